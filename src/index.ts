@@ -1,0 +1,1 @@
+export { KnosError } from './errors'

@@ -1,0 +1,130 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs'
+import { dirname } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { errorCode, KnosError } from '../errors'
+import { type Format, migrate } from './migrate'
+
+export type SqlValue = string | number | bigint | Buffer | null
+/** Positional values, or one object of named ones. */
+export type Bindings = readonly SqlValue[] | readonly [Readonly<Record<string, SqlValue>>]
+
+const BUSY_TIMEOUT_MS = 30_000
+const CACHED_STATEMENTS = 500
+
+/** One SQLite connection, with its statements prepared once. */
+export class Database {
+  readonly path: string
+  readonly #connection: Sqlite.Database
+  readonly #statements = new Map<string, Sqlite.Statement>()
+
+  constructor(path: string, options: { readonly?: boolean; timeout?: number } = {}) {
+    this.path = path
+    this.#connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true, ...options })
+  }
+
+  /** Returns the first row, if any. */
+  get<Row>(sql: string, ...bindings: Bindings): Row | undefined {
+    return this.#prepare(sql)
+      .pluck(false)
+      .get(...bindings) as Row | undefined
+  }
+
+  /** Returns every row. */
+  all<Row>(sql: string, ...bindings: Bindings): Row[] {
+    return this.#prepare(sql)
+      .pluck(false)
+      .all(...bindings) as Row[]
+  }
+
+  /** Returns the first column of the first row, if any. */
+  value<Value>(sql: string, ...bindings: Bindings): Value | undefined {
+    return this.#prepare(sql)
+      .pluck()
+      .get(...bindings) as Value | undefined
+  }
+
+  /** Returns the first column of every row. */
+  values<Value>(sql: string, ...bindings: Bindings): Value[] {
+    return this.#prepare(sql)
+      .pluck()
+      .all(...bindings) as Value[]
+  }
+
+  /** Runs one statement, and returns how many rows it changed and the last row id it made. */
+  run(sql: string, ...bindings: Bindings): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.#prepare(sql).run(...bindings)
+    return { changes, id: Number(lastInsertRowid) }
+  }
+
+  /** Runs a script of statements that take no values. */
+  exec(sql: string): void {
+    this.#connection.exec(sql)
+  }
+
+  /** Runs `work` as one transaction, or as part of the open one. It locks first, so a read cannot go stale. */
+  write<Result>(work: () => Result): Result {
+    return this.#transact('BEGIN IMMEDIATE', work)
+  }
+
+  /** Runs `work` against one unchanging view of the database. */
+  snapshot<Result>(work: () => Result): Result {
+    return this.#transact('BEGIN', work)
+  }
+
+  close(): void {
+    this.#connection.close()
+  }
+
+  #transact<Result>(begin: string, work: () => Result): Result {
+    if (this.#connection.inTransaction) return work()
+    this.run(begin)
+    try {
+      const result = work()
+      this.run('COMMIT')
+      return result
+    } catch (error) {
+      // SQLite rolls back by itself after some errors, such as a full disk.
+      if (this.#connection.inTransaction) this.run('ROLLBACK')
+      throw error
+    }
+  }
+
+  #prepare(sql: string): Sqlite.Statement {
+    let statement = this.#statements.get(sql)
+    if (!statement) {
+      if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear()
+      statement = this.#connection.prepare(sql)
+      this.#statements.set(sql, statement)
+    }
+    return statement
+  }
+}
+
+/** Returns one of knos's own databases: owner-only, durable, and made or migrated as needed. */
+export function openDatabase(path: string, format: Format): Database {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  createOwnerOnly(path)
+  const database = new Database(path)
+  try {
+    database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY')
+    migrate(database, format)
+    return database
+  } catch (error) {
+    database.close()
+    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error))) throw error
+    throw new KnosError('store_damaged', `${path} is damaged, and was left as it is.`, {
+      hint: format.ifDamaged,
+      cause: error,
+    })
+  }
+}
+
+/** SQLite gives its WAL the mode of the database, so the file must be owner-only from the start. */
+function createOwnerOnly(path: string): void {
+  try {
+    // Exclusive, because closing a second handle on a live database drops this process's locks on it.
+    closeSync(openSync(path, 'wx', 0o600))
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error
+  }
+}
