@@ -1,9 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { bundle } from './bundle'
+import { copyGrammars } from './grammars'
 
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true })
   mkdirSync('dist/assets', { recursive: true })
+  copyGrammars('dist/assets/grammars')
   await bundle('dist')
 }
 
