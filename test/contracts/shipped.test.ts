@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs'
+import { expect } from 'chai'
+import hre from 'hardhat'
+import { abi, address, bytecode } from '../../src/chain/artifacts/knos-access'
+import source from '../../src/chain/artifacts/source.json'
+import { DEPLOYER, DEPLOYER_CODE } from '../../src/chain/create2'
+import { compile } from './compile'
+
+describe('the shipped contract', () => {
+  before(compile)
+
+  it('has the ABI and bytecode of the Solidity (if not, run `npm run artifacts`)', async () => {
+    const compiled = await hre.artifacts.readArtifact('KnosAccess')
+    expect(abi).to.deep.equal(compiled.abi)
+    expect(bytecode).to.equal(compiled.bytecode)
+  })
+
+  it('carries the source and settings that an explorer needs to rebuild it', async () => {
+    const { input, solcLongVersion } = await hre.artifacts.getBuildInfo(source.contract)
+    expect(source.input).to.deep.equal(input)
+    expect(source.compiler).to.equal(solcLongVersion)
+    expect(source.input.sources['contracts/KnosAccess.sol'].content).to.equal(
+      readFileSync('contracts/KnosAccess.sol', 'utf8'),
+    )
+  })
+
+  it('keeps the address at which every existing grant lives', () => {
+    expect(address).to.equal('0x01459b6672704B7a4731dfdB3c6df9Ea06a19d33')
+  })
+
+  it('is deployed to that address by the Ignition module', async () => {
+    await hre.network.provider.send('hardhat_setCode', [DEPLOYER, DEPLOYER_CODE])
+    // Loaded here because the module reads the compiled artifact as it loads.
+    const { default: module } = require('../../ignition/modules/KnosAccess')
+    const { access } = await hre.ignition.deploy(module)
+    expect(await access.getAddress()).to.equal(address)
+    expect(await access.NEVER()).to.equal(2n ** 64n - 1n)
+  })
+})
