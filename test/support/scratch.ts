@@ -20,6 +20,7 @@ export function cleanEnv(home: string, extra: Record<string, string> = {}): Reco
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
     KNOS_NETWORK: 'local',
+    KNOS_KEYCHAIN: 'off',
     ...(NODE_V8_COVERAGE && { NODE_V8_COVERAGE }),
     ...extra,
   }

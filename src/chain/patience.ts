@@ -1,0 +1,36 @@
+import { KnosError } from '../errors'
+import type { Environment } from '../machine'
+import { SECOND } from '../text/time'
+
+/** How long to wait for each thing on a chain, in milliseconds. These are real waits, not clock readings. */
+export type Patience = {
+  /** For a transaction to be mined, or for another command to finish sending. */
+  receipt: number
+  /** Before offering a higher fee. */
+  raise: number
+  /** For one request, or for a node that is behind to catch up. */
+  request: number
+  /** Before broadcasting again, in case the node dropped the transaction. */
+  rebroadcast: number
+  poll: number
+}
+
+const DEFAULT_SECONDS = 120
+const MAX_SECONDS = 3600
+
+/** Returns the waits, which all scale with `KNOS_CHAIN_TIMEOUT`: the seconds to wait for a receipt. */
+export function patienceOf(env: Environment): Patience {
+  const seconds = Number(env.KNOS_CHAIN_TIMEOUT || DEFAULT_SECONDS)
+  if (!(seconds >= 1 && seconds <= MAX_SECONDS))
+    throw new KnosError('bad_timeout', 'KNOS_CHAIN_TIMEOUT is not a number of seconds.', {
+      hint: `Set it between 1 and ${MAX_SECONDS}, or unset it.`,
+    })
+  const receipt = seconds * SECOND
+  return {
+    receipt,
+    raise: receipt / 6,
+    request: Math.max(receipt / 12, SECOND),
+    rebroadcast: receipt / 40,
+    poll: receipt / 480,
+  }
+}
