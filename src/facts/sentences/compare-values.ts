@@ -1,0 +1,63 @@
+import type { Statement } from './statement'
+import { stemsOf, type Token } from './tokens'
+import { oppositeOf, SETTINGS, tradeOf } from './vocabulary'
+
+/**
+ * How two values differ. `opposite`: they exclude each other. `amount`: one quantity, another number.
+ * `version`: one product, another number. `rival`: known tools for one job. `alike`: of one sort, such as
+ * two names. `vague`: nothing is known. `apart`: they answer different questions.
+ */
+export type Difference = 'none' | 'opposite' | 'amount' | 'version' | 'rival' | 'alike' | 'vague' | 'apart'
+
+/** Returns how the value of `next` differs from that of `old`. */
+export function compareValues(old: Statement, next: Statement): Difference {
+  const gone = old.value.filter(({ stem }) => !next.value.some((token) => token.stem === stem))
+  const come = next.value.filter(({ stem }) => !old.value.some((token) => token.stem === stem))
+  if (gone.length === 0 && come.length === 0) return 'none'
+  if (old.value.length === 0 || next.value.length === 0) return 'apart'
+  // One only says more than the other.
+  if (gone.length === 0 || come.length === 0) return 'vague'
+
+  const [before, after] = [gone, come].map((tokens) =>
+    tokens.map(({ stem }) => oppositeOf(stem)).find(Boolean),
+  )
+  if (before && after && before.set === after.set) return before.side === after.side ? 'none' : 'opposite'
+
+  const [was, is] = [gone, come].map((tokens) => tokens.find(({ shape }) => shape === 'number'))
+  if (was && is) return compareNumbers(old, was, is, [...gone, ...come])
+  const hasName = [gone, come].map((tokens) => tokens.some(({ shape }) => shape === 'name'))
+  const [oldTrade, newTrade] = [gone, come].map((tokens) =>
+    stemsOf(tokens)
+      .map(tradeOf)
+      .find((trade) => trade !== undefined),
+  )
+  if (oldTrade !== undefined && newTrade !== undefined) return oldTrade === newTrade ? 'rival' : 'apart'
+  if ((was || is) && !(hasName[0] && hasName[1]))
+    return (old.value[0] === was || next.value[0] === is) && !next.isChange ? 'apart' : 'vague'
+  const hasPath = [gone, come].map((tokens) => tokens.some(({ text }) => text.includes('/')))
+  const sharesNoun = gone.length < old.value.length
+  const isOneSort = (sharesNoun || hasName[0] === hasName[1]) && hasPath[0] === hasPath[1]
+  return isOneSort && ![...gone, ...come].some(isDescription) ? 'alike' : 'vague'
+}
+
+function isDescription({ text, shape }: Token): boolean {
+  return (
+    shape === 'word' &&
+    /(?:able|ible|ive|ed|ous)$|^(?:too|very|wrong|slow|fast|broken|high|low|important)$/.test(text)
+  )
+}
+
+function compareNumbers(old: Statement, was: Token, is: Token, differing: Token[]): Difference {
+  if (was.measure !== is.measure)
+    return was.measure && is.measure ? 'apart' : old.isSetting ? 'vague' : 'apart'
+  if (differing.some(({ shape }) => shape !== 'number')) {
+    const countsOtherThings = old.value[0] === was && old.value.length > 1 && !old.isSetting
+    return countsOtherThings ? 'apart' : 'alike'
+  }
+  const position = old.value.indexOf(was)
+  const label = old.value[position - 1]
+  if (label?.shape === 'name' && !SETTINGS.has(label.stem)) return 'version'
+  // In "item 5" the number tells one of many apart; in "port 80" and "5 times" it is the value.
+  const isLabel = label && !SETTINGS.has(label.stem) && !was.measure && position === old.value.length - 1
+  return isLabel ? 'apart' : 'amount'
+}
