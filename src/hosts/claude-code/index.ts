@@ -1,0 +1,36 @@
+import { join } from 'node:path'
+import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
+import { skillIn } from '../config/skill'
+import type { Host } from '../host'
+import { COMMON_DIALECT } from '../payloads/common-dialect'
+import { claudeHome } from './home'
+
+export const claudeCode: Host = {
+  id: 'claude-code',
+  name: 'Claude Code',
+  clientName: /^claude[- ]code/i,
+  history: async () => (await import('./history')).history,
+  hooks: COMMON_DIALECT,
+
+  setup(machine, launcher): Setup {
+    const folder = claudeHome(machine)
+    const config = join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json')
+    const command = hookCommand(launcher, 'claude-code')
+    const entry = { type: 'stdio', ...serverEntry(launcher) }
+    const events = {
+      SessionStart: hookGroup(command, HOOK_TIMEOUT_SECONDS),
+      PreToolUse: hookGroup(command, HOOK_TIMEOUT_SECONDS, 'Edit|Write|MultiEdit|NotebookEdit'),
+      SessionEnd: hookGroup(command, HOOK_TIMEOUT_SECONDS),
+    }
+    return {
+      signs: [folder, config],
+      program: 'claude',
+      additions: [
+        { kind: 'server', file: config, syntax: 'json', key: 'mcpServers', entry },
+        { kind: 'hooks', file: join(folder, 'settings.json'), syntax: 'json', events },
+        skillIn(folder),
+      ],
+      steps: ['Start a new Claude Code session.'],
+    }
+  },
+}

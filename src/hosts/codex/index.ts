@@ -1,0 +1,42 @@
+import { join } from 'node:path'
+import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
+import { skillIn } from '../config/skill'
+import type { Host } from '../host'
+import { string } from '../json'
+import { COMMON_DIALECT } from '../payloads/common-dialect'
+import { codexHome } from './home'
+
+export const codex: Host = {
+  id: 'codex',
+  name: 'Codex',
+  clientName: /^codex/i,
+  history: async () => (await import('./history')).history,
+  hooks: {
+    ...COMMON_DIALECT,
+    recognises: ({ transcript_path, turn_id, tool_name }) =>
+      /[\\/]rollout-[^\\/]*$/.test(string(transcript_path)) ||
+      (tool_name === 'apply_patch' && Boolean(turn_id)),
+  },
+
+  setup(machine, launcher): Setup {
+    const folder = codexHome(machine)
+    const command = hookCommand(launcher, 'codex')
+    const entry = serverEntry(launcher)
+    const events = {
+      SessionStart: hookGroup(command, HOOK_TIMEOUT_SECONDS),
+      PreToolUse: hookGroup(command, HOOK_TIMEOUT_SECONDS, 'Edit|Write'),
+      // Codex allows little time at the end of a session.
+      SessionEnd: hookGroup(command, 3),
+    }
+    return {
+      signs: [folder],
+      program: 'codex',
+      additions: [
+        { kind: 'server', file: join(folder, 'config.toml'), syntax: 'toml', key: 'mcp_servers', entry },
+        { kind: 'hooks', file: join(folder, 'hooks.json'), syntax: 'json', events },
+        skillIn(folder),
+      ],
+      steps: ["Start Codex and trust knos's three hooks (/hooks). Until then it skips them without a word."],
+    }
+  },
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path'
+import { HOOK_TIMEOUT_SECONDS, hookCommand, type Setup, serverEntry } from '../config/setup'
+import { skillIn } from '../config/skill'
+import type { Host } from '../host'
+import { list } from '../json'
+import { appSettings } from '../paths'
+import { parseCommon } from '../payloads/common-dialect'
+import { jsonReply } from '../payloads/dialect'
+
+export const cursor: Host = {
+  id: 'cursor',
+  name: 'Cursor',
+  clientName: /^cursor/i,
+  history: async () => (await import('./history')).history,
+  hooks: {
+    recognises: (payload) => 'cursor_version' in payload || 'workspace_roots' in payload,
+    parse: (payload) =>
+      parseCommon({
+        ...payload,
+        session_id: payload.conversation_id ?? payload.session_id,
+        cwd: list(payload.workspace_roots)[0] ?? payload.cwd,
+      }),
+    inform: (text) => jsonReply({ additional_context: text }),
+    deny: (reason) => jsonReply({ permission: 'deny', user_message: reason, agent_message: reason }),
+    // Cursor blocks the edit when a reply is not JSON.
+    pass: jsonReply({}),
+  },
+
+  setup(machine, launcher): Setup {
+    const folder = join(machine.home, '.cursor')
+    const hook = { command: hookCommand(launcher, 'cursor'), timeout: HOOK_TIMEOUT_SECONDS }
+    const events = { sessionStart: hook, preToolUse: { ...hook, matcher: 'Write|Delete' }, sessionEnd: hook }
+    const entry = serverEntry(launcher)
+    return {
+      signs: [folder, join(appSettings(machine), 'Cursor')],
+      additions: [
+        { kind: 'server', file: join(folder, 'mcp.json'), syntax: 'jsonc', key: 'mcpServers', entry },
+        { kind: 'hooks', file: join(folder, 'hooks.json'), syntax: 'jsonc', events, version: 1 },
+        skillIn(folder),
+      ],
+      steps: ['Restart Cursor, and check that knos is switched on in its MCP settings.'],
+    }
+  },
+}

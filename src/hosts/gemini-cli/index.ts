@@ -1,0 +1,43 @@
+import { join } from 'node:path'
+import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
+import { skillIn } from '../config/skill'
+import type { Host } from '../host'
+import { string } from '../json'
+import { COMMON_DIALECT } from '../payloads/common-dialect'
+import { jsonReply } from '../payloads/dialect'
+import { geminiHome } from './home'
+
+export const geminiCli: Host = {
+  id: 'gemini-cli',
+  name: 'Gemini CLI',
+  clientName: /^gemini/i,
+  history: async () => (await import('./history')).history,
+  hooks: {
+    ...COMMON_DIALECT,
+    recognises: ({ hook_event_name, transcript_path }) =>
+      hook_event_name === 'BeforeTool' || /[\\/]chats[\\/]session-[^\\/]*$/.test(string(transcript_path)),
+    deny: (reason) => jsonReply({ decision: 'deny', reason }),
+  },
+
+  setup(machine, launcher): Setup {
+    const folder = geminiHome(machine)
+    const settings = { file: join(folder, 'settings.json'), syntax: 'json+comments' } as const
+    const command = hookCommand(launcher, 'gemini-cli')
+    const milliseconds = HOOK_TIMEOUT_SECONDS * 1000
+    const events = {
+      SessionStart: hookGroup(command, milliseconds),
+      BeforeTool: hookGroup(command, milliseconds, 'write_file|replace'),
+      SessionEnd: hookGroup(command, milliseconds),
+    }
+    return {
+      signs: [folder],
+      program: 'gemini',
+      additions: [
+        { kind: 'server', ...settings, key: 'mcpServers', entry: serverEntry(launcher) },
+        { kind: 'hooks', ...settings, events },
+        skillIn(folder),
+      ],
+      steps: ['Start Gemini CLI and trust the folder. It starts no MCP server in an untrusted one.'],
+    }
+  },
+}

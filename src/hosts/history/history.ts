@@ -1,0 +1,57 @@
+import type { Machine } from '../../machine'
+
+type Moment = {
+  /** The host's id for the session. A subagent's events carry its parent's. */
+  session: string
+  /** Milliseconds since the epoch. It never decreases within a transcript. */
+  at: number
+  /** Where the agent was working, or '' if the host does not say. */
+  directory: string
+}
+
+/** Something that the person or the assistant said. */
+export type Turn = Moment & {
+  type: 'turn'
+  /** The same each time the turn is read, from this transcript or from a fork of it. */
+  key: string
+  speaker: 'person' | 'assistant'
+  text: string
+}
+
+/** A file that the agent used. Its path is absolute, unless it was not and the directory is unknown. */
+export type Touch = Moment & { type: 'touch'; path: string; action: 'read' | 'edited' }
+
+export type SessionEvent = Turn | Touch
+
+/** A stretch of a transcript. */
+export type Step = {
+  events: SessionEvent[]
+  /** Where the agent was working by the end of it, or ''. */
+  directory: string
+  /** How many of its records were broken. */
+  skipped: number
+  /** Resumes after this step. It holds no remembered text, so a purge need not look in it. */
+  cursor: string
+}
+
+/** The record of one session, or of one subagent. */
+export type Transcript = {
+  /** For one of many in a database: its name there, and a value that changes when it does. */
+  part?: { id: string; stamp: () => string }
+  /** Yields what follows the cursor, in bounded memory. It starts over if the record was replaced. */
+  read: (cursor?: string) => Iterable<Step>
+}
+
+export type Surroundings = {
+  machine: Machine
+  /** Folders worth trying, for a host that keeps only a hash of its directory. */
+  likelyDirectories: readonly string[]
+}
+
+/** How to read what one host has kept. */
+export type History = {
+  /** Returns its files, parents before subagents. It need not look for the subagents of an ignored file. */
+  files: (machine: Machine, isIgnored: (file: string) => boolean) => string[]
+  /** Yields the transcripts in a file, parents first. Each can be read until the next is asked for. */
+  transcripts: (file: string, surroundings: Surroundings) => Iterable<Transcript>
+}

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import { statOf } from '../disk'
+import { type Json, list, string } from '../json'
+import { resolvePath } from '../paths'
+import { type FileUse, toolFiles } from '../tool-files'
+import type { SessionEvent, Step, Touch, Turn } from './history'
+import { shellFiles } from './shell-files'
+
+const TURN_CHARACTERS = 1_000_000
+const PATH_CHARACTERS = 4096
+const MENTIONS_PER_TURN = 100
+/** 9999-12-31, past which a time has no ISO spelling. */
+const LAST_TIME = 253_402_214_400_000
+
+/** What a reader carries from one record to the next. It is saved in the cursor. */
+export type Scene = {
+  session: string
+  directory: string
+  home: string
+  /** The latest time seen, or 0. */
+  at: number
+  /** The time to give events when the host wrote none. */
+  undated: number
+  /** A subagent's "user" is another agent. */
+  subagent: boolean
+}
+
+/** Returns the scene before a transcript's first record. */
+export function openScene(file: string, home: string, known: Partial<Scene> = {}): Scene {
+  const undated = Math.floor(statOf(file)?.mtimeMs ?? 0)
+  return { session: '', directory: '', home, at: 0, undated, subagent: false, ...known }
+}
+
+/** Moves the scene's clock forward to an ISO or millisecond time, and never back. */
+export function advance(scene: Scene, time: unknown): void {
+  const at = typeof time === 'number' ? Math.floor(time) : Date.parse(string(time))
+  if (at > scene.at && at < LAST_TIME) scene.at = at
+}
+
+/** Returns a short digest, for keys and fingerprints. */
+export function digest(...parts: readonly (string | number)[]): string {
+  return createHash('sha256').update(parts.join('\0')).digest('base64url').slice(0, 22)
+}
+
+/** Returns the turn, followed by the files it mentions as `@path`, or nothing if no one spoke. */
+export function say(scene: Scene, speaker: Turn['speaker'], key: string, spoken: string): SessionEvent[] {
+  const text = spoken.slice(0, TURN_CHARACTERS).replaceAll('\r\n', '\n').trim()
+  if (!text || (speaker === 'person' && scene.subagent)) return []
+  const turn: Turn = { type: 'turn', ...moment(scene), key, speaker, text }
+  if (speaker === 'assistant') return [turn]
+  const mentions = [...text.matchAll(/(?<!\S)@([^\s,;:?!)]+)/g)].slice(0, MENTIONS_PER_TURN)
+  const mentioned = touch(scene, reading(mentions.map(([, path = '']) => path.replace(/\.$/, ''))))
+  return [turn, ...mentioned.filter(({ path }) => scene.directory && statOf(path))]
+}
+
+/** Returns each path as a file that was read. */
+export function reading(paths: readonly unknown[]): FileUse[] {
+  return paths.map((path) => ({ path: string(path), action: 'read' }))
+}
+
+/** Returns a touch for each distinct use of a file. */
+export function touch(scene: Scene, files: readonly FileUse[], directory = scene.directory): Touch[] {
+  const touches = new Map<string, Touch>()
+  for (const { path: written, action } of files) {
+    if (!written || written.length > PATH_CHARACTERS || /[\0\n]/.test(written)) continue
+    const path = resolvePath(
+      written.startsWith('~/') ? join(scene.home, written.slice(2)) : written,
+      directory,
+    )
+    touches.set(action + path, { type: 'touch', ...moment(scene), path, action })
+  }
+  return [...touches.values()]
+}
+
+/** Returns what a tool call touched. One that failed changed nothing, but may still have shown the file. */
+export function callTool(scene: Scene, name: string, input: Json, failed = false): Touch[] {
+  if (/(^|_)knos_/.test(name)) return []
+  const workdir = string(input.workdir ?? input.cwd)
+  const directory = workdir ? resolvePath(workdir, scene.directory) : scene.directory
+  const command = input.command ?? input.cmd
+  const words = list(command).map(string)
+  const script = string(command) || (/^-\w*c$/.test(words[1] ?? '') ? string(words[2]) : words.join(' '))
+  const files = [...toolFiles(name, input), ...shellFiles(script, { directory, home: scene.home })]
+  return touch(scene, failed ? reading(files.map(({ path }) => path)) : files, directory)
+}
+
+/** Returns the step that ends at `place`, from which the same reader can go on. */
+export function step(place: { scene: Scene }, events: SessionEvent[], skipped = 0): Step {
+  return { events, skipped, directory: place.scene.directory, cursor: JSON.stringify(place) }
+}
+
+function moment(scene: Scene): Pick<Turn, 'session' | 'at' | 'directory'> {
+  scene.at ||= scene.undated
+  return { session: scene.session, at: scene.at, directory: scene.directory }
+}

@@ -1,0 +1,18 @@
+import type { Machine } from '../machine'
+import type { Launcher, Setup } from './config/setup'
+import type { History } from './history/history'
+import type { HookDialect } from './payloads/dialect'
+
+/** All that knos knows about one coding agent. */
+export type Host = {
+  /** What people type, and what the store keeps. */
+  id: string
+  name: string
+  /** Matches the name that the host gives in an MCP handshake. */
+  clientName: RegExp
+  /** Returns what connecting the host means on this machine. */
+  setup: (machine: Machine, launcher: Launcher) => Setup
+  hooks?: HookDialect
+  /** Loaded on demand, because a hook has no use for it. */
+  history?: () => Promise<History>
+}

@@ -1,0 +1,36 @@
+/** A record in a format that another program owns, so any field may be missing or of any type. */
+export type Json = Readonly<Record<string, unknown>>
+
+export function isObject(value: unknown): value is Json {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** Returns the value if it is an object, or else an empty one. */
+export function object(value: unknown): Json {
+  return isObject(value) ? value : {}
+}
+
+/** Returns the value if it is a list, or else an empty one. */
+export function list(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : []
+}
+
+/** Returns the objects in a list. */
+export function objects(value: unknown): Json[] {
+  return list(value).filter(isObject)
+}
+
+/** Returns the value if it is a string, or else ''. */
+export function string(value: unknown): string {
+  return typeof value === 'string' ? value : ''
+}
+
+/** Returns the object that the text spells, if it spells one. */
+export function parseObject(text: unknown): Json | undefined {
+  try {
+    const value: unknown = JSON.parse(string(text))
+    return isObject(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}

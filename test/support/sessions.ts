@@ -1,0 +1,279 @@
+import { createHash, randomUUID } from 'node:crypto'
+import { appendFileSync, existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import Sqlite from 'better-sqlite3'
+
+/** One thing that happens in a session. `at` is an ISO time; without it, a second has passed. */
+export type Beat = { at?: string } & (
+  | { person: string }
+  | { assistant: string }
+  | { read: string }
+  | { edit: string }
+  | { shell: string }
+  /** What a tool returned, and what the host or a hook injected: neither is speech. */
+  | { output: string }
+  | { injected: string }
+)
+
+export type SessionOptions = { directory: string; id?: string; at?: string; beats?: Beat[] }
+
+/** A session on disk, as its host would have written it. `append` carries it on. */
+export type WrittenSession = { id: string; file: string; append(...beats: Beat[]): void }
+export type SessionWriter = (home: string, options: SessionOptions) => WrittenSession
+
+type Place = { home: string; id: string; directory: string; start: number }
+type Format = (place: Place) => { file: string; write(beat: Beat, time: number): void }
+
+function writer(format: Format): SessionWriter {
+  return (home, { directory, id = randomUUID(), at = '2026-03-01T10:00:00Z', beats = [] }) => {
+    let time = Date.parse(at)
+    const { file, write } = format({ home, id, directory, start: time })
+    const append = (...more: Beat[]) => {
+      for (const beat of more) {
+        time = beat.at ? Date.parse(beat.at) : time + 1000
+        write(beat, time)
+      }
+    }
+    append(...beats)
+    return { id, file, append }
+  }
+}
+
+/** Appends records to a JSON Lines file, making it if need be. */
+export function appendRecords(file: string, ...records: object[]) {
+  mkdirSync(dirname(file), { recursive: true })
+  appendFileSync(file, records.map((record) => `${JSON.stringify(record)}\n`).join(''))
+}
+
+/** Opens a database as its host would, for one piece of work. */
+export function withDatabase(file: string, work: (database: Sqlite.Database) => void) {
+  mkdirSync(dirname(file), { recursive: true })
+  const database = new Sqlite(file)
+  database.pragma('synchronous = OFF')
+  work(database)
+  database.close()
+}
+
+const iso = (time: number) => new Date(time).toISOString()
+const slug = (directory: string) => directory.replace(/[^a-zA-Z0-9]/g, '-')
+
+/** Returns the tool that a beat calls and its input, given the host's names for the tools and the path. */
+function toolCall(beat: Beat, [read, edit, shell]: string[], pathKey: string) {
+  if ('read' in beat) return { name: read, input: { [pathKey]: beat.read } }
+  if ('edit' in beat) return { name: edit, input: { [pathKey]: beat.edit } }
+  return 'shell' in beat ? { name: shell, input: { command: beat.shell } } : undefined
+}
+
+export const writeClaudeSession = writer(({ home, id, directory }) => {
+  const file = join(home, '.claude/projects', slug(directory), `${id}.jsonl`)
+  const message = (beat: Beat) => {
+    if ('person' in beat) return { role: 'user', content: beat.person }
+    if ('injected' in beat)
+      return { role: 'user', content: `<system-reminder>${beat.injected}</system-reminder>` }
+    if ('output' in beat) return { role: 'user', content: [{ type: 'tool_result', content: beat.output }] }
+    if ('assistant' in beat) return { role: 'assistant', content: [{ type: 'text', text: beat.assistant }] }
+    const call = toolCall(beat, ['Read', 'Edit', 'Bash'], 'file_path')
+    return { role: 'assistant', content: [{ type: 'tool_use', ...call }] }
+  }
+  return {
+    file,
+    write(beat, time) {
+      const envelope = { uuid: randomUUID(), sessionId: id, cwd: directory, timestamp: iso(time) }
+      appendRecords(file, {
+        type: message(beat).role,
+        ...envelope,
+        isSidechain: false,
+        message: message(beat),
+      })
+    },
+  }
+})
+
+export const writeCodexSession = writer(({ home, id, directory, start }) => {
+  const name = `rollout-${iso(start).slice(0, 19).replaceAll(':', '-')}-${id}.jsonl`
+  const file = join(home, '.codex/sessions', ...iso(start).slice(0, 10).split('-'), name)
+  appendRecords(file, {
+    timestamp: iso(start),
+    type: 'session_meta',
+    payload: { id, cwd: directory, source: 'cli' },
+  })
+  const item = (payload: object) => ({ type: 'response_item', payload })
+  const event = (payload: object) => ({ type: 'event_msg', payload })
+  const message = (role: string, type: string, text: string) =>
+    item({ type: 'message', role, content: [{ type, text }] })
+  const records = (beat: Beat) => {
+    if ('person' in beat)
+      return [
+        event({ type: 'task_started', turn_id: randomUUID() }),
+        message('user', 'input_text', beat.person),
+        event({ type: 'user_message', message: beat.person }),
+      ]
+    if ('assistant' in beat)
+      return [
+        event({ type: 'agent_message', message: beat.assistant }),
+        message('assistant', 'output_text', beat.assistant),
+      ]
+    if ('injected' in beat)
+      return [message('user', 'input_text', `<environment_context>${beat.injected}</environment_context>`)]
+    if ('output' in beat) return [item({ type: 'function_call_output', output: beat.output })]
+    if ('read' in beat)
+      return [event({ type: 'exec_command_end', parsed_cmd: [{ type: 'read', path: beat.read }] })]
+    if ('shell' in beat)
+      return [
+        item({ type: 'function_call', name: 'exec_command', arguments: JSON.stringify({ cmd: beat.shell }) }),
+      ]
+    const input = `*** Begin Patch\n*** Update File: ${beat.edit}\n+x\n*** End Patch\n`
+    return [item({ type: 'custom_tool_call', name: 'apply_patch', input })]
+  }
+  return {
+    file,
+    write: (beat, time) =>
+      appendRecords(file, ...records(beat).map((record) => ({ timestamp: iso(time), ...record }))),
+  }
+})
+
+export const writeGeminiSession = writer(({ home, id, directory, start }) => {
+  const projectHash = createHash('sha256').update(directory).digest('hex')
+  const project = join(home, '.gemini/tmp', `project-${projectHash.slice(0, 8)}`)
+  const file = join(project, 'chats', `session-${id}.jsonl`)
+  appendRecords(file, { sessionId: id, projectHash, startTime: iso(start), kind: 'main' })
+  writeFileSync(join(project, '.project_root'), directory)
+  const message = (beat: Beat) => {
+    if ('person' in beat) return { type: 'user', content: [{ text: beat.person }] }
+    if ('injected' in beat)
+      return { type: 'user', content: [{ text: `<hook_context>${beat.injected}</hook_context>` }] }
+    if ('output' in beat)
+      return { type: 'user', content: [{ functionResponse: { response: { output: beat.output } } }] }
+    if ('assistant' in beat) return { type: 'gemini', content: beat.assistant }
+    const call = toolCall(beat, ['read_file', 'replace', 'run_shell_command'], 'file_path')
+    return {
+      type: 'gemini',
+      content: '',
+      toolCalls: [{ name: call?.name, args: call?.input, status: 'success' }],
+    }
+  }
+  return {
+    file,
+    write: (beat, time) => appendRecords(file, { id: randomUUID(), timestamp: iso(time), ...message(beat) }),
+  }
+})
+
+export const writeCursorTranscript = writer(({ home, id, directory }) => {
+  const project = slug(directory).replace(/^-/, '')
+  const file = join(home, '.cursor/projects', project, 'agent-transcripts', id, `${id}.jsonl`)
+  const record = (role: string, block: object) => ({ role, message: { content: [block] } })
+  const recordOf = (beat: Beat) => {
+    if ('person' in beat)
+      return record('user', { type: 'text', text: `<user_query>\n${beat.person}\n</user_query>` })
+    if ('injected' in beat)
+      return record('user', { type: 'text', text: `<user_info>${beat.injected}</user_info>` })
+    if ('output' in beat) return { type: 'tool_result', output: beat.output }
+    if ('assistant' in beat)
+      return record('assistant', { type: 'text', text: `${beat.assistant}\n\n[REDACTED]` })
+    return record('assistant', { type: 'tool_use', ...toolCall(beat, ['Read', 'Write', 'Shell'], 'path') })
+  }
+  return {
+    file,
+    write(beat, time) {
+      appendRecords(file, recordOf(beat))
+      utimesSync(file, time / 1000, time / 1000)
+    },
+  }
+})
+
+export const cursorDatabase = (home: string) => join(home, '.config/Cursor/User/globalStorage/state.vscdb')
+
+/** Sets keys in one of Cursor's two tables. */
+export function setCursorKeys(
+  file: string,
+  table: 'ItemTable' | 'cursorDiskKV',
+  values: Record<string, unknown>,
+) {
+  withDatabase(file, (database) => {
+    database.exec(`CREATE TABLE IF NOT EXISTS ${table} (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)`)
+    for (const [key, value] of Object.entries(values))
+      database
+        .prepare(`INSERT INTO ${table} VALUES (?, ?)`)
+        .run(key, value === null ? null : JSON.stringify(value))
+  })
+}
+
+export const writeCursorChat = writer(({ home, id, directory, start }) => {
+  const file = cursorDatabase(home)
+  const headers: object[] = []
+  const bubble = (beat: Beat) => {
+    if ('person' in beat) return { type: 1, text: beat.person }
+    if ('assistant' in beat) return { type: 2, text: beat.assistant }
+    if ('injected' in beat) return { type: 2, text: '', thinking: { text: beat.injected } }
+    if ('output' in beat) return { type: 2, toolFormerData: { name: 'grep', result: JSON.stringify(beat) } }
+    const call = toolCall(beat, ['read_file', 'edit_file', 'run_terminal_cmd'], 'target_file')
+    return {
+      type: 2,
+      toolFormerData: { name: call?.name, status: 'completed', rawArgs: JSON.stringify(call?.input) },
+    }
+  }
+  return {
+    file,
+    write(beat, time) {
+      const bubbleId = randomUUID()
+      headers.push({ bubbleId })
+      setCursorKeys(file, 'cursorDiskKV', {
+        [`bubbleId:${id}:${bubbleId}`]: { ...bubble(beat), createdAt: iso(time) },
+        [`composerData:${id}`]: {
+          createdAt: start,
+          workspaceIdentifier: { uri: { fsPath: directory } },
+          fullConversationHeadersOnly: headers,
+        },
+      })
+    },
+  }
+})
+
+export const writeOpenCodeSession = writer(({ home, id, directory }) => {
+  const file = join(home, '.local/share/opencode/opencode.db')
+  const isNew = !existsSync(file)
+  withDatabase(file, (database) => {
+    if (isNew)
+      database.exec(`
+        CREATE TABLE session (id TEXT PRIMARY KEY, parent_id TEXT, directory TEXT);
+        CREATE TABLE message (id TEXT PRIMARY KEY, session_id TEXT, time_created INT, time_updated INT, data TEXT);
+        CREATE TABLE part (id TEXT PRIMARY KEY, message_id TEXT, session_id TEXT, time_updated INT, data TEXT)`)
+    database.prepare('INSERT INTO session VALUES (?, NULL, ?)').run(id, directory)
+  })
+  const part = (beat: Beat) => {
+    if ('person' in beat) return { type: 'text', text: beat.person }
+    if ('assistant' in beat) return { type: 'text', text: beat.assistant }
+    if ('injected' in beat) return { type: 'text', text: beat.injected, synthetic: true }
+    if ('output' in beat)
+      return { type: 'tool', tool: 'grep', state: { status: 'completed', output: beat.output } }
+    const call = toolCall(beat, ['read', 'edit', 'bash'], 'filePath')
+    return { type: 'tool', tool: call?.name, state: { status: 'completed', input: call?.input } }
+  }
+  return {
+    file,
+    write: (beat, time) =>
+      withDatabase(file, (database) => {
+        const message = randomUUID()
+        const data = {
+          role: 'person' in beat || 'injected' in beat ? 'user' : 'assistant',
+          time: { created: time },
+        }
+        database
+          .prepare('INSERT INTO message VALUES (?, ?, ?, ?, ?)')
+          .run(message, id, time, time, JSON.stringify(data))
+        database
+          .prepare('INSERT INTO part VALUES (?, ?, ?, ?, ?)')
+          .run(randomUUID(), message, id, time, JSON.stringify(part(beat)))
+      }),
+  }
+})
+
+/** Every format that knos reads today, with the id of the host that writes it. */
+export const SESSION_FORMATS = [
+  { name: 'Claude Code', host: 'claude-code', write: writeClaudeSession },
+  { name: 'Codex', host: 'codex', write: writeCodexSession },
+  { name: "Cursor's editor", host: 'cursor', write: writeCursorChat },
+  { name: "Cursor's agent", host: 'cursor', write: writeCursorTranscript },
+  { name: 'Gemini CLI', host: 'gemini-cli', write: writeGeminiSession },
+  { name: 'OpenCode', host: 'opencode', write: writeOpenCodeSession },
+]
