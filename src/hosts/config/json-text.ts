@@ -87,7 +87,8 @@ export function removeAt(text: string, path: JSONPath): string {
   const rest = (after < 0 ? text : cut(text, after)).slice(end(member))
   // The space before it goes too, unless that would pull the rest of its line up into a comment.
   const gap = text.slice(previous ? end(previous) : container.offset, member.offset)
-  const followsComment = gap.match(COMMENT)?.at(-1)?.startsWith('//')
+  const comment = gap.match(COMMENT)?.at(-1)?.trimEnd()
+  const followsComment = comment?.startsWith('//') && gap.trimEnd().endsWith(comment)
   const keepsSpace = followsComment && !/^[ \t]*\r?\n/.test(rest)
   const head = keepsSpace ? text.slice(0, member.offset) : text.slice(0, member.offset).trimEnd()
   return (before < 0 ? head : cut(head, before)) + rest
