@@ -8,3 +8,18 @@ const CONTROL = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g
 export function printable(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '').replace(CONTROL, '')
 }
+
+/** Returns a copy of JSON-like data with every string made printable. */
+export function printableData<Data>(data: Data): Data {
+  return JSON.parse(JSON.stringify(data), (_, value: unknown) =>
+    typeof value === 'string' ? printable(value) : value,
+  )
+}
+
+/** Returns indented JSON that keeps every character, with those that could drive a terminal escaped. */
+export function printableJson(data: unknown): string {
+  return JSON.stringify(data, null, 2).replace(
+    CONTROL,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}

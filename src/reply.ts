@@ -1,0 +1,52 @@
+export const SOURCE_KINDS = ['commit', 'session', 'file', 'symbol', 'fact'] as const
+export type SourceKind = (typeof SOURCE_KINDS)[number]
+
+export type AnswerSource = {
+  kind: SourceKind
+  /** The full sha, the host's session id, `path:line`, or the fact's id. */
+  ref: string
+  /** How to cite it to a person. */
+  label: string
+  at: string
+  /** Who committed it, said it or wrote it down. */
+  author?: string
+  /** The agent host that a session ran in. */
+  host?: string
+}
+
+export type Answer = {
+  id: string
+  /** Verbatim: the whole passage, or the best window of a long one. */
+  text: string
+  paths: string[]
+  source: AnswerSource
+  /** The session turn that says why a commit was made, or the commit that followed a turn. */
+  linked?: Answer
+  /** What came just before and after, from `show` and `read`. */
+  before?: Answer[]
+  after?: Answer[]
+}
+
+/** A claim that kept something back. */
+export type Held = { topic: string; by: string; until: string }
+
+export type ReplyStatus = 'answered' | 'nothing' | 'withheld' | 'not_shared' | 'unreachable'
+
+export type Reply = {
+  status: ReplyStatus
+  answers: Answer[]
+  held: Held[]
+  /** Why there is no answer, in words. */
+  message?: string
+  /** Set when the memory has not yet read everything new in the repo. */
+  behind?: true
+  /** What to read next, when a file did not fit. */
+  next?: string
+}
+
+/** Returns the reply that carries these answers, or says `whenNone`. */
+export function replyWith(answers: Answer[], whenNone: string): Reply {
+  return answers.length > 0
+    ? { status: 'answered', answers, held: [] }
+    : { status: 'nothing', answers, held: [], message: whenNone }
+}

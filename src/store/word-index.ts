@@ -1,0 +1,104 @@
+import { IMPACT_LEVELS, type Impacts, impactsOf, TERMS_VERSION } from '../text/terms'
+import type { Database } from './database'
+import { PASSAGES } from './gate'
+import {
+  indexable,
+  PASSAGE_COLUMNS,
+  PASSAGE_DETAILS,
+  type Passage,
+  type PassageRow,
+  toPassage,
+} from './passage'
+import { state } from './settings'
+
+const COLUMNS = Array.from({ length: IMPACT_LEVELS }, (_, level) => `"${level + 1}"`).join()
+const SLOTS = Array(IMPACT_LEVELS).fill('?').join()
+const SPELLABLE = /^[a-z]{4,24}$/
+const REMEMBERED_TERMS = 200_000
+const PAGE = 2000
+
+/** Terms that this connection has already put in the vocabulary. */
+const filed = new WeakMap<Database, Set<string>>()
+
+export function indexName(isPrivate: boolean | number): string {
+  return isPrivate ? 'private_words' : 'words'
+}
+
+export function addToIndex(db: Database, seq: number, isPrivate: boolean, impacts: Impacts): void {
+  const columns = impacts.map((terms) => terms.join(' '))
+  db.run(`INSERT INTO ${indexName(isPrivate)} (rowid, ${COLUMNS}) VALUES (?, ${SLOTS})`, seq, ...columns)
+  db.run('UPDATE index_sizes SET passages = passages + 1 WHERE private = ?', Number(isPrivate))
+
+  const known = filed.get(db) ?? new Set()
+  filed.set(db, known.size < REMEMBERED_TERMS ? known : new Set())
+  for (const terms of impacts)
+    for (const term of terms) {
+      if (known.has(term)) continue
+      known.add(term)
+      if (SPELLABLE.test(term)) db.run('INSERT OR IGNORE INTO vocabulary VALUES (?)', term)
+    }
+}
+
+export function removeFromIndex(db: Database, seq: number, isPrivate: boolean): void {
+  db.run(`DELETE FROM ${indexName(isPrivate)} WHERE rowid = ?`, seq)
+  db.run('UPDATE index_sizes SET passages = passages - 1 WHERE private = ?', Number(isPrivate))
+}
+
+/** Yields every passage that meets an SQL condition, with no gate: for the store's own upkeep only. */
+export function* storedPassages(
+  db: Database,
+  where: string = 'true',
+): Generator<Passage & { private: number }> {
+  for (let after = 0; ; ) {
+    const rows = db.all<PassageRow & { private: number }>(
+      `SELECT ${PASSAGE_COLUMNS}, p.private FROM ${PASSAGES} ${PASSAGE_DETAILS}
+       WHERE p.seq > ? AND ${where} ORDER BY p.seq LIMIT ${PAGE}`,
+      after,
+    )
+    for (const row of rows) yield { ...toPassage(row), private: row.private }
+    if (rows.length < PAGE) return
+    after = rows.at(-1)?.seq ?? after
+  }
+}
+
+/** Moves a passage to the other index, as it becomes private or stops being so. */
+export function moveBetweenIndexes(db: Database, seq: number): void {
+  const row = db.get<PassageRow & { private: number }>(
+    `SELECT ${PASSAGE_COLUMNS}, p.private FROM ${PASSAGES} ${PASSAGE_DETAILS} WHERE p.seq = ?`,
+    seq,
+  )
+  if (!row) return
+  removeFromIndex(db, seq, row.private === 1)
+  addToIndex(db, seq, row.private === 0, impactsOf(indexable(toPassage(row))))
+  db.run('UPDATE passages SET private = NOT private WHERE seq = ?', seq)
+}
+
+/** Builds both indexes again if they were made by a knos that split text differently. */
+export function ensureIndexed(db: Database): void {
+  const isCurrent = (): boolean => state.get(db, 'terms') === TERMS_VERSION
+  if (isCurrent()) return
+  db.write(() => {
+    if (isCurrent()) return
+    for (const index of ['words', 'private_words'])
+      db.run(`INSERT INTO ${index} (${index}) VALUES ('delete-all')`)
+    db.exec('UPDATE index_sizes SET passages = 0; DELETE FROM vocabulary')
+    filed.delete(db)
+    for (const passage of storedPassages(db))
+      addToIndex(db, passage.seq, passage.private === 1, impactsOf(indexable(passage)))
+    state.set(db, 'terms', TERMS_VERSION)
+  })
+}
+
+/** Merges each index into one segment. That speeds searches, and drops the words of deleted passages. */
+export function compactIndexes(db: Database): void {
+  for (const index of ['words', 'private_words'])
+    db.run(`INSERT INTO ${index} (${index}) VALUES ('optimize')`)
+}
+
+/** Drops spellings that no passage has any more. */
+export function pruneVocabulary(db: Database): void {
+  db.run(`DELETE FROM vocabulary
+    WHERE NOT EXISTS (SELECT 1 FROM words_postings i WHERE i.term = vocabulary.term)
+      AND NOT EXISTS (SELECT 1 FROM private_words_postings i WHERE i.term = vocabulary.term)`)
+  filed.delete(db)
+}
