@@ -1,0 +1,118 @@
+import { LIMITS } from '../limits'
+import { isDocument, isLockfile } from '../repo/file-roles'
+import { findCredentials, type Span } from '../secrets/find-credentials'
+import { keyedId } from '../store/ids'
+import type { Memory } from '../store/memory'
+import { indexable } from '../store/passage'
+import type { Workspace } from '../store/workspace'
+import type { ChunkDraft, FileDraft } from '../store/write-files'
+import type { Draft } from '../store/write-passages'
+import { decodeText } from '../text/decode'
+import { impactsOf } from '../text/terms'
+import { loadPurged, type Purged } from './purge-marks'
+import { type Piece, splitFile, splitMessage } from './split-text'
+import { readOutline } from './symbols/read-outline'
+
+/** What turning text into passages needs. Make one for each read. */
+export type Drafter = { memory: Memory; purged: Purged }
+
+export type MessageToDraft = {
+  kind: 'commit' | 'session'
+  /** Names the message wherever it recurs: a sha, or a turn's key, which forks share. */
+  key: string
+  text: string
+  at: number
+  author: string
+}
+
+export type FileToDraft = { path: string; blob: string; at: number; content: Buffer }
+
+const MINIFIED_NAME = /[.-]min\.(m?js|css)$|\.(m?js|css)\.map$/
+const MINIFIED_LINE_LENGTH = 500
+
+export function createDrafter(workspace: Workspace): Drafter {
+  return { memory: workspace.memory, purged: loadPurged(workspace) }
+}
+
+/** Returns the passages of a commit message or session turn. */
+export async function draftMessage({ memory, purged }: Drafter, message: MessageToDraft): Promise<Draft[]> {
+  const { kind, key } = message
+  // Before splitting, or a key cut in two would be recognised in neither half.
+  const credentials = await findCredentials(message.text.slice(0, LIMITS.messageCharacters * 2))
+  return splitMessage(message.text).flatMap((piece) => {
+    const text = message.text.slice(piece.start, piece.end).trim().toWellFormed()
+    if (purged.text(text)) return []
+    const impacts = impactsOf(indexable({ ...message, ref: key, text }))
+    return [
+      { id: keyedId(memory, kind, key, text), text, impacts, credential: credentialIn(piece, credentials) },
+    ]
+  })
+}
+
+/** Returns why a file is not worth opening, judged by its name and size. */
+export function reasonToSkip(path: string, bytes: number): string | undefined {
+  if (isLockfile(path)) return 'lockfile'
+  if (MINIFIED_NAME.test(path)) return 'minified'
+  return bytes > LIMITS.fileBytes ? 'large' : undefined
+}
+
+/** Returns the chunks and symbols of one version of a file, or why it has none. */
+export async function draftFile(
+  { memory, purged }: Drafter,
+  { content, ...file }: FileToDraft,
+): Promise<FileDraft> {
+  const { path, at } = file
+  const whole = decodeText(content)
+  if (whole === undefined) return { ...file, skipped: 'binary', chunks: [] }
+  const prose = isDocument(path)
+  if (!prose && isMinified(whole)) return { ...file, skipped: 'minified', chunks: [] }
+
+  const credentials = await findCredentials(whole)
+  const { symbols = [], imports = [] } = (await readOutline(path, whole)) ?? {}
+  const idOf = idMaker(memory, path)
+  const chunks = splitFile(whole, { prose, omit: purged.linesOf(path) }).flatMap((piece): ChunkDraft[] => {
+    const text = whole.slice(piece.start, piece.end)
+    if (purged.text(text)) return []
+    const isInside = ({ line }: { line: number }): boolean => line >= piece.line && line <= piece.endLine
+    const chunk = {
+      id: idOf('file', text),
+      text,
+      line: piece.line,
+      endLine: piece.endLine,
+      credential: credentialIn(piece, credentials),
+      impacts: impactsOf(indexable({ kind: 'file', ref: path, at, text })),
+      imports: imports.filter(isInside).map(({ specifier }) => specifier),
+      symbols: symbols.filter(isInside).map((symbol) => ({
+        ...symbol,
+        id: idOf('symbol', `${symbol.container ?? ''} ${symbol.name}`),
+        impacts: impactsOf(indexable({ ...symbol, kind: 'symbol', ref: path, at, text })),
+      })),
+    }
+    return [chunk]
+  })
+  return { ...file, chunks }
+}
+
+/** Ids leave line numbers out, so that they survive an edit higher up. Repeats are told apart by count. */
+function idMaker(memory: Memory, path: string): (kind: string, text: string) => string {
+  const seen = new Map<string, number>()
+  return (kind, text) => {
+    const repeats = seen.get(text) ?? 0
+    seen.set(text, repeats + 1)
+    return keyedId(memory, kind, path, text, String(repeats))
+  }
+}
+
+function credentialIn(piece: Pick<Piece, 'start' | 'end'>, credentials: readonly Span[]): string | undefined {
+  return credentials.find(({ start, end }) => start < piece.end && end > piece.start)?.rule
+}
+
+/** A bundle is nearly all in very long lines; one long line in an ordinary file is not enough. */
+function isMinified(text: string): boolean {
+  const lines = text.split('\n')
+  return (
+    text.length > 5000 &&
+    text.length / lines.length > MINIFIED_LINE_LENGTH &&
+    lines.filter((line) => line.length < 200).length < 20
+  )
+}

@@ -1,0 +1,28 @@
+import { refsStamp, stampOf, statOf } from '../repo/stamps'
+import { fileStamps, findTree, readMark, type TreeName } from '../store/trees'
+import type { Workspace } from '../store/workspace'
+
+/** How far a tree of commits was read. */
+export type CommitsMark = { refs: string; tips: string[]; shallow: string }
+
+/** Besides its files, what shows that a worktree has changed: its folders, and git's index and excludes. */
+export type WorktreeMark = { watched: [absolutePath: string, stamp: string][] }
+
+/** Returns whether any branch or HEAD has moved since the tree was read. */
+export function refsMoved({ memory, repo }: Workspace, tree: TreeName): boolean {
+  return readMark<CommitsMark>(memory.db, tree)?.refs !== refsStamp(repo)
+}
+
+/** Returns whether any of these files, or any file at all, differs from what was read. */
+export function filesChanged({ memory, repo }: Workspace, paths?: readonly string[]): boolean {
+  const stamps = fileStamps(memory.db, findTree(memory.db, `worktree:${repo.root}`), paths)
+  return stamps.some(([name, stamp]) => stampOf(statOf(`${repo.root}/${name}`)) !== stamp)
+}
+
+/** Returns whether a file of the worktree was added, changed or removed since it was read. */
+export function worktreeChanged(workspace: Workspace): boolean {
+  const mark = readMark<WorktreeMark>(workspace.memory.db, `worktree:${workspace.repo.root}`)
+  return (
+    !mark || mark.watched.some(([path, stamp]) => stampOf(statOf(path)) !== stamp) || filesChanged(workspace)
+  )
+}

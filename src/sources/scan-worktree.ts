@@ -1,0 +1,66 @@
+import { readdirSync, type Stats } from 'node:fs'
+import { join, posix } from 'node:path'
+import { listUntrackedFolders, listWorktree } from '../repo/files'
+import type { Repo } from '../repo/find-repo'
+import { stampOf, statOf } from '../repo/stamps'
+import type { WorktreeMark } from './freshness'
+
+export type ScannedFile = { path: string; name: string; stamp: string; stats: Stats }
+
+/** A file clock ticks coarsely, so a second change this soon after the first might not show. */
+const CLOCK_TICK_MS = 10
+/** How many folders without a listed file are watched for their first one. */
+const WATCHED_EMPTY_FOLDERS = 500
+
+/** Returns the files that git does not ignore, by repo path, and what to watch for others appearing. */
+export async function scanWorktree(repo: Repo): Promise<WorktreeMark & { files: Map<string, ScannedFile> }> {
+  // The real clock, since file times come from it.
+  const started = Date.now()
+  const [names, untracked] = await Promise.all([listWorktree(repo), listUntrackedFolders(repo)])
+  // What changed while git was listing may have been missed. An empty stamp has it looked at again.
+  const settledStamp = (stats: Stats | undefined): string =>
+    stats && stats.ctimeMs > started - CLOCK_TICK_MS && stats.ctimeMs <= Date.now() + CLOCK_TICK_MS
+      ? ''
+      : stampOf(stats)
+
+  const folders = new Map<string, Stats | undefined>([['.', statOf(repo.root)]])
+  const isRealFolder = (folder: string): boolean => {
+    if (!folders.has(folder))
+      folders.set(folder, isRealFolder(posix.dirname(folder)) ? statOf(join(repo.root, folder)) : undefined)
+    return folders.get(folder)?.isDirectory() ?? false
+  }
+
+  const files = new Map<string, ScannedFile>()
+  for (const name of names) {
+    // git still lists a tracked file whose folder has been replaced by a symlink.
+    const stats = isRealFolder(posix.dirname(name)) ? statOf(join(repo.root, name)) : undefined
+    if (stats)
+      files.set(name.normalize(), { path: name.normalize(), name, stamp: settledStamp(stats), stats })
+  }
+  const pending = untracked.filter((folder) => !files.has(folder))
+  for (let at = 0; at < Math.min(pending.length, WATCHED_EMPTY_FOLDERS); at++) {
+    const folder = pending[at] ?? '.'
+    if (isRealFolder(folder)) pending.push(...subfolders(repo, folder))
+  }
+
+  const gitFiles = [join(repo.gitDir, 'index'), join(repo.commonDir, 'info/exclude')]
+  const watched: WorktreeMark['watched'] = [
+    ...[...folders].map(([folder, stats]): [string, string] => [
+      join(repo.root, folder),
+      stats ? settledStamp(stats) : stampOf(statOf(join(repo.root, folder))),
+    ]),
+    ...gitFiles.map((path): [string, string] => [path, settledStamp(statOf(path))]),
+  ]
+  return { files, watched }
+}
+
+function subfolders({ root }: Repo, folder: string): string[] {
+  try {
+    const entries = readdirSync(join(root, folder), { withFileTypes: true })
+    return entries
+      .filter((entry) => entry.isDirectory() && !/^(\.git|node_modules)$/.test(entry.name))
+      .map(({ name }) => `${folder}/${name}`)
+  } catch {
+    return []
+  }
+}

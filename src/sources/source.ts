@@ -1,0 +1,17 @@
+import type { Workspace } from '../store/workspace'
+
+export type Progress = { stage: string; done: number; total?: number }
+
+export type ReadOptions = {
+  /** Asked between steps: true once the time for catching up is spent. */
+  outOfTime: () => boolean
+  onProgress: (progress: Progress) => void
+}
+
+/** Something that passages come from. */
+export type Source = {
+  /** Says cheaply whether there may be something new. Every question asks it, so it starts no process. */
+  isBehind(workspace: Workspace): boolean
+  /** Reads what is new, in steps that each commit. Returns false if it ran out of time first. */
+  read(workspace: Workspace, options: ReadOptions): Promise<boolean>
+}
