@@ -1,0 +1,73 @@
+import { KnosError } from '../errors'
+import { LIMITS, requireText, resultLimit } from '../limits'
+import { type Reply, replyWith, SOURCE_KINDS, type SourceKind } from '../reply'
+import { searchAnswers } from '../search/search'
+import { parseMoment } from '../text/time'
+import { type Context, pathOf } from './context'
+import type { ReadRoute } from './reading/reading'
+import { runRead } from './reading/run-read'
+
+export type AskParameters = ReadRoute & {
+  question: string
+  /** How many answers at most; 5 by default. */
+  limit?: number | undefined
+  /** Only answers of these kinds. */
+  sources?: readonly string[] | undefined
+  /** Only answers that rest on this file or folder. */
+  path?: string | undefined
+  /** A date, or a span such as "7d". */
+  since?: string | undefined
+  /** Answer as things stood on this date. */
+  asOf?: string | undefined
+}
+
+/** Returns the cited answers to a question, best first, or `nothing`. */
+export async function ask(context: Context, parameters: AskParameters): Promise<Reply> {
+  const { sources, path, since, asOf, onBehalfOf, from, override } = parameters
+  const question = requireText(
+    'The question',
+    parameters.question,
+    LIMITS.questionCharacters,
+    '"why did we drop Redis?"',
+  )
+  const limit = resultLimit(parameters.limit, 5)
+  const now = context.machine.now()
+  const filter = {
+    kinds: sources?.length ? sources.map(toKind) : undefined,
+    since: since === undefined ? undefined : parseMoment(since, { now, edge: 'start' }),
+    asOf: asOf === undefined ? undefined : parseMoment(asOf, { now, edge: 'end' }),
+  }
+  if (from !== undefined && (filter.kinds || path !== undefined || since !== undefined))
+    throw new KnosError(
+      'bad_option',
+      "A teammate's memory cannot be filtered by source, path or start date.",
+      {
+        hint: 'Leave those out, or put the path in the question.',
+      },
+    )
+
+  return runRead(context, {
+    tool: 'search',
+    subject: question,
+    extra: { limit, as_of: asOf },
+    ...{ onBehalfOf, from, override },
+    answer: ({ scopes, workspace }) => {
+      const within = path === undefined ? undefined : pathOf(context, workspace.repo, path)
+      const answers = searchAnswers(scopes, {
+        question,
+        limit,
+        now: filter.asOf ?? now,
+        filter: { ...filter, path: within },
+      })
+      return replyWith(answers, 'Nothing in memory answers that.')
+    },
+  })
+}
+
+function toKind(typed: string): SourceKind {
+  const kind = SOURCE_KINDS.find((name) => name === typed.trim().toLowerCase().replace(/s$/, ''))
+  if (kind) return kind
+  throw new KnosError('bad_option', `"${typed}" is not a kind of source.`, {
+    hint: `Use one of: ${SOURCE_KINDS.join(', ')}.`,
+  })
+}

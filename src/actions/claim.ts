@@ -1,0 +1,94 @@
+import { describeHeld, heldBy, override, standDown, standingOf } from '../claims/standing'
+import { CLAIM_LIFE, isAbout, overlaps, workOf } from '../claims/work'
+import { KnosError } from '../errors'
+import { checkLimit, LIMITS, requireText } from '../limits'
+import type { Held } from '../reply'
+import { findCredentials } from '../secrets/find-credentials'
+import { type Claim, insertClaim, updateClaim } from '../store/claims'
+import { isoTime } from '../text/time'
+import { holderOf } from './caller'
+import { type Context, pathOf, workspaceOf } from './context'
+
+export type ClaimParameters = {
+  topic: string
+  paths?: readonly string[] | undefined
+  /** A reason to work beside the holder, who keeps the claim. */
+  override?: string | undefined
+  /** For the person: extend their own claim. Without it, claiming twice fails like any held work. */
+  renew?: boolean | undefined
+}
+
+export type ClaimResult = {
+  status: 'claimed' | 'overridden' | 'held'
+  topic: string
+  paths: string[]
+  /** When the caller's claim lapses; absent if it got none. */
+  until?: string
+  /** The claims in the way. */
+  held: Held[]
+  message: string
+}
+
+/** Takes a piece of work for 30 minutes, and returns whether that worked or who holds it. */
+export async function claim(context: Context, parameters: ClaimParameters): Promise<ClaimResult> {
+  const { topic, work, reason, typedPaths } = check(parameters)
+  const workspace = workspaceOf(context)
+  const { db } = workspace.memory
+  const paths = [...new Set(typedPaths.map((path) => pathOf(context, workspace.repo, path)))]
+  const holder = holderOf(context)
+  const secret = (await findCredentials(topic)).length > 0
+  // Two terminals are one holder but two workers, and only one of them may win.
+  const mayRenew = context.caller.kind === 'agent' || parameters.renew === true
+
+  return db.write((): ClaimResult => {
+    const { own, binding, overridden } = standingOf(workspace, holder)
+    const same = mayRenew ? own.find((other) => other.work.join() === work.join()) : undefined
+    const collides = (other: Claim): boolean => (!same && isAbout(other, topic)) || overlaps(other, paths)
+    const blocking = [...binding, ...(mayRenew ? [] : own)].filter(collides)
+    const inTheWay = [...blocking, ...overridden.filter(collides)]
+    const held = inTheWay.map((other) => heldBy(workspace, other))
+    if (blocking.length > 0 && !reason) {
+      standDown(workspace, holder, blocking)
+      return { status: 'held', topic, paths, held, message: describeHeld(held) }
+    }
+    if (inTheWay.length > 0) {
+      if (reason) override(workspace, holder, blocking, reason)
+      return {
+        status: 'overridden',
+        topic,
+        paths,
+        held,
+        message: `Overridden: you may work on it too. ${describeHeld(held)}`,
+      }
+    }
+
+    const since = context.machine.now()
+    const until = since + CLAIM_LIFE
+    const all = [...new Set([...(same?.paths ?? []), ...paths])]
+    if (same) updateClaim(db, { ...same, paths: all, until })
+    else insertClaim(db, { work, topic, paths, secret, holder, since, until })
+    return {
+      status: 'claimed',
+      topic,
+      paths: all,
+      until: isoTime(until),
+      held,
+      message: `Claimed "${topic}" until ${isoTime(until)}.`,
+    }
+  })
+}
+
+type Checked = { topic: string; work: string[]; reason: string | undefined; typedPaths: readonly string[] }
+
+function check({ topic: typed, override: reason, paths: typedPaths = [] }: ClaimParameters): Checked {
+  const topic = requireText('The topic', typed, LIMITS.nameCharacters, '"queue migration"')
+  if (reason !== undefined)
+    requireText('The reason to override', reason, LIMITS.nameCharacters, '"I was asked to take over"')
+  checkLimit('The claim', typedPaths.length, LIMITS.paths, 'paths')
+  const work = workOf(topic)
+  if (work.length === 0)
+    throw new KnosError('vague_topic', `"${topic}" has no word that names a piece of work.`, {
+      hint: 'Say what it is, such as "queue migration".',
+    })
+  return { topic, work, reason, typedPaths }
+}

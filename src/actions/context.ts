@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { KnosError } from '../errors'
+import { createMachine, type Machine } from '../machine'
+import { findRepo, type Repo } from '../repo/find-repo'
+import { toRepoPath } from '../repo/paths'
+import type { Progress } from '../sources/source'
+import type { Holder } from '../store/claims'
+import { Stores, type Workspace } from '../store/workspace'
+
+/** Who is asking. The door decides this; no argument can. */
+export type Caller = { kind: 'owner' } | { kind: 'agent'; agent: Holder }
+
+/** What every action runs in. Spread it to act in another folder or for another caller. */
+export type Context = {
+  machine: Machine
+  cwd: string
+  caller: Caller
+  stores: Stores
+  /** How long a look for changes stays good, in ms: 0 for a command, more for a server. */
+  lookEvery: number
+  onProgress: (progress: Progress) => void
+  /** Something that the person should know, apart from the result. */
+  onNotice: (notice: string) => void
+  /** Closes the databases. */
+  close: () => void
+}
+
+export type CreateContextOptions = Partial<
+  Pick<Context, 'cwd' | 'caller' | 'lookEvery' | 'onProgress' | 'onNotice'>
+> & {
+  machine?: Partial<Machine>
+}
+
+/** Returns a context: by default the owner's, in the current folder, on this machine. */
+export function createContext(options: CreateContextOptions = {}): Context {
+  const {
+    cwd = '.',
+    caller = { kind: 'owner' },
+    lookEvery = 0,
+    onProgress = () => {},
+    onNotice = () => {},
+  } = options
+  const machine = createMachine(options.machine)
+  const stores = new Stores(machine)
+  return {
+    machine,
+    cwd: resolve(cwd),
+    caller,
+    stores,
+    lookEvery,
+    onProgress,
+    onNotice,
+    close: () => stores.close(),
+  }
+}
+
+/** Returns the workspace of the repo that the context stands in, making its memory on first use. */
+export function workspaceOf({ machine, cwd, stores }: Context): Workspace {
+  return stores.workspace(findRepo(machine, cwd))
+}
+
+/** Throws unless the caller is the person at this machine. */
+export function requireOwner({ caller }: Context, what: string): void {
+  if (caller.kind !== 'owner')
+    throw new KnosError('owner_only', `Only a person can ${what}.`, { hint: 'Ask them to run it.' })
+}
+
+/**
+ * Returns the repo path that the caller means. A person types from where they stand, or else from the
+ * top; an agent always from the top, since looking at the disk would tell it which private files exist.
+ */
+export function pathOf({ caller, cwd }: Context, repo: Repo, typed: string): string {
+  if (caller.kind !== 'owner') return toRepoPath(repo, repo.root, typed)
+  const near = toRepoPath(repo, cwd, typed)
+  const isFromTop =
+    !existsSync(join(repo.root, near)) &&
+    !/^\s*\.\.?[\\/]/.test(typed) &&
+    existsSync(join(repo.root, typed.replaceAll('\\', '/')))
+  return isFromTop ? toRepoPath(repo, repo.root, typed) : near
+}

@@ -1,0 +1,57 @@
+import { ownerScope } from '../access/scopes'
+import { worktreeRoots } from '../repo/stamps'
+import { LOCAL_SOURCES } from '../sources/catch-up'
+import { countSkipped, countVisible, type KindCounts } from '../store/counts'
+import { state } from '../store/settings'
+import { dropWorktreesExcept } from '../store/trees'
+import { compactIndexes } from '../store/word-index'
+import { type Context, requireOwner } from './context'
+import { readSources, workspaceToRead } from './reading/refresh'
+
+export type PointParameters = {
+  /** Whether to read agent histories, now and when catching up later; true by default. */
+  sessions?: boolean | undefined
+}
+
+export type PointResult = {
+  repo: string
+  root: string
+  /** Where the memory is kept. */
+  folder: string
+  /** What the memory holds now, by kind. */
+  counts: KindCounts
+  /** How many files were not read, by reason. */
+  skipped: Record<string, number>
+}
+
+/** After this many new items the index is merged, which makes every later search quicker. */
+const COMPACT_AFTER = 1000
+
+/** Reads everything new in the repo, and returns what its memory now holds. */
+export async function point(
+  context: Context,
+  { sessions = true }: PointParameters = {},
+): Promise<PointResult> {
+  requireOwner(context, 'point knos at a repo')
+  const workspace = await workspaceToRead(context)
+  const { repo, memory, folder } = workspace
+  if (state.get(memory.db, 'sessions') !== sessions) state.set(memory.db, 'sessions', sessions)
+
+  let most = 0
+  const onProgress: Context['onProgress'] = (progress) => {
+    most = Math.max(most, progress.done)
+    context.onProgress(progress)
+  }
+  await readSources({ ...context, onProgress }, workspace, LOCAL_SOURCES)
+  memory.db.write(() => dropWorktreesExcept(memory.db, worktreeRoots(repo)))
+  if (most >= COMPACT_AFTER) compactIndexes(memory.db)
+
+  const scope = ownerScope(workspace)
+  return {
+    repo: repo.name,
+    root: repo.root,
+    folder,
+    counts: countVisible(scope),
+    skipped: countSkipped(scope),
+  }
+}

@@ -1,0 +1,38 @@
+import { agentScope } from '../../access/scopes'
+import { SOURCE_KINDS } from '../../reply'
+import { findRepo } from '../../repo/find-repo'
+import { countVisible, type KindCounts } from '../../store/counts'
+import { addRule } from '../../store/rules'
+import { findTree, writeMark } from '../../store/trees'
+import { type Context, requireOwner, workspaceOf } from '../context'
+import { toRule } from './to-rule'
+
+export type AddPrivateParameters = {
+  /** A path, or a pattern in gitignore syntax. Start it with `!` to exempt something. */
+  path: string
+}
+
+export type AddPrivateResult = {
+  rule: string
+  /** False if the rule was there already. */
+  added: boolean
+  /** How much that agents could see is now hidden from them; negative for an exemption. */
+  hidden: KindCounts
+}
+
+/** Adds a private rule, which acts at once on everything stored. Returns it and what it hid. */
+export async function addPrivate(
+  context: Context,
+  { path }: AddPrivateParameters,
+): Promise<AddPrivateResult> {
+  requireOwner(context, 'add a private rule')
+  const rule = toRule(context, findRepo(context.machine, context.cwd), path)
+  const workspace = workspaceOf(context)
+  const hidden = countVisible(agentScope(workspace))
+  const added = addRule(workspace.access, rule)
+  // Staged renames are looked for only while there is a rule to follow, so the files need another look.
+  writeMark(workspace.memory.db, findTree(workspace.memory.db, `worktree:${workspace.repo.root}`), undefined)
+  const left = countVisible(agentScope(workspace))
+  for (const kind of SOURCE_KINDS) hidden[kind] -= left[kind]
+  return { rule, added, hidden }
+}

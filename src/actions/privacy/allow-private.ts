@@ -1,0 +1,30 @@
+import { ensureSorted } from '../../access/sorting'
+import { KnosError } from '../../errors'
+import { addAllowed } from '../../store/rules'
+import { type Context, workspaceOf } from '../context'
+import { listHidden } from './list-hidden'
+
+export type AllowPrivateParameters = { id: string }
+
+export type AllowPrivateResult = { id: string; allowed: true }
+
+/** Clears a passage whose text was taken for a secret, and returns its id. A change to that text undoes it. */
+export async function allowPrivate(
+  context: Context,
+  parameters: AllowPrivateParameters,
+): Promise<AllowPrivateResult> {
+  const id = parameters.id.trim().toLowerCase()
+  const passage = (await listHidden(context)).hidden.find((hidden) => hidden.id === id)
+  if (!passage)
+    throw new KnosError('unknown_id', 'Nothing private has that id.', {
+      hint: 'Run `knos private --hidden` for the ids.',
+    })
+  if (!passage.clearable)
+    throw new KnosError('private_by_rule', `That is no false alarm: ${passage.reason}.`, {
+      hint: "Remove the rule, or exempt the path with `knos private '!<path>'`.",
+    })
+  const workspace = workspaceOf(context)
+  addAllowed(workspace.access, id)
+  ensureSorted(workspace)
+  return { id, allowed: true }
+}

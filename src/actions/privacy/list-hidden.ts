@@ -1,0 +1,40 @@
+import { ownerScope } from '../../access/scopes'
+import { currentRules } from '../../access/sorting'
+import type { SourceKind } from '../../reply'
+import { type HiddenPassage, hiddenPassages } from '../../store/hidden'
+import { type Context, requireOwner } from '../context'
+import { refresh, workspaceToRead } from '../reading/refresh'
+
+export type Hidden = {
+  id: string
+  kind: SourceKind
+  ref: string
+  reason: string
+  /** Whether `allowPrivate` can clear it: its text is the cause, not a path. */
+  clearable: boolean
+}
+
+/** Returns each passage that agents cannot see and why, without its text. */
+export async function listHidden(context: Context): Promise<{ hidden: Hidden[] }> {
+  requireOwner(context, 'list what is private')
+  const workspace = await workspaceToRead(context)
+  await refresh(context, workspace)
+  const passages = hiddenPassages(ownerScope(workspace))
+  const { ruleFor } = currentRules(workspace)
+  const reasonFor = ({ privatePath, credential, flagged }: HiddenPassage): string => {
+    if (privatePath) return `${privatePath} matches the rule ${ruleFor(privatePath)}`
+    if (credential && flagged) return `holds a credential (${credential})`
+    return flagged ? 'names a path marked private' : 'its session had touched a path marked private'
+  }
+  const hidden = passages.map((passage) => {
+    const { id, kind, ref, line, flagged, privatePath } = passage
+    return {
+      id,
+      kind,
+      ref: line ? `${ref}:${line}` : ref,
+      reason: reasonFor(passage),
+      clearable: flagged && !privatePath,
+    }
+  })
+  return { hidden }
+}

@@ -1,0 +1,31 @@
+import { KnosError, toKnosError } from '../../errors'
+import { findRepo } from '../../repo/find-repo'
+import { repoFolder } from '../../store/repo-folder'
+import { resetAccess } from '../../store/reset-access'
+import { readRules } from '../../store/rules'
+import { type Context, requireOwner } from '../context'
+
+export type ResetPrivateResult = {
+  reset: true
+  /** Where the unreadable file was moved. */
+  keptAt?: string
+}
+
+/** Replaces an access.db that is lost or damaged with one that has only the default rules. */
+export async function resetPrivate(context: Context): Promise<ResetPrivateResult> {
+  requireOwner(context, 'reset the private rules')
+  const { machine, stores } = context
+  const repo = findRepo(machine, context.cwd)
+  try {
+    readRules(stores.workspace(repo).access)
+  } catch (error) {
+    const { code, message } = toKnosError(error)
+    if (code !== 'access_lost' && (code !== 'store_damaged' || message.includes('memory.db'))) throw error
+    stores.close()
+    const keptAt = resetAccess(repoFolder(machine, repo), machine.now())
+    return { reset: true, ...(keptAt && { keptAt }) }
+  }
+  throw new KnosError('not_damaged', 'The private rules can be read, so there is nothing to reset.', {
+    hint: 'Remove one with `knos private --remove <rule>`.',
+  })
+}

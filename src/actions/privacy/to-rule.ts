@@ -1,0 +1,31 @@
+import { join } from 'node:path'
+import { KnosError } from '../../errors'
+import { LIMITS, requireText } from '../../limits'
+import type { Repo } from '../../repo/find-repo'
+import { statOf } from '../../repo/stamps'
+import { type Context, pathOf } from '../context'
+
+/**
+ * Returns what a person typed as a gitignore rule. A path that exists is taken literally, even with
+ * brackets in it, and from where they stand; anything else is a pattern.
+ */
+export function toRule(context: Context, repo: Repo, typed: string): string {
+  const text = requireText('The rule', typed, LIMITS.nameCharacters, 'docs/salaries or "*.sql"').normalize()
+  if (/[\n\r]/.test(text))
+    throw new KnosError('bad_rule', 'A rule is one line.', { hint: 'Add the rules one at a time.' })
+  const [, negation = '', body = ''] = /^(!?)(.*)$/.exec(text) ?? []
+  // In gitignore a leading slash means the top of the repo, not of the disk.
+  const isAnchored = body.startsWith('/') && !statOf(`/${body.split('/')[1]}`)
+  const isRooted =
+    isAnchored || (body.startsWith('/') && statOf(join(repo.root, body)) !== undefined && !statOf(body))
+  const path = pathOf(isRooted ? { ...context, cwd: repo.root } : context, repo, isRooted ? `.${body}` : body)
+  if (path === '.') return `${negation}*`
+
+  const stats = statOf(join(repo.root, path)) ?? statOf(join(repo.root, path.normalize('NFD')))
+  // With no slash, a pattern applies at every depth, wherever it was typed.
+  if (!stats && !/[\\/]./.test(body) && !isRooted)
+    return negation + body.replace(/^#/, '\\#').replace(/\\$/, '/')
+  const pattern = stats ? path.replace(/[*?[\]]|^[#!]/g, '\\$&') : path
+  const isFolder = stats ? stats.isDirectory() : /[\\/]$/.test(body)
+  return `${negation}${isRooted ? '/' : ''}${pattern}${isFolder ? '/' : ''}`
+}

@@ -1,0 +1,62 @@
+import { agentScope, ownerScope } from '../access/scopes'
+import { SOURCE_KINDS } from '../reply'
+import { wasRead } from '../sources/catch-up'
+import { type ClaimEvent, liveClaims, recentClaimEvents } from '../store/claims'
+import { countSkipped, countTiers, countVisible, type KindCounts, type TierCounts } from '../store/counts'
+import { isoTime } from '../text/time'
+import { type Context, requireOwner, workspaceOf } from './context'
+import { refresh } from './reading/refresh'
+
+export type Status = {
+  repo: string
+  root: string
+  /** Where the memory is kept. */
+  folder: string
+  /** Whether the repo has been read yet. */
+  read: boolean
+  behind: boolean
+  tiers: TierCounts
+  counts: KindCounts
+  /** Of those, how many agents cannot see. */
+  private: KindCounts
+  /** How many files were not read, by reason. */
+  skipped: Record<string, number>
+  claims: { topic: string; by: string; paths: string[]; since: string; until: string }[]
+  /** Who last stood down or overrode, newest first. */
+  claimEvents: (Omit<ClaimEvent, 'at'> & { at: string })[]
+}
+
+const RECENT_EVENTS = 20
+
+/** Returns what the memory holds and who is working on what. It never starts the first read of a repo. */
+export async function status(context: Context): Promise<Status> {
+  requireOwner(context, 'see the status')
+  const workspace = workspaceOf(context)
+  const { repo, folder, memory } = workspace
+  const read = wasRead(workspace)
+  const behind = read && !(await refresh(context, workspace))
+  const now = context.machine.now()
+
+  const scope = ownerScope(workspace)
+  const counts = countVisible(scope)
+  const hidden = countVisible(agentScope(workspace))
+  for (const kind of SOURCE_KINDS) hidden[kind] = counts[kind] - hidden[kind]
+  return {
+    ...{ repo: repo.name, root: repo.root, folder, read, behind },
+    tiers: countTiers(scope, now),
+    counts,
+    private: hidden,
+    skipped: countSkipped(scope),
+    claims: liveClaims(memory.db, now).map(({ topic, holder, paths, since, until }) => ({
+      topic,
+      by: holder.name,
+      paths,
+      since: isoTime(since),
+      until: isoTime(until),
+    })),
+    claimEvents: recentClaimEvents(memory.db, RECENT_EVENTS).map((event) => ({
+      ...event,
+      at: isoTime(event.at),
+    })),
+  }
+}

@@ -1,0 +1,66 @@
+import { DAY, HOUR, readDuration } from '../text/time'
+
+export type Period = { from: number; to: number }
+
+const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ')
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday']
+const AMOUNT = `\\d{1,3}|(?:a )?couple of|(?:a )?few|an?|${NUMBERS.join('|')}`
+const UNIT = '(?:hour|day|week|month|year)s?'
+
+type Reading = (match: readonly string[], now: number) => Period
+
+/** Periods are generous: people round, and their day may not be UTC's. */
+const READINGS: readonly (readonly [string, Reading])[] = [
+  [
+    `(${AMOUNT}) (${UNIT}) ago`,
+    ([, amount = '', unit = ''], now) => {
+      const slack = Math.max(span('a', unit) * 0.6, span(amount, unit) * 0.15, /hour/.test(unit) ? 0 : DAY)
+      return { from: now - span(amount, unit) - slack, to: now - span(amount, unit) + slack }
+    },
+  ],
+  [
+    `(?:last|past) (${AMOUNT}) (${UNIT})`,
+    ([, amount = '', unit = ''], now) => ({ from: now - span(amount, unit) * 1.1, to: now }),
+  ],
+  [
+    '(?:the last|the past|this) (hour|day|week|month|year)',
+    ([, unit = ''], now) => ({ from: now - span('a', unit) * 1.1, to: now }),
+  ],
+  ['last (week|month|year)(?:end)?', ([, unit = ''], now) => ({ from: now - span('2', unit), to: now })],
+  [
+    `last (${WEEKDAYS.join('|')})`,
+    ([, day = ''], now) => {
+      const start =
+        now - (now % DAY) - (((new Date(now).getUTCDay() - WEEKDAYS.indexOf(day) + 6) % 7) + 1) * DAY
+      return { from: start - 12 * HOUR, to: start + 36 * HOUR }
+    },
+  ],
+  ['yesterday|last night', (_, now) => ({ from: now - 2 * DAY, to: now })],
+  ['today|this morning', (_, now) => ({ from: now - DAY, to: now })],
+  [
+    '(?<=on |from )\\d{4}-\\d\\d-\\d\\d',
+    ([day]) => ({ from: Date.parse(`${day}T00:00Z`), to: Date.parse(`${day}T23:59:59Z`) }),
+  ],
+]
+
+/** Returns the period that a question speaks of, if any, and the question without those words. */
+export function findPeriod(text: string, now: number): { period: Period | undefined; rest: string } {
+  if (/ago|last|past|this|today|yesterday|\d-\d/i.test(text))
+    for (const [pattern, read] of READINGS) {
+      const match = new RegExp(`\\b(?:${pattern})\\b`, 'i').exec(text)
+      const period =
+        match &&
+        read(
+          match.map((group) => group.toLowerCase()),
+          now,
+        )
+      if (period && !Number.isNaN(period.from)) return { period, rest: text.replace(match[0], ' ') }
+    }
+  return { period: undefined, rest: text }
+}
+
+function span(amount: string, unit: string): number {
+  const count =
+    Number(amount) || NUMBERS.indexOf(amount) + 1 || (/few/.test(amount) ? 3 : /couple/.test(amount) ? 2 : 1)
+  return readDuration(`${count} ${unit}`) ?? DAY
+}

@@ -1,0 +1,94 @@
+import { isStopWord } from '../text/stop-words'
+import { flagTerms, nameTerm } from '../text/terms'
+import { fold, isUnspaced, pairsOf, tokensOf, type Word, wordsOfToken } from '../text/words'
+import { findPeriod, type Period } from './period'
+
+/** "Why" and "when" want history; "where" wants code. */
+export type Intent = 'why' | 'when' | 'where' | 'other'
+
+export type QuestionWord = Word & {
+  typed: string
+  /** How far it is trusted to say what the question is about, from 0 to 1. */
+  share: number
+}
+
+export type Question = {
+  words: QuestionWord[]
+  /** Terms that help to rank but need not be there: flags, and exact names of symbols. */
+  hints: string[]
+  intent: Intent
+  period: Period | undefined
+}
+
+const MOST_WORDS = 24
+
+/** Words that frame a question rather than name its subject. */
+const FRAMING = new Set(
+  `tell show find explain describe know remember remind recall mention mentioned said say talk talked discuss discussed
+   happen happened reason reasons thing things something anything get got make made many long often ago kind way one
+   use used uses using need needs want really actually still currently exactly like think work works`.split(
+    /\s+/,
+  ),
+)
+const LOCATING =
+  /^(defin(ed?|es|ition)|declar(ed?|ation)|implement(ed|ation)|lives?|located|function|method|class|file|code)$/
+
+/** Returns what a question asks for. Any text is a valid question: nothing in it is query syntax. */
+export function parseQuestion(text: string, now: number): Question {
+  const intent = intentOf(text.toLowerCase())
+  const { period, rest } = findPeriod(text, now)
+  const isFraming = (typed: string): boolean =>
+    FRAMING.has(typed) || (intent === 'where' && LOCATING.test(typed))
+
+  const tokens = tokensOf(rest)
+  const words = new Map<string, QuestionWord>()
+  for (const token of tokens)
+    for (const word of isUnspaced(token) ? unspacedWords(token) : wordsOfToken(token)) {
+      const typed = fold(token)
+      if (!words.has(word.stem)) words.set(word.stem, { ...word, typed, share: isFraming(typed) ? 0.3 : 1 })
+    }
+
+  const quoted = [...rest.matchAll(/`([\w.:$]+)(?:\(\))?`|([\w$]+)\(\)/g)].flatMap((match) =>
+    tokensOf(match[1] ?? match[2] ?? ''),
+  )
+  const located =
+    /\bwhere(?:'s| is| are) (?:the )?([\w$]+) (?:function |method |class )?(?:defined|declared)/i.exec(
+      rest,
+    )?.[1]
+  const identifiers = tokens.filter((token) =>
+    wordsOfToken(token).some(({ parts }) => tokens.length === 1 || parts.length > 0),
+  )
+  const names = [...quoted, ...(located ? [located] : []), ...identifiers].filter((name) => !isUnspaced(name))
+  const hints = [...new Set([...flagTerms(rest), ...names.map(nameTerm)])].slice(0, MOST_WORDS)
+  return { words: mostTelling([...words.values()]), hints, intent, period }
+}
+
+function intentOf(text: string): Intent {
+  if (/\b(why|how come|reason|rationale|decided?|decision)\b|为什么|なぜ/.test(text)) return 'why'
+  if (/\b(when|who) (did|was|were|\w+ed)\b|\bwhat (changed|happened)\b/.test(text)) return 'when'
+  return /\bwhere\b|\b(which|what) (file|function|class|module)\b|\b(definition of|defined|declared)\b/.test(
+    text,
+  )
+    ? 'where'
+    : 'other'
+}
+
+/** Of a very long question, keeps the longest words, which tend to be the rarest. */
+function mostTelling(words: QuestionWord[]): QuestionWord[] {
+  const kept = new Set(
+    words.toSorted((a, b) => b.share * b.stem.length - a.share * a.stem.length).slice(0, MOST_WORDS),
+  )
+  return words.filter((word) => kept.has(word))
+}
+
+/** The index has every character and pair. Segmenting here drops the pairs that straddle two words. */
+function unspacedWords(run: string): Word[] {
+  const segments = Array.from(
+    new Intl.Segmenter('zh', { granularity: 'word' }).segment(run),
+    ({ segment }) => segment,
+  )
+  const isGrammar = (word: string): boolean => isStopWord(word) || /^[\u3040-\u309f]{1,3}$/.test(word)
+  return segments
+    .filter((word) => !isGrammar(word))
+    .flatMap((word) => (word.length > 1 ? pairsOf(word) : [word]).map((stem) => ({ stem, parts: [] })))
+}
