@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-export {}
+import('./program').then(({ runProgram }) => runProgram(process.argv))

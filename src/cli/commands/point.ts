@@ -1,0 +1,16 @@
+import { resolve } from 'node:path'
+import { point } from '../../actions/point'
+import { type Body, outcome } from '../command'
+import { renderCounts, renderSkipped } from '../render/counts'
+import { lines } from '../render/layout'
+
+export const body: Body<{ sessions: boolean }> = async ({ context, args: [dir = '.'], options }) =>
+  outcome(
+    await point({ ...context, cwd: resolve(context.cwd, dir) }, options),
+    ({ repo, counts, skipped }, { bold, dim }) =>
+      lines(
+        `knos knows ${bold(repo)}: ${renderCounts(counts) || 'nothing yet'}.`,
+        renderSkipped(skipped) && `Skipped ${renderSkipped(skipped)}.`,
+        dim('Next: knos ask "why …?", or knos connect to give your agents the same memory.'),
+      ),
+  )

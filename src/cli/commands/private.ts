@@ -1,0 +1,60 @@
+import { addPrivate } from '../../actions/privacy/add-private'
+import { allowPrivate } from '../../actions/privacy/allow-private'
+import { type Hidden, listHidden } from '../../actions/privacy/list-hidden'
+import { listPrivate, type PrivateRules } from '../../actions/privacy/list-private'
+import { removePrivate } from '../../actions/privacy/remove-private'
+import { resetPrivate } from '../../actions/privacy/reset-private'
+import { type Body, outcome } from '../command'
+import { renderCounts } from '../render/counts'
+import { blocks, section, table } from '../render/layout'
+import type { Style } from '../terminal'
+
+type Options = { remove?: boolean; hidden?: boolean; allow?: string; reset?: boolean }
+
+export const body: Body<Options> = async ({ context, args: [path], options }) => {
+  if (options.reset)
+    return outcome(
+      await resetPrivate(context),
+      () => 'Only the default rules apply now. Add yours again before any agent asks, and share again.',
+    )
+  if (options.hidden) return outcome(await listHidden(context), renderHidden)
+  if (options.allow !== undefined)
+    return outcome(
+      await allowPrivate(context, { id: options.allow }),
+      ({ id }) => `Agents can now see ${id}.`,
+    )
+  if (options.remove)
+    return outcome(
+      await removePrivate(context, { path: path ?? '' }),
+      ({ rule }) => `Removed the rule ${rule}`,
+    )
+  if (path === undefined) return outcome(await listPrivate(context), renderRules)
+  return outcome(await addPrivate(context, { path }), ({ rule, added, hidden }) => {
+    const effect = renderCounts(hidden)
+      ? `It ${rule.startsWith('!') ? 'shows' : 'hides'} ${renderCounts(hidden)}.`
+      : 'It changes nothing that is stored so far.'
+    return added ? `Added the private rule ${rule}\n${effect}` : `${rule} is already a private rule.`
+  })
+}
+
+function renderRules({ rules, moved, defaults, allowed }: PrivateRules, style: Style): string {
+  return blocks(
+    section('Your rules', rules.join('\n') || 'None. Add one with `knos private <path>`.', style),
+    section(
+      'Followed through renames',
+      table(moved.map(({ path, from }) => [path, style.dim(`was ${from}`)])),
+      style,
+    ),
+    section('Defaults', defaults.join(' ').replace(/(.{60,}?) /g, '$1\n'), style),
+    section('Cleared as false alarms', allowed.join('\n'), style),
+  )
+}
+
+function renderHidden({ hidden }: { hidden: Hidden[] }, { dim }: Style): string {
+  if (hidden.length === 0) return 'Nothing is hidden from agents.'
+  const where = ({ kind, ref }: Hidden): string => (kind === 'file' ? ref : `${kind} ${ref.slice(0, 8)}`)
+  return blocks(
+    table(hidden.map((passage) => [dim(passage.id), where(passage), passage.reason])),
+    dim('`knos show <id>` shows one; `knos private --allow <id>` clears a false alarm.'),
+  )
+}

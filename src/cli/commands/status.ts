@@ -1,0 +1,61 @@
+import { type Status, status } from '../../actions/status'
+import { grouped } from '../../text/phrases'
+import { type Body, outcome } from '../command'
+import { renderCounts, renderSkipped } from '../render/counts'
+import { blocks, section, table } from '../render/layout'
+import type { Style } from '../terminal'
+
+const TIERS: Record<keyof Status['tiers'], string> = {
+  journal: 'commits, session turns, facts as written',
+  warm: 'current files, symbols and fact keys',
+  hot: 'live claims',
+  reference: 'written once',
+  archive: 'forgotten or superseded',
+}
+
+export const body: Body = async ({ context }) =>
+  outcome(await status(context), (data, style) =>
+    blocks(
+      `${style.bold(data.repo)}  ${data.root}\n${style.dim(`Memory in ${data.folder}`)}`,
+      section('Tiers', renderTiers(data, style), style),
+      section('Sources', renderSources(data), style),
+      section('Claims', renderClaims(data) || 'Nobody holds any work.', style),
+      section('Stand-downs and overrides', renderClaimEvents(data, style), style),
+    ),
+  )
+
+function renderTiers({ tiers }: Status, { dim }: Style): string {
+  return table(
+    Object.entries(TIERS).map(([tier, holds]) => [
+      tier,
+      grouped(tiers[tier as keyof typeof TIERS]),
+      dim(holds),
+    ]),
+  )
+}
+
+function renderSources({ read, behind, counts, skipped, private: hidden }: Status): string {
+  const rows = [
+    ['known', renderCounts(counts)],
+    ['private', renderCounts(hidden)],
+    ['skipped', renderSkipped(skipped)],
+    ['unread', read ? '' : 'Run `knos point` to read this repo.'],
+    ['behind', behind ? 'Run `knos point` to catch up.' : ''],
+  ]
+  return table(rows.filter(([, text]) => text))
+}
+
+function renderClaims({ claims }: Status): string {
+  return table(
+    claims.map(({ topic, by, until, paths }) => [`"${topic}"`, by, `until ${until}`, paths.join(', ')]),
+  )
+}
+
+function renderClaimEvents({ claimEvents }: Status, { dim }: Style): string {
+  return table(
+    claimEvents.map(({ at, agent, kind, topic, holder, reason }) => [
+      dim(at),
+      `${agent} ${kind === 'override' ? 'overrode' : 'stood down from'} "${topic}", held by ${holder}${reason ? `: ${reason}` : ''}`,
+    ]),
+  )
+}

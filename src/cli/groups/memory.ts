@@ -1,0 +1,43 @@
+import type { Command } from 'commander'
+import { collect, run } from '../run'
+
+export function declareMemory(program: Command): void {
+  program
+    .command('point [dir]')
+    .description('read a repo, or catch up: commits, files, agent histories')
+    .option('--no-sessions', 'leave agent histories unread, now and later')
+    .action(run(() => import('../commands/point')))
+  program
+    .command('ask <question...>')
+    .description('get cited answers')
+    .option('-n, --limit <count>', 'most answers to give (default: 5)', Number)
+    .option('--source <kind>', 'only commit, session, file, symbol or fact; repeatable', collect)
+    .option('--path <path>', 'only what rests on this file or folder')
+    .option('--since <when>', 'only from this date, or this long ago (7d)')
+    .option('--as-of <when>', 'answer as things stood then')
+    .option('--from <teammate>', "ask a joined teammate's memory")
+    .action(run(() => import('../commands/ask')))
+  program
+    .command('show <ref>')
+    .description('show an answer by its id, a commit, or path[:lines], in full')
+    .option('--from <teammate>', "read from a joined teammate's memory")
+    .action(run(() => import('../commands/show')))
+  program
+    .command('remember <fact...>')
+    .description('write a fact')
+    .option('--about <thing>', 'the file, folder, symbol or topic it is about')
+    .option('--kind <kind>', 'decision, constraint, procedure, pitfall, state or fact')
+    .option('--key <key>', 'a name for it; replaces the fact with that key')
+    .option('--path <path>', 'a path it concerns; repeatable', collect)
+    .action(run(() => import('../commands/remember')))
+  program
+    .command('forget <id>')
+    .description('archive any passage')
+    .option('--reason <text>', 'why, for the record')
+    .option('--purge', "erase its text from knos's files for good")
+    .action(run(() => import('../commands/forget')))
+  program
+    .command('status')
+    .description('show the five tiers, sources, claims and shares')
+    .action(run(() => import('../commands/status')))
+}

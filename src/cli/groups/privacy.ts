@@ -1,0 +1,19 @@
+import { type Command, Option } from 'commander'
+import { run } from '../run'
+
+export function declarePrivacy(program: Command): void {
+  program
+    .command('private [path]')
+    .description('list the private rules, or add one (gitignore syntax)')
+    .option('--remove', 'remove the rule instead')
+    .addOption(new Option('--hidden', 'list what agents cannot see, and why').conflicts('remove'))
+    .addOption(new Option('--allow <id>', 'clear a false alarm').conflicts(['remove', 'hidden']))
+    .addOption(
+      new Option('--reset', 'start again after access.db was lost or damaged').conflicts([
+        'remove',
+        'hidden',
+        'allow',
+      ]),
+    )
+    .action(run(() => import('../commands/private')))
+}

@@ -1,0 +1,53 @@
+import { Command, CommanderError } from 'commander'
+import { KnosError } from '../errors'
+import { VERSION } from '../version'
+import { declareAgents } from './groups/agents'
+import { declareMemory } from './groups/memory'
+import { declarePrivacy } from './groups/privacy'
+import { fail } from './run'
+import { Terminal } from './terminal'
+
+/** Returns every command, declared but not loaded. */
+export function createProgram(): Command {
+  const program = new Command('knos')
+    .description('One local memory for every coding agent on this machine.')
+    .version(VERSION)
+    .option('-C <dir>', 'act as if started in this folder')
+    .option('--json', 'print one JSON document')
+    .option('--verbose', 'show the stack trace of an error')
+    .option('--network <name>', 'base-sepolia, base or local (KNOS_NETWORK)')
+    .option('--rpc-url <urls>', 'JSON-RPC endpoints, comma-separated (KNOS_RPC_URL)')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .helpCommand(false)
+    .exitOverride()
+  declareMemory(program.commandsGroup('Memory:'))
+  declareAgents(program.commandsGroup('Agents:'))
+  declarePrivacy(program.commandsGroup('Privacy:'))
+  return program
+}
+
+export async function runProgram(argv: readonly string[]): Promise<void> {
+  const program = createProgram()
+  try {
+    await program.parseAsync(argv.length > 2 ? argv : [...argv, '--help'])
+  } catch (error) {
+    if (error instanceof CommanderError && /^commander\.(help|version)/.test(error.code))
+      process.exitCode = error.exitCode
+    else
+      fail(
+        new Terminal(process.env),
+        error instanceof CommanderError ? usageError(program, error) : error,
+        program.opts(),
+      )
+  }
+}
+
+function usageError(program: Command, { message, code }: CommanderError): KnosError {
+  const name = program.commands.find((command) => command.name() === program.args[0])?.name()
+  const dash =
+    name && code === 'commander.unknownOption' ? ' Put -- before text that starts with a dash.' : ''
+  return new KnosError('usage', message.replace(/^error: /, '').replaceAll('\n', ' '), {
+    hint: `Run \`knos ${name ? `${name} ` : ''}--help\`.${dash}`,
+  })
+}

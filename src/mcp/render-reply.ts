@@ -1,0 +1,35 @@
+import { describeHeld } from '../claims/standing'
+import type { Answer, Reply } from '../reply'
+import type { ToolResult } from './tool'
+
+/** Returns a reply as a tool's result. */
+export function replyResult(reply: Reply): ToolResult {
+  return { text: renderReply(reply), data: reply }
+}
+
+export function renderReply({ status, answers, held, message, behind, next }: Reply): string {
+  return [
+    ...answers.map(renderAnswer),
+    message,
+    status !== 'withheld' && held.length > 0 && `Some answers were kept back. ${describeHeld(held)}`,
+    next && `More: read ${next}`,
+    behind && 'The memory is still catching up with the repo; ask again for the newest.',
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+export function renderAnswer(answer: Answer): string {
+  const { before = [], after = [], linked } = answer
+  return [
+    ...before.map((other) => `Before it: ${quote(other)}`),
+    quote(answer),
+    ...(linked ? [`Linked: ${quote(linked)}`] : []),
+    ...after.map((other) => `After it: ${quote(other)}`),
+  ].join('\n')
+}
+
+function quote({ id, text, source, paths }: Answer): string {
+  const named = source.kind === 'file' || source.kind === 'symbol' ? [] : paths.slice(0, 3)
+  return `[${[source.label, ...named, `id ${id}`].join(' | ')}]\n${text}`
+}

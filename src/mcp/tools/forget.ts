@@ -1,0 +1,13 @@
+import { forget } from '../../actions/forget'
+import { defineTool, optionalText, type Tool, text } from '../tool'
+
+export const forgetTool: Tool = defineTool({
+  name: 'forget',
+  description: 'Archive a wrong or outdated answer so it stops appearing. A person can restore it.',
+  effect: 'destroys',
+  input: { id: text("The answer's id"), reason: optionalText('Why') },
+  run: async (context, input) => {
+    const data = await forget(context, input)
+    return { data, text: `Archived ${data.id}.` }
+  },
+})

@@ -1,0 +1,19 @@
+import * as z from 'zod/mini'
+import { ask } from '../../actions/ask'
+import { replyResult } from '../render-reply'
+import { defineTool, described, optionalText, ROUTE, type Tool, text } from '../tool'
+
+export const searchTool: Tool = defineTool({
+  name: 'search',
+  description:
+    "Ask this repo's memory: commits, code, docs, facts and every agent's past sessions. Returns verbatim passages with their sources, or nothing. Use it before guessing why something is so.",
+  effect: 'reads',
+  input: {
+    query: text('A whole question, or keywords'),
+    limit: z.optional(described(z.number(), 'Most answers; default 5')),
+    ...ROUTE,
+    as_of: optionalText('An ISO date: answer as things stood then'),
+  },
+  run: async (context, { query, on_behalf_of, as_of, ...rest }) =>
+    replyResult(await ask(context, { ...rest, question: query, onBehalfOf: on_behalf_of, asOf: as_of })),
+})
