@@ -2,6 +2,7 @@ import { ownerScope } from '../access/scopes'
 import { worktreeRoots } from '../repo/stamps'
 import { LOCAL_SOURCES } from '../sources/catch-up'
 import { countSkipped, countVisible, type KindCounts } from '../store/counts'
+import { type HistoryStatus, historyStatus } from '../store/histories'
 import { state } from '../store/settings'
 import { dropWorktreesExcept } from '../store/trees'
 import { compactIndexes } from '../store/word-index'
@@ -22,6 +23,8 @@ export type PointResult = {
   counts: KindCounts
   /** How many files were not read, by reason. */
   skipped: Record<string, number>
+  /** What each agent host's history has given. */
+  histories: HistoryStatus[]
 }
 
 /** After this many new items the index is merged, which makes every later search quicker. */
@@ -53,5 +56,6 @@ export async function point(
     folder,
     counts: countVisible(scope),
     skipped: countSkipped(scope),
+    histories: historyStatus(scope),
   }
 }

@@ -1,8 +1,10 @@
 import { agentScope, ownerScope } from '../access/scopes'
+import { type Presence, presence } from '../claims/presence'
 import { SOURCE_KINDS } from '../reply'
 import { wasRead } from '../sources/catch-up'
 import { type ClaimEvent, liveClaims, recentClaimEvents } from '../store/claims'
 import { countSkipped, countTiers, countVisible, type KindCounts, type TierCounts } from '../store/counts'
+import { type HistoryStatus, historyStatus } from '../store/histories'
 import { isoTime } from '../text/time'
 import { type Context, requireOwner, workspaceOf } from './context'
 import { refresh } from './reading/refresh'
@@ -21,6 +23,10 @@ export type Status = {
   private: KindCounts
   /** How many files were not read, by reason. */
   skipped: Record<string, number>
+  /** What each agent host's history has given. */
+  histories: HistoryStatus[]
+  /** Who has lately edited which file, claimed or not, newest first. */
+  presence: Presence[]
   claims: { topic: string; by: string; paths: string[]; since: string; until: string }[]
   /** Who last stood down or overrode, newest first. */
   claimEvents: (Omit<ClaimEvent, 'at'> & { at: string })[]
@@ -47,6 +53,8 @@ export async function status(context: Context): Promise<Status> {
     counts,
     private: hidden,
     skipped: countSkipped(scope),
+    histories: historyStatus(scope),
+    presence: presence(workspace, scope),
     claims: liveClaims(memory.db, now).map(({ topic, holder, paths, since, until }) => ({
       topic,
       by: holder.name,

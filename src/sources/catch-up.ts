@@ -1,6 +1,7 @@
 import { state } from '../store/settings'
 import type { Workspace } from '../store/workspace'
 import { refsMoved, worktreeChanged } from './freshness'
+import { sessionSource } from './sessions/source'
 import type { ReadOptions, Source } from './source'
 
 // The readers load only when there is something to read: most questions find nothing new.
@@ -24,7 +25,7 @@ export function branchSource(branch: string): Source {
 }
 
 /** Commits come first: their renames say which files are private, and they are searchable soonest. */
-export const LOCAL_SOURCES: readonly Source[] = [commitSource, worktreeSource]
+export const LOCAL_SOURCES: readonly Source[] = [commitSource, worktreeSource, sessionSource]
 
 /** Returns whether the worktree was ever read to its end. Until then a question waits for all of it. */
 export function wasRead({ memory, repo }: Workspace): boolean {

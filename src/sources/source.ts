@@ -6,6 +6,8 @@ export type ReadOptions = {
   /** Asked between steps: true once the time for catching up is spent. */
   outOfTime: () => boolean
   onProgress: (progress: Progress) => void
+  /** There is no hurry, so look also where a change is unlikely. */
+  thorough?: boolean
 }
 
 /** Something that passages come from. */

@@ -59,7 +59,8 @@ export function readSources(
 ): Promise<boolean> {
   const read = (): Promise<boolean> => {
     const deadline = performance.now() + budget
-    return catchUp(workspace, sources, { onProgress, outOfTime: () => performance.now() > deadline })
+    const outOfTime = (): boolean => performance.now() > deadline
+    return catchUp(workspace, sources, { onProgress, outOfTime, thorough: budget === Infinity })
   }
   const turn = (reading.get(workspace) ?? Promise.resolve()).then(read, read)
   reading.set(workspace, turn)

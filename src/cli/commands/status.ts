@@ -1,6 +1,7 @@
 import { type Status, status } from '../../actions/status'
 import { grouped } from '../../text/phrases'
 import { type Body, outcome } from '../command'
+import { renderHistories, renderPresence } from '../render/agents'
 import { renderCounts, renderSkipped } from '../render/counts'
 import { blocks, section, table } from '../render/layout'
 import type { Style } from '../terminal'
@@ -19,6 +20,8 @@ export const body: Body = async ({ context }) =>
       `${style.bold(data.repo)}  ${data.root}\n${style.dim(`Memory in ${data.folder}`)}`,
       section('Tiers', renderTiers(data, style), style),
       section('Sources', renderSources(data), style),
+      section('Agent histories', renderHistories(data.histories), style),
+      section('Editing now', renderPresence(data.presence, style), style),
       section('Claims', renderClaims(data) || 'Nobody holds any work.', style),
       section('Stand-downs and overrides', renderClaimEvents(data, style), style),
     ),

@@ -89,7 +89,8 @@ function event(payload: Json, scene: Rollout): SessionEvent[] {
     case 'exec_command_end':
     case 'CommandExecution': {
       const paths = objects(item.parsed_cmd).flatMap(({ type, path }) => (type === 'read' ? [path] : []))
-      return touch(scene, reading(paths), resolvePath(string(item.cwd), scene.directory))
+      const directory = resolvePath(string(item.cwd), scene.directory)
+      return [...touch(scene, reading(paths), directory), ...callTool(scene, 'shell', item)]
     }
     default:
       return []

@@ -46,7 +46,8 @@ export const history: History = {
     const read = (): Step[] => {
       const scene = open()
       const document = jsonDocument(file)
-      return [step({ scene }, document ? interpret(document, scene) : [], document ? 0 : 1)]
+      const events = document ? interpret(document, scene) : []
+      return [{ ...step({ scene }, events, document ? 0 : 1), cursor: '' }]
     }
     return [{ read }]
   },

@@ -26,7 +26,8 @@ export type SessionEvent = Turn | Touch
 /** A stretch of a transcript. */
 export type Step = {
   events: SessionEvent[]
-  /** Where the agent was working by the end of it, or ''. */
+  /** The session, and where the agent was working, by the end of it. Either may be ''. */
+  session: string
   directory: string
   /** How many of its records were broken. */
   skipped: number

@@ -87,7 +87,8 @@ export function callTool(scene: Scene, name: string, input: Json, failed = false
 
 /** Returns the step that ends at `place`, from which the same reader can go on. */
 export function step(place: { scene: Scene }, events: SessionEvent[], skipped = 0): Step {
-  return { events, skipped, directory: place.scene.directory, cursor: JSON.stringify(place) }
+  const { session, directory } = place.scene
+  return { events, skipped, session, directory, cursor: JSON.stringify(place) }
 }
 
 function moment(scene: Scene): Pick<Turn, 'session' | 'at' | 'directory'> {

@@ -1,5 +1,6 @@
 import { IMPACT_LEVELS } from '../../text/terms'
 import type { Format } from '../migrate'
+import { AGENTS_SCHEMA } from './agents'
 import { FACTS_SCHEMA } from './facts'
 import { HOT_SCHEMA } from './hot'
 
@@ -153,6 +154,10 @@ const INDEXES = `
   CREATE TABLE vocabulary (term TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;`
 
 export const MEMORY_FORMAT: Format = {
-  migrations: [[PASSAGES, REFERENCE, JOURNAL, WARM, FACTS_SCHEMA, HOT_SCHEMA, ARCHIVE, INDEXES].join('\n')],
+  migrations: [
+    [PASSAGES, REFERENCE, JOURNAL, WARM, FACTS_SCHEMA, HOT_SCHEMA, AGENTS_SCHEMA, ARCHIVE, INDEXES].join(
+      '\n',
+    ),
+  ],
   ifDamaged: 'Restore it from a backup, or move it aside and run `knos point`; facts are only in that file.',
 }

@@ -1,0 +1,23 @@
+import { currentRules } from '../access/sorting'
+import { isWithin } from '../repo/paths'
+import { editsSince } from '../store/presence'
+import { PUBLIC } from '../store/privacy'
+import type { Scope } from '../store/scope'
+import type { Workspace } from '../store/workspace'
+import { isoTime } from '../text/time'
+import { agentName, PRESENCE_LIFE } from './edits'
+
+/** An agent that has lately edited a file. It is news, not a claim: it blocks nobody. */
+export type Presence = { path: string; by: string; at: string }
+
+const MOST_SHOWN = 50
+
+/** Returns who has lately edited which files in a folder, newest first, as far as this reader may know. */
+export function presence(workspace: Workspace, { reader }: Scope, folder: string = '.'): Presence[] {
+  if (reader === 'teammate') return []
+  return editsSince(workspace.memory.db, workspace.machine.now() - PRESENCE_LIFE)
+    .filter(({ path }) => isWithin(path, folder))
+    .filter(({ path }) => reader === 'owner' || currentRules(workspace).path(path) === PUBLIC)
+    .slice(0, MOST_SHOWN)
+    .map((edit) => ({ path: edit.path, by: agentName(edit), at: isoTime(edit.at) }))
+}

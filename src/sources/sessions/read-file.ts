@@ -1,0 +1,65 @@
+import { errorCode } from '../../errors'
+import type { SessionEvent } from '../../hosts/history/history'
+import { type HistoryMark, readHistoryMark } from '../../store/histories'
+import type { Workspace } from '../../store/workspace'
+import type { ChangedFile } from './changed-files'
+import { type Sifting, sift } from './sift'
+import { wholeExchanges } from './whole-exchanges'
+
+/** Events, with the mark to save in the same write. */
+export type Stretch<Event = SessionEvent> = { events: Event[]; mark: HistoryMark }
+
+/** Yields what is new in one history file. A file that cannot be read is noted, and stops no other. */
+export function* readFile(
+  { machine, memory: { db } }: Workspace,
+  { host, history, file, stamp }: ChangedFile,
+  sifting: Sifting & { thorough: boolean },
+): Generator<Stretch> {
+  const blank: HistoryMark = {
+    file,
+    part: '',
+    host,
+    stamp,
+    elsewhere: false,
+    bookmark: '',
+    silent: false,
+    skipped: 0,
+  }
+  let isDatabase = true
+  let isWaiting = false
+  try {
+    for (const transcript of history.transcripts(file, {
+      machine,
+      likelyDirectories: sifting.territory.folders,
+    })) {
+      const { part } = transcript
+      const saved = readHistoryMark(db, file, part?.id ?? '')
+      isDatabase = part !== undefined
+      if (saved?.elsewhere && !sifting.thorough) continue
+      const current = part?.stamp() ?? stamp
+      if (saved?.stamp === current) continue
+      for (const { events, end, ...progress } of wholeExchanges(
+        sift(transcript, saved?.bookmark ?? '', sifting),
+      )) {
+        isWaiting ||= end === 'waiting'
+        const mark = {
+          ...blank,
+          ...progress,
+          part: part?.id ?? '',
+          stamp: end && end !== 'waiting' ? current : '',
+          elsewhere: end === 'elsewhere',
+          // An editor keeps a row for every chat that was opened and never used.
+          silent: end === 'silent' && !part,
+        }
+        yield { events, mark }
+      }
+    }
+    if (isDatabase) yield { events: [], mark: { ...blank, stamp: isWaiting ? '' : stamp } }
+  } catch (cause) {
+    const error = cause instanceof Error ? cause.message : String(cause)
+    // A lock passes, and mending permissions leaves the stamp as it was.
+    const mayPass = /^(SQLITE_(BUSY|CANTOPEN|READONLY|IOERR)|E[A-Z]+$)/.test(errorCode(cause))
+    const bookmark = readHistoryMark(db, file, '')?.bookmark ?? ''
+    yield { events: [], mark: { ...blank, bookmark, error, stamp: mayPass ? '' : stamp } }
+  }
+}

@@ -1,0 +1,77 @@
+import { writeMemory } from '../../access/sorting'
+import type { Touch, Turn } from '../../hosts/history/history'
+import { hasSession, writeHistoryMark } from '../../store/histories'
+import type { Workspace } from '../../store/workspace'
+import { addTouch, addTurn } from '../../store/write-messages'
+import type { Draft } from '../../store/write-passages'
+import { createDrafter, draftMessage } from '../draft'
+import { inBatches } from '../in-batches'
+import type { ReadOptions } from '../source'
+import type { ChangedFile } from './changed-files'
+import { readFile, type Stretch } from './read-file'
+import { territoryOf } from './territory'
+
+type Drafted = Touch | (Turn & { drafts: Draft[] })
+
+/** Reads this repo's sessions from the files that changed. Returns false if it ran out of time first. */
+export function readSessions(
+  workspace: Workspace,
+  files: readonly ChangedFile[],
+  { outOfTime, onProgress, thorough = false }: ReadOptions,
+): Promise<boolean> {
+  let turns = 0
+  return inBatches(draftFiles(workspace, files, thorough), {
+    stage: 'sessions',
+    total: Infinity,
+    outOfTime,
+    onProgress: ({ stage }) => turns > 0 && onProgress({ stage, done: turns }),
+    store(batch): void {
+      store(workspace, batch)
+      turns += batch.flatMap(({ events }) => events).filter(({ type }) => type === 'turn').length
+    },
+  })
+}
+
+async function* draftFiles(
+  workspace: Workspace,
+  files: readonly ChangedFile[],
+  thorough: boolean,
+): AsyncGenerator<Stretch<Drafted>> {
+  const territory = territoryOf(workspace)
+  const drafter = createDrafter(workspace)
+  // The latest batch is not in the memory yet.
+  const met = new Set<string>()
+  const isKnown = (session: string): boolean => met.has(session) || hasSession(workspace.memory.db, session)
+  const sifting = { territory, isKnown, thorough, now: workspace.machine.now() }
+  for (const file of files)
+    for (const { events, mark } of readFile(workspace, file, sifting)) {
+      const drafted: Drafted[] = []
+      for (const event of events) {
+        met.add(event.session)
+        if (event.type === 'touch')
+          drafted.push(...territory.restsOn(event.path).map((path) => ({ ...event, path })))
+        else {
+          const drafts = await draftMessage(drafter, { ...event, kind: 'session', author: event.speaker })
+          drafted.push({ ...event, drafts })
+        }
+      }
+      yield { events: drafted, mark }
+    }
+}
+
+function store(workspace: Workspace, batch: readonly Stretch<Drafted>[]): void {
+  writeMemory(workspace, (writer) => {
+    for (const [index, { events, mark }] of batch.entries()) {
+      const { host, file, part } = mark
+      for (const event of events)
+        if (event.type === 'touch') addTouch(writer, { ...event, host, edited: event.action === 'edited' })
+        else {
+          const opens = event.speaker === 'person' ? event.key : undefined
+          addTurn(writer, { ...event, host, author: event.speaker, opens })
+        }
+      const next = batch[index + 1]?.mark
+      if (next?.file !== file || next.part !== part)
+        writeHistoryMark(writer.db, mark, workspace.machine.now())
+    }
+  })
+}
