@@ -12,7 +12,7 @@ export const DEFAULT_RULES: readonly string[] = [
 
 /** The private rules, ready to judge paths and text. */
 export type Rules = Judge & {
-  /** Returns the rule that makes a path private, if one does. End a folder's path with `/`. */
+  /** Returns the rule that makes a path private, if one does. */
   ruleFor(path: string): string | undefined
   /** Returns the path that the owner marked, if `path` is it or is where git moved it. */
   markedAs(path: string): string | undefined
@@ -55,9 +55,11 @@ function matcher(patterns: readonly string[]): (path: string) => string | undefi
     if (!rules || ++asked % 100_000 === 0)
       rules = ignore({ ignorecase: true, allowRelativePaths: true }).add(patterns)
     // A path outside the repo still meets the rules that are not anchored, such as `.ssh`.
-    const relative = path.replace(/^\/+/, '../')
+    const relative = path.replace(/^\/+/, '../').replace(/\/$/, '')
     if (!relative || relative === '.') return undefined
-    const { ignored, rule } = rules.test(relative)
+    // A fact or claim may rest on a folder, and nothing here says whether a path is one.
+    const asFile = rules.test(relative)
+    const { ignored, rule } = asFile.ignored || asFile.unignored ? asFile : rules.test(`${relative}/`)
     return ignored ? (rule?.pattern ?? patterns.at(-1)) : undefined
   }
 }
@@ -77,7 +79,7 @@ function nameFinder(
         .replace(/^\//, '')
         .replace(/^(.+\/.+)\/$/, '$1'),
     )
-    .filter((literal) => isMarked(literal) || isMarked(`${literal}/`))
+    .filter((literal) => isMarked(literal))
   const needles = [...literals, ...moved].map(
     (name) => name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&') + (name.endsWith('/') ? '' : '(?![\\w-]|\\.\\w)'),
   )
@@ -86,7 +88,8 @@ function nameFinder(
 
   const isNamed = (token: string): boolean => {
     const segments = token.replace(/\.+$/, '').split('/').filter(Boolean)
-    return segments.some((_, from) => isMarked(segments.slice(from).join('/')))
+    const tails = segments.map((_, from) => segments.slice(from).join('/'))
+    return tails.some((tail) => /[./]/.test(tail) && isMarked(tail))
   }
   return (text) => {
     const spelled = text.normalize().replace(/\\+/g, '/')

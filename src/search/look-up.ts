@@ -24,8 +24,9 @@ export function lookUpId(scopes: readonly Scope[], ref: string): Answer | undefi
 export function lookUpFile(scope: Scope, path: string, lines?: Lines): { answers: Answer[]; next?: string } {
   const chunks = chunksOfFile(scope, path)
   if (lines && lines.to === undefined) {
-    const around = chunks.find(
-      ({ line, endLine }) => (line ?? 1) <= lines.from && lines.from <= (endLine ?? 1),
+    // The blank line after a chunk counts as part of it.
+    const around = chunks.findLast(
+      ({ line, endLine }) => (line ?? 1) <= lines.from && lines.from <= (endLine ?? 1) + 1,
     )
     return { answers: around ? [toAnswer(scope, around)] : [] }
   }

@@ -18,15 +18,11 @@ export type Location = {
 
 /** Returns `~/.knos/<repo>-<hash>`, whether or not it exists. */
 export function repoFolder(machine: Machine, { name, commonDir }: Repo): string {
-  // FNV-1a: this is a name, not a secret, and loading node:crypto would slow every hook.
-  let hash = 0xcbf29ce484222325n
-  for (const byte of Buffer.from(commonDir.normalize()))
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
   const label = name
     .normalize()
     .replace(/[^\w.\u00c0-\uffff-]+/g, '-')
     .slice(0, 40)
-  return join(knosHome(machine), `${label}-${hash.toString(16).padStart(16, '0')}`)
+  return join(knosHome(machine), `${label}-${shortHash(commonDir.normalize())}`)
 }
 
 /** Notes where the repo is now, if that has changed. */
@@ -67,9 +63,11 @@ export function adoptMovedFolder(machine: Machine, repo: Repo, folder: string): 
 /** A rename keeps the inode. A move to another disk keeps the reflog, whose first line dates this clone. */
 function signsOf({ commonDir }: Repo): string[] {
   const { ino, birthtimeMs } = statSync(commonDir)
-  const firstEntry = readLine(join(commonDir, 'logs/HEAD'))?.split('\t')[0]
+  const firstEntry = readLine(join(commonDir, 'logs/HEAD'))
   // Without a birth time, an inode could be that of an unrelated, deleted repo.
-  return [birthtimeMs > 0 ? `${ino}:${birthtimeMs}` : '', firstEntry ?? ''].filter(Boolean)
+  return [birthtimeMs > 0 ? `${ino}:${birthtimeMs}` : '', firstEntry ? shortHash(firstEntry) : ''].filter(
+    Boolean,
+  )
 }
 
 function readLocation(path: string): Location | undefined {
@@ -84,4 +82,11 @@ function readLocation(path: string): Location | undefined {
   } finally {
     access?.close()
   }
+}
+
+/** FNV-1a: these are names, not secrets, and loading node:crypto would slow every hook. */
+function shortHash(text: string): string {
+  let hash = 0xcbf29ce484222325n
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
+  return hash.toString(16).padStart(16, '0')
 }

@@ -42,7 +42,7 @@ export type ParseMomentOptions = {
 export function parseMoment(text: string, { now, edge }: ParseMomentOptions): number {
   const typed = text.trim()
   const ago = readDuration(typed.replace(/ ago$/i, ''))
-  if (ago !== undefined) return now - ago
+  if (ago !== undefined && ago <= now) return now - ago
   const [, day, clock, zone = 'Z'] =
     /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/i.exec(typed) ?? []
   const time = Date.parse(`${day}T${clock ?? '00:00'}${zone}`)

@@ -1,0 +1,61 @@
+import { expect } from 'chai'
+import { agentScope, teammateScope } from '../../src/access/scopes'
+import { workspaceOf } from '../../src/actions/context'
+import { searchAnswers } from '../../src/search/search'
+import { branchSource, commitSource, worktreeSource } from '../../src/sources/catch-up'
+import type { Source } from '../../src/sources/source'
+import type { Workspace } from '../../src/store/workspace'
+import { scratchProject } from '../support/project'
+import type { ScratchRepo } from '../support/repo'
+
+type Subject = { source: Source; add(repo: ScratchRepo, word: string): void; scope?: typeof agentScope }
+
+const committed = (repo: ScratchRepo, word: string) => repo.commit('Add a note', { [`${word}.txt`]: word })
+const shared = (workspace: Workspace) =>
+  teammateScope(workspace, [{ folder: '.', branch: 'main', commits: 'related', sessions: false }])
+
+const SUBJECTS: Record<string, Subject> = {
+  commits: { source: commitSource, add: (repo, word) => repo.commit(`Add ${word}`) },
+  worktree: { source: worktreeSource, add: (repo, word) => repo.write({ [`${word}.txt`]: word }) },
+  branch: { source: branchSource('main'), add: committed, scope: shared },
+}
+
+for (const [name, { source, add, scope = agentScope }] of Object.entries(SUBJECTS))
+  describe(`the ${name} source`, () => {
+    function setUp() {
+      const { repo, owner } = scratchProject()
+      const workspace = workspaceOf(owner)
+      const read = (outOfTime = false) =>
+        source.read(workspace, { outOfTime: () => outOfTime, onProgress: () => {} })
+      const count = (question: string) =>
+        searchAnswers([scope(workspace)], { question, limit: 10, now: 0 }).length
+      return { repo, workspace, read, count }
+    }
+
+    it('is behind until it has read, and again after a change', async () => {
+      const { repo, workspace, read } = setUp()
+      expect(source.isBehind(workspace)).to.equal(true)
+      // What changed within the last tick of the file clock is looked at again.
+      while (source.isBehind(workspace)) await read()
+      add(repo, 'walnut')
+      expect(source.isBehind(workspace)).to.equal(true)
+    })
+
+    it('finds what is new once, however often it reads', async () => {
+      const { repo, read, count } = setUp()
+      await read()
+      add(repo, 'walnut')
+      await Promise.all([read(), read()])
+      await read()
+      expect(count('walnut')).to.equal(1)
+    })
+
+    it('makes progress when time is short, and finishes later', async () => {
+      const { repo, workspace, read, count } = setUp()
+      for (const word of ['walnut', 'almond', 'cashew']) add(repo, word)
+      expect(await read(true)).to.equal(false)
+      expect(source.isBehind(workspace)).to.equal(true)
+      while (!(await read(true)));
+      expect(['walnut', 'almond', 'cashew'].map(count)).to.eql([1, 1, 1])
+    })
+  })
