@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'chai'
 import hre from 'hardhat'
+import { ownInput } from '../../scripts/own-input'
 import { abi, address, bytecode } from '../../src/chain/artifacts/knos-access'
 import source from '../../src/chain/artifacts/source.json'
+import * as testToken from '../../src/chain/artifacts/test-token'
 import { DEPLOYER, DEPLOYER_CODE } from '../../src/chain/create2'
 import { compile } from './compile'
 
@@ -15,10 +17,16 @@ describe('the shipped contract', () => {
     expect(bytecode).to.equal(compiled.bytecode)
   })
 
+  it('has the test token as its Solidity compiles (if not, run `npm run artifacts`)', async () => {
+    const compiled = await hre.artifacts.readArtifact('KnosTestToken')
+    expect(testToken.abi).to.deep.equal(compiled.abi)
+    expect(testToken.bytecode).to.equal(compiled.bytecode)
+  })
+
   it('carries the source and settings that an explorer needs to rebuild it', async () => {
-    const { input, solcLongVersion } = await hre.artifacts.getBuildInfo(source.contract)
-    expect(source.input).to.deep.equal(input)
-    expect(source.compiler).to.equal(solcLongVersion)
+    const build = await hre.artifacts.getBuildInfo(source.contract)
+    expect(source.input).to.deep.equal(ownInput(build, source.contract))
+    expect(source.compiler).to.equal(build.solcLongVersion)
     expect(source.input.sources['contracts/KnosAccess.sol'].content).to.equal(
       readFileSync('contracts/KnosAccess.sol', 'utf8'),
     )
