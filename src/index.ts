@@ -1,3 +1,5 @@
+export { type BriefParameters, brief } from './actions/agents/brief'
+export type { Brief } from './actions/agents/compose-brief'
 export { type AskParameters, ask } from './actions/ask'
 export { type ClaimParameters, type ClaimResult, claim } from './actions/claim'
 export { type Context, type CreateContextOptions, createContext } from './actions/context'

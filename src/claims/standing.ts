@@ -26,7 +26,7 @@ export type Standing = {
 
 /** Returns where a holder stands, after it has resumed any claim that its conversation left with a dead server. */
 export function standingOf({ memory: { db }, machine }: Workspace, holder: Holder): Standing {
-  const isOrphanOf = (other: Omit<Holder, 'name'>): boolean =>
+  const isOrphanOf = (other: Holder): boolean =>
     other.id !== holder.id &&
     holder.conversation !== undefined &&
     other.conversation === holder.conversation &&

@@ -53,8 +53,9 @@ function agentFor({ machine }: Context, { meta }: Call, server: Server, connecti
     : machine.env.CLAUDE_CODE_SESSION_ID
   return {
     id: `${connection}:${named ?? ''}`,
-    name: `${client} (${named?.slice(-4) ?? connection.slice(0, 4)})`,
-    conversation: named ?? (inherited || undefined),
+    name: `${client} (${(named ?? inherited)?.slice(-4) || connection.slice(0, 4)})`,
+    // A subagent has a thread of its own, while its hooks name the session.
+    conversation: (typeof meta.sessionId === 'string' && meta.sessionId) || named || inherited || undefined,
     pid: process.pid,
     parentPid: process.ppid,
   }

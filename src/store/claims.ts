@@ -22,7 +22,7 @@ export type Claim = {
   secret: boolean
   holder: Holder
   /** Who has overridden it. */
-  overriders: Omit<Holder, 'name'>[]
+  overriders: Holder[]
   since: number
   until: number
 }
@@ -38,7 +38,7 @@ export type ClaimEvent = {
 }
 
 /** `json_patch` drops the nulls, so absent values come out undefined. */
-const agentJson = (table: string, more: string = ''): string => `json_patch('{}', json_object(${more}
+const agentJson = (table: string): string => `json_patch('{}', json_object('name', ${table}.name,
   'id', ${table}.holder, 'conversation', ${table}.conversation, 'pid', ${table}.pid, 'parentPid', ${table}.parent_pid))`
 
 /** Returns the claims that have not expired, oldest first. */
@@ -47,7 +47,7 @@ export function liveClaims(db: Database, now: number): Claim[] {
   return db
     .values<string>(
       `SELECT json_object('id', id, 'work', work, 'topic', topic, 'paths', json(paths), 'secret', secret,
-         'since', since, 'until', until, 'holder', ${agentJson('c', "'name', c.name,")},
+         'since', since, 'until', until, 'holder', ${agentJson('c')},
          'overriders', (SELECT json_group_array(${agentJson('v')}) FROM overrides v WHERE v.claim = c.id))
        FROM claims c WHERE until > ? ORDER BY id`,
       now,
@@ -101,7 +101,8 @@ export function deleteClaim(db: Database, id: number): void {
 
 export function addOverride(db: Database, claim: number, agent: Holder): void {
   db.run(
-    'INSERT OR IGNORE INTO overrides SELECT id, ?, ?, ?, ? FROM claims WHERE id = ?',
+    'INSERT OR IGNORE INTO overrides SELECT id, ?, ?, ?, ?, ? FROM claims WHERE id = ?',
+    agent.name,
     ...agentValues(agent),
     claim,
   )

@@ -1,7 +1,22 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { collect, run } from '../run'
 
 export function declareAgents(program: Command): void {
+  program
+    .command('connect [hosts...]')
+    .description('show how knos would be wired into each agent host')
+    .option('--write', 'make the changes, after a backup')
+    .action(run(() => import('../commands/connect')))
+  program
+    .command('disconnect [hosts...]')
+    .description('remove exactly what connect added')
+    .option('--dry-run', 'only show what would change')
+    .addOption(new Option('--write').hideHelp())
+    .action(run(() => import('../commands/disconnect')))
+  program
+    .command('doctor')
+    .description('check the store, each source and each host')
+    .action(run(() => import('../commands/doctor')))
   program
     .command('claim <topic...>')
     .description('take a piece of work for 30 minutes')
@@ -16,4 +31,11 @@ export function declareAgents(program: Command): void {
     .command('mcp')
     .description('run the MCP server on stdio (hosts run this)')
     .action(run(() => import('../commands/mcp')))
+  program
+    .command('hook [host]')
+    .description('answer one hook event on stdin (hosts run this)')
+    .option('--home <dir>', 'where memory is kept (KNOS_HOME)')
+    .action(async () =>
+      (await import('../../hooks/run')).runHook(process.argv.slice(process.argv.indexOf('hook') + 1)),
+    )
 }

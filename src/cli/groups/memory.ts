@@ -23,6 +23,11 @@ export function declareMemory(program: Command): void {
     .option('--from <teammate>', "read from a joined teammate's memory")
     .action(run(() => import('../commands/show')))
   program
+    .command('brief')
+    .description('what a new agent should know')
+    .option('--budget <tokens>', 'the most that it may take (default 1000)', Number)
+    .action(run(() => import('../commands/brief')))
+  program
     .command('remember <fact...>')
     .description('write a fact')
     .option('--about <thing>', 'the file, folder, symbol or topic it is about')

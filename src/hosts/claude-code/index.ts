@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
 import { skillIn } from '../config/skill'
 import type { Host } from '../host'
-import { COMMON_DIALECT } from '../payloads/common-dialect'
+import { string } from '../json'
+import { COMMON_DIALECT, parseCommon } from '../payloads/common-dialect'
 import { claudeHome } from './home'
 
 export const claudeCode: Host = {
@@ -10,7 +11,13 @@ export const claudeCode: Host = {
   name: 'Claude Code',
   clientName: /^claude[- ]code/i,
   history: async () => (await import('./history')).history,
-  hooks: COMMON_DIALECT,
+  hooks: {
+    ...COMMON_DIALECT,
+    parse: (payload) => ({
+      ...parseCommon(payload),
+      isSwitch: /^(clear|resume|fork)$/.test(string(payload.source)),
+    }),
+  },
 
   setup(machine, launcher): Setup {
     const folder = claudeHome(machine)

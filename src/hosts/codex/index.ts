@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
 import { skillIn } from '../config/skill'
+import { readSmallText } from '../disk'
 import type { Host } from '../host'
 import { string } from '../json'
 import { COMMON_DIALECT } from '../payloads/common-dialect'
@@ -37,6 +38,10 @@ export const codex: Host = {
         skillIn(folder),
       ],
       steps: ["Start Codex and trust knos's three hooks (/hooks). Until then it skips them without a word."],
+      obstacle: () =>
+        readSmallText(join(folder, 'config.toml')).includes('hooks.json:pre_tool_use:')
+          ? undefined
+          : 'its hooks are not trusted yet, so edits to held files are not denied',
     }
   },
 }

@@ -39,7 +39,9 @@ export function planRemoving(machine: Machine, file: string, additions: readonly
   const original = entry?.original ? readConfig(entry.original) : undefined
   const isUntouched = bytes && entry?.written === hash(bytes)
   if (isUntouched && (!original || original.bytes)) return { ...change, after: original?.bytes }
-  const left = additions.reduceRight(
+  // A file that never names knos need not even parse.
+  if (!text?.includes('knos')) return { ...change, after: bytes }
+  const left = additions.reduceRight<string | undefined>(
     (sofar, addition) => sofar && editorFor(addition).remove(sofar, original?.text ?? ''),
     text,
   )

@@ -32,6 +32,8 @@ export type Setup = {
   additions: readonly Addition[]
   /** What the person must still do afterwards. */
   steps: readonly string[]
+  /** Returns why the host would ignore knos although it is connected, if its settings show that. */
+  obstacle?: () => string | undefined
 }
 
 /** How long a host should wait for a hook. knos gives up sooner by itself. */

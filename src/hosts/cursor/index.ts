@@ -13,6 +13,7 @@ export const cursor: Host = {
   clientName: /^cursor/i,
   history: async () => (await import('./history')).history,
   hooks: {
+    sharesParent: false,
     recognises: (payload) => 'cursor_version' in payload || 'workspace_roots' in payload,
     parse: (payload) =>
       parseCommon({

@@ -18,7 +18,6 @@ export const Knos = async ({ directory }) => {
       .then((stdout) => JSON.parse(stdout).hookSpecificOutput ?? {})
       .catch(() => ({}))
   const briefs = new Map()
-  const end = (session) => briefs.delete(session) && hook('SessionEnd', session)
 
   return {
     'experimental.chat.system.transform': async ({ sessionID }, output) => {
@@ -32,10 +31,8 @@ export const Knos = async ({ directory }) => {
       const reply = await hook('PreToolUse', sessionID, { tool_name: tool, tool_input })
       if (reply.permissionDecision === 'deny') throw new Error(reply.permissionDecisionReason)
     },
-    event: async ({ event }) => {
-      if (event.type === 'session.deleted') await end(event.properties?.info?.id)
-    },
-    dispose: () => Promise.all([...briefs.keys()].map(end)),
+    // One server holds the claims of all its sessions, so they end together.
+    dispose: async () => briefs.size > 0 && hook('SessionEnd', [...briefs.keys()][0]),
   }
 }
 `

@@ -34,6 +34,7 @@ export function parseCommon(payload: Json): HookCall {
 /** Claude Code's payloads and replies, which most other hosts have copied. */
 export const COMMON_DIALECT: HookDialect = {
   recognises: () => false,
+  sharesParent: true,
   parse: parseCommon,
   inform: (additionalContext) =>
     jsonReply({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } }),

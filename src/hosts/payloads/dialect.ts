@@ -9,6 +9,8 @@ export type HookCall = {
   directory: string
   /** The files about to be edited. */
   paths: string[]
+  /** At a start: the host's server may still know the conversation by an older id. */
+  isSwitch?: boolean
 }
 
 /** How a hook's process should end. */
@@ -18,6 +20,8 @@ export type HookReply = { stdout?: string; stderr?: string; exitCode?: number }
 export type HookDialect = {
   /** Returns whether only this host could have sent the payload. Some hosts run another's hooks. */
   recognises: (payload: Json) => boolean
+  /** One process starts both the hooks and the MCP server, so they can be matched by their parent. */
+  sharesParent: boolean
   parse: (payload: Json) => HookCall
   /** Returns the reply that adds text to the model's context, for a host that allows it. */
   inform?: (text: string) => HookReply

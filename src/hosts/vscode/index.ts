@@ -12,8 +12,10 @@ export const vsCode: Host = {
   clientName: /^visual[- ]studio[- ]code/i,
   hooks: {
     ...COMMON_DIALECT,
+    sharesParent: false,
     recognises: (payload) =>
       'hookEventName' in payload ||
+      ('timestamp' in payload && payload.hook_event_name === 'PreToolUse') ||
       /copilot-chat/i.test(string(payload.transcript_path)) ||
       /^(create_file|(multi_)?replace_string_in_file|insert_edit_into_file)$/.test(string(payload.tool_name)),
   },

@@ -11,6 +11,7 @@ export const windsurf: Host = {
   name: 'Windsurf',
   clientName: /^windsurf/i,
   hooks: {
+    sharesParent: false,
     recognises: (payload) => 'agent_action_name' in payload,
     parse({ agent_action_name, trajectory_id, tool_info }): HookCall {
       const path = agent_action_name === 'pre_write_code' ? string(object(tool_info).file_path) : ''

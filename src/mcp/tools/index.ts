@@ -1,4 +1,5 @@
 import type { Tool } from '../tool'
+import { briefTool } from './brief'
 import { claimTool } from './claim'
 import { doneTool } from './done'
 import { forgetTool } from './forget'
@@ -9,4 +10,11 @@ import { searchTool } from './search'
 /** The tools that a teammate gets too. */
 export const READING_TOOLS: readonly Tool[] = [searchTool, readTool]
 
-export const TOOLS: readonly Tool[] = [...READING_TOOLS, rememberTool, forgetTool, claimTool, doneTool]
+export const TOOLS: readonly Tool[] = [
+  ...READING_TOOLS,
+  briefTool,
+  rememberTool,
+  forgetTool,
+  claimTool,
+  doneTool,
+]

@@ -1,5 +1,6 @@
 /** The agent columns let a hook recognise the server that acts for its conversation. */
 const AGENT = `
+    name TEXT NOT NULL,
     holder TEXT NOT NULL,
     conversation TEXT,
     pid INTEGER,
@@ -12,7 +13,6 @@ export const HOT_SCHEMA = `
     topic TEXT NOT NULL,
     paths TEXT NOT NULL,       -- a JSON array
     secret INTEGER NOT NULL,   -- the topic holds a credential
-    name TEXT NOT NULL,
     ${AGENT},
     since INTEGER NOT NULL,
     until INTEGER NOT NULL CHECK (until > since)

@@ -1,0 +1,74 @@
+import { dirname } from 'node:path'
+import { agentName, PRESENCE_LIFE } from '../../claims/edits'
+import { type HookedAgent, hookStanding } from '../../claims/recognise'
+import { heldBy, renew, standDown } from '../../claims/standing'
+import { holdsPath } from '../../claims/work'
+import type { Machine } from '../../machine'
+import { locateRepo, type Repo, realPath } from '../../repo/find-repo'
+import { relativeToRoots, throughLinks } from '../../repo/paths'
+import { liveClaims } from '../../store/claims'
+import { glance } from '../../store/glance'
+import { recordEdits } from '../../store/presence'
+import type { Workspace } from '../../store/workspace'
+
+export type CheckEditParameters = {
+  agent: HookedAgent
+  /** Absolute paths, which may be in different repos, or in none. */
+  paths: readonly string[]
+}
+
+/** Returns why an agent may not edit these files, or undefined if it may; an edit that may go on is noted. */
+export function checkEdit(machine: Machine, { agent, paths }: CheckEditParameters): string | undefined {
+  const byRoot = new Map<string, { repo: Repo; inside: string[] }>()
+  for (const path of paths.map(throughLinks)) {
+    const repo = locateRepo(machine, existingFolder(dirname(path)))
+    const inside = repo && relativeToRoots([repo.root], path)
+    if (repo && inside)
+      byRoot.set(repo.root, { repo, inside: [...(byRoot.get(repo.root)?.inside ?? []), inside] })
+  }
+  for (const { repo, inside } of byRoot.values()) {
+    const reason = glance(machine, repo, (workspace) => checkInRepo(workspace, agent, inside))
+    if (reason) return reason
+  }
+  return undefined
+}
+
+function checkInRepo(workspace: Workspace, agent: HookedAgent, paths: readonly string[]): string | undefined {
+  const { machine, memory } = workspace
+  const at = machine.now()
+  const editor = { host: agent.host.id, conversation: agent.conversation }
+  const claims = liveClaims(memory.db, at).filter((claim) => paths.some((path) => holdsPath(claim, path)))
+  const { own, binding } = hookStanding(machine, agent, claims)
+
+  tryToWrite(workspace, () => {
+    standDown(workspace, { id: editor.conversation, name: agentName(editor) }, binding)
+    if (binding.length > 0) return
+    renew(workspace, own)
+    const edits = paths.map((path) => ({ ...editor, path, at }))
+    recordEdits(memory.db, edits, at - PRESENCE_LIFE)
+  })
+  if (binding.length === 0) return undefined
+
+  const held = paths.filter((path) => binding.some((claim) => holdsPath(claim, path)))
+  const holders = binding.map((claim) => heldBy(workspace, claim))
+  return [
+    `${held.join(', ')} ${held.length === 1 ? 'is' : 'are'} held`,
+    `${holders.map(({ by, topic, until }) => `by ${by} for "${topic}" until ${until}`).join(', and ')}.`,
+    'Work on something else. If this cannot wait, call the knos `claim` tool with your topic,',
+    `\`paths\`: ${JSON.stringify(held)} and \`override\`: your reason, then edit again.`,
+  ].join(' ')
+}
+
+/** The verdict stands even when a long write elsewhere keeps the record of it from being made. */
+function tryToWrite({ memory }: Workspace, work: () => void): void {
+  try {
+    memory.db.write(work)
+  } catch {
+    // Presence and stand-downs are news; nothing depends on them.
+  }
+}
+
+/** A new file may be in a new folder. */
+function existingFolder(folder: string): string {
+  return realPath(folder) || dirname(folder) === folder ? folder : existingFolder(dirname(folder))
+}

@@ -1,0 +1,117 @@
+import { withoutHeld } from '../../access/scopes'
+import { currentRules } from '../../access/sorting'
+import { type Presence, presence } from '../../claims/presence'
+import { heldBy, type Standing } from '../../claims/standing'
+import { isAbout } from '../../claims/work'
+import type { Answer, Held } from '../../reply'
+import { toAnswer } from '../../search/answer'
+import type { Claim } from '../../store/claims'
+import { PUBLIC } from '../../store/privacy'
+import { recentFacts } from '../../store/recent-facts'
+import { oneLine } from '../../text/phrases'
+import { printable } from '../../text/printable'
+import type { Reading } from '../reading/reading'
+
+/** What a new agent should know. The lists hold just what the text had room for. */
+export type Brief = {
+  text: string
+  claims: (Held & { paths: string[]; own: boolean })[]
+  presence: Presence[]
+  constraints: Answer[]
+  decisions: Answer[]
+  /** Whether anything was left out to keep within the budget. */
+  truncated: boolean
+}
+
+export type ComposeBriefParameters = { claims: readonly Claim[]; standing: Standing; budget: number }
+
+type Section = { title: string; lines: string[]; taken: number }
+
+const MOST_FACTS = 50
+const LINE_CHARACTERS = 400
+const PATHS_PER_CLAIM = 10
+
+/** Returns the brief for one reader, within `budget` tokens. */
+export function composeBrief(reading: Reading, { claims, standing, budget }: ComposeBriefParameters): Brief {
+  const { workspace, scope } = reading
+  const isOwner = scope.reader === 'owner'
+  const isShown = (path: string): boolean =>
+    isOwner || [path, `${path}/`].every((each) => currentRules(workspace).path(each) === PUBLIC)
+  const held = claims.map((claim) => ({
+    ...heldBy(workspace, claim),
+    ...(isOwner && { topic: claim.topic }),
+    paths: claim.paths.filter(isShown).slice(0, PATHS_PER_CLAIM),
+    own: standing.own.some(({ id }) => id === claim.id),
+  }))
+  const edits = presence(workspace, scope)
+  const constraints = facts(reading, 'constraint', isOwner ? [] : standing.binding)
+  const decisions = facts(reading, 'decision', isOwner ? [] : standing.binding)
+
+  const section = (title: string, lines: string[]): Section => ({
+    title,
+    lines: lines.map((line) => `- ${oneLine(printable(line), LINE_CHARACTERS)}`),
+    taken: 0,
+  })
+  const sections = {
+    claims: section('Claimed work:', held.map(claimLine)),
+    constraints: section('Standing constraints:', constraints.map(factLine)),
+    decisions: section('Latest decisions:', decisions.map(factLine)),
+    presence: section(
+      'Recently edited:',
+      edits.map(({ path, by, at }) => `${path} by ${by} at ${at}`),
+    ),
+  }
+  const opening = `knos remembers ${printable(workspace.repo.name)}: search it before guessing, and claim work before editing.`
+  return {
+    text: fit(opening, Object.values(sections), budget),
+    claims: held.slice(0, sections.claims.taken),
+    presence: edits.slice(0, sections.presence.taken),
+    constraints: constraints.slice(0, sections.constraints.taken),
+    decisions: decisions.slice(0, sections.decisions.taken),
+    truncated: Object.values(sections).some(({ lines, taken }) => taken < lines.length),
+  }
+}
+
+/** Returns the newest facts of a kind, personal ones too, less those about work that others hold. */
+function facts({ scope, scopes }: Reading, kind: string, binding: readonly Claim[]): Answer[] {
+  const heldPaths = binding.flatMap(({ paths }) => paths)
+  return scopes
+    .map((each) => (each === scope ? withoutHeld(each, heldPaths) : each))
+    .flatMap((each) => recentFacts(each, kind, MOST_FACTS).map((fact) => toAnswer(each, fact)))
+    .filter(({ text }) => !binding.some((claim) => isAbout(claim, text)))
+    .sort((a, b) => Date.parse(b.source.at) - Date.parse(a.source.at))
+}
+
+function claimLine({ topic, by, until, paths, own }: Brief['claims'][number]): string {
+  return `"${topic}" is held by ${own ? 'you' : by} until ${until}${paths.length > 0 ? `: ${paths.join(', ')}` : ''}`
+}
+
+function factLine({ id, text, source }: Answer): string {
+  return `${oneLine(text, LINE_CHARACTERS - 60)} (${source.at.slice(0, 10)}, ${id})`
+}
+
+/** Takes a line from each section in turn, so that a long one cannot crowd out the rest. */
+function fit(opening: string, sections: readonly Section[], budget: number): string {
+  let left = budget
+  const afford = (text: string): boolean => {
+    const fits = tokensIn(text) <= left
+    if (fits) left -= tokensIn(text)
+    return fits
+  }
+  const hasOpening = afford(opening)
+  for (let round = 0; sections.some(({ taken }) => taken === round); round++)
+    for (const section of sections) {
+      const line = section.taken === round ? section.lines[round] : undefined
+      if (line && afford(round === 0 ? `\n${section.title}\n${line}` : line)) section.taken++
+    }
+  const blocks = sections.map(
+    ({ title, lines, taken }) => taken > 0 && [title, ...lines.slice(0, taken)].join('\n'),
+  )
+  return [hasOpening && opening, ...blocks].filter(Boolean).join('\n\n')
+}
+
+/** An estimate on the high side, with its line end: three ASCII characters to a token, and one of any other. */
+function tokensIn(text: string): number {
+  const ascii = text.replace(/[^ -~\n]/g, '').length
+  return Math.ceil((ascii + 1) / 3) + text.length - ascii
+}

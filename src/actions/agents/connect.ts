@@ -1,0 +1,76 @@
+import { alters, applyAdding, byFile, planAdding } from '../../hosts/config/changes'
+import type { Setup } from '../../hosts/config/setup'
+import type { Machine } from '../../machine'
+import { type Context, requireOwner } from '../context'
+import type { Handshake } from './handshake'
+import {
+  chooseHosts,
+  type FileReport,
+  isInstalled,
+  launcherOn,
+  type Problem,
+  problemOf,
+  reportOn,
+} from './wiring'
+
+export type ConnectParameters = {
+  /** Hosts to connect whether or not they are found; by default, all that are found. */
+  hosts?: readonly string[] | undefined
+  /** Without it, nothing is changed. */
+  write?: boolean | undefined
+}
+
+export type HostConnection = {
+  host: string
+  name: string
+  status: 'not_found' | 'would_connect' | 'connected' | 'unchanged' | 'failed'
+  files: FileReport[]
+  /** What the person must still do. */
+  steps: string[]
+  problem?: Problem
+}
+
+export type ConnectResult = {
+  written: boolean
+  /** What each host is told to run. */
+  command: string[]
+  hosts: HostConnection[]
+  /** The proof that the command works, after a write. */
+  handshake?: Handshake
+}
+
+/** Adds knos's MCP entry, hooks and skill to each host, and returns what changed or would change. */
+export async function connect(
+  context: Context,
+  { hosts: names = [], write = false }: ConnectParameters = {},
+): Promise<ConnectResult> {
+  requireOwner(context, 'connect a host')
+  const { machine } = context
+  const launcher = launcherOn(machine)
+  if (/[\\/]_npx[\\/]/.test(launcher.script))
+    context.onNotice("This knos is in npx's cache, which npm may clear. Install it, then connect again.")
+  const hosts = chooseHosts(names).map(({ id, name, setup: setupOn }): HostConnection => {
+    const setup = setupOn(machine, launcher)
+    if (names.length > 0 || isInstalled(machine, setup))
+      return { host: id, name, ...connectHost(machine, setup, write) }
+    return { host: id, name, status: 'not_found', files: [], steps: [] }
+  })
+  const result = { written: write, command: [launcher.node, launcher.script, 'mcp'], hosts }
+  if (!write || !hosts.some(({ status }) => status === 'connected' || status === 'unchanged')) return result
+  return { ...result, handshake: await (await import('./handshake')).handshake(machine, launcher) }
+}
+
+function connectHost(machine: Machine, setup: Setup, write: boolean): Omit<HostConnection, 'host' | 'name'> {
+  const files: FileReport[] = []
+  try {
+    // All are planned before any is written: a hook without its server would deny edits that no one can override.
+    const changes = byFile(setup.additions).map(([file, additions]) => planAdding(file, additions))
+    for (const change of changes)
+      files.push(reportOn(change, write ? applyAdding(machine, change) : undefined))
+    if (changes.some(alters))
+      return { status: write ? 'connected' : 'would_connect', files, steps: [...setup.steps] }
+    return { status: 'unchanged', files, steps: setup.obstacle?.() ? [...setup.steps] : [] }
+  } catch (error) {
+    return { status: 'failed', files, steps: [], problem: problemOf(error) }
+  }
+}

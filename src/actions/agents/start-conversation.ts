@@ -1,0 +1,42 @@
+import { type HookedAgent, hookStanding } from '../../claims/recognise'
+import { markSwitch } from '../../claims/switches'
+import type { Machine } from '../../machine'
+import { locateRepo } from '../../repo/find-repo'
+import { liveClaims } from '../../store/claims'
+import { glance } from '../../store/glance'
+import { createContext } from '../context'
+import { readingFor } from '../reading/reading'
+import { composeBrief } from './compose-brief'
+
+export type StartConversationParameters = {
+  agent: HookedAgent
+  directory: string
+  /** The host's server may still know this conversation by an older id. */
+  isSwitch: boolean
+}
+
+/** Well under the least that a host takes from a hook, which is about 2,500 tokens. */
+const BUDGET = 1000
+
+/** Returns the brief for a conversation that is starting, or undefined if its repo has no memory. */
+export function startConversation(
+  machine: Machine,
+  { agent, directory, isSwitch }: StartConversationParameters,
+): string | undefined {
+  if (isSwitch && agent.conversation) markSwitch(machine, agent.conversation)
+  const repo = locateRepo(machine, directory)
+  if (!repo) return undefined
+  const context = createContext({
+    machine,
+    caller: { kind: 'agent', agent: { id: 'hook', name: agent.host.id } },
+  })
+  try {
+    return glance(machine, repo, (workspace) => {
+      const claims = liveClaims(workspace.memory.db, machine.now())
+      const standing = hookStanding(machine, agent, claims)
+      return composeBrief(readingFor(context, workspace), { claims, standing, budget: BUDGET }).text
+    })
+  } finally {
+    context.close()
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join, resolve } from 'node:path'
+import { assetPath } from '../../assets'
+import { KnosError, toKnosError } from '../../errors'
+import { alters, type Change } from '../../hosts/config/changes'
+import type { Addition, Launcher, Setup } from '../../hosts/config/setup'
+import type { Host } from '../../hosts/host'
+import { HOSTS, hostNamed } from '../../hosts/hosts'
+import type { Machine } from '../../machine'
+
+/** What was done, or would be done, to one of a host's files. */
+export type FileReport = {
+  path: string
+  /** What knos keeps in it. */
+  holds: Addition['kind'][]
+  change: 'create' | 'edit' | 'delete' | 'none'
+  backup?: string
+}
+
+export type Problem = { message: string; hint: string }
+
+/** Returns how a host should start this copy of knos. */
+export function launcherOn({ env, platform }: Machine): Launcher {
+  const moved = ['KNOS_HOME', 'KNOS_KEYS'].flatMap((name) => (env[name] ? [[name, resolve(env[name])]] : []))
+  return {
+    node: process.execPath,
+    script: assetPath('..', 'knos.js'),
+    env: Object.fromEntries(moved),
+    platform,
+  }
+}
+
+/** Returns the hosts that were named, or all of them. Throws for a name that is not a host's. */
+export function chooseHosts(names: readonly string[]): readonly Host[] {
+  const chosen = names
+    .flatMap((name) => name.split(','))
+    .map((name) => {
+      const host = hostNamed(name)
+      if (host) return host
+      throw new KnosError('unknown_host', `"${name}" is not a host that knos knows.`, {
+        hint: `Name any of: ${HOSTS.map(({ id }) => id).join(', ')}.`,
+      })
+    })
+  return chosen.length > 0 ? [...new Set(chosen)] : HOSTS
+}
+
+/** Returns whether a host has left its files on this machine, or its program is on the PATH. */
+export function isInstalled({ env, platform }: Machine, { signs, program }: Setup): boolean {
+  const names = program ? (platform === 'win32' ? [`${program}.exe`, `${program}.cmd`] : [program]) : []
+  const folders = (env.PATH ?? '').split(delimiter).filter(Boolean)
+  const programs = folders.flatMap((folder) => names.map((name) => join(folder, name)))
+  return [...signs, ...programs].some((path) => existsSync(path))
+}
+
+export function reportOn(change: Change, backup?: string): FileReport {
+  const kind = change.before ? (change.after ? 'edit' : 'delete') : 'create'
+  return {
+    path: change.file,
+    holds: change.holds,
+    change: alters(change) ? kind : 'none',
+    ...(backup && { backup }),
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  const { message, hint } = toKnosError(error)
+  return { message, hint }
+}

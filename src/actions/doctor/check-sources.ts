@@ -1,0 +1,81 @@
+import { ownerScope } from '../../access/scopes'
+import { toKnosError } from '../../errors'
+import type { Repo } from '../../repo/find-repo'
+import { wasRead } from '../../sources/catch-up'
+import { readsSessions } from '../../sources/sessions/source'
+import { countVisible } from '../../store/counts'
+import { type HistoryStatus, historyStatus } from '../../store/histories'
+import { counted } from '../../text/phrases'
+import type { Context } from '../context'
+import { refresh } from '../reading/refresh'
+import type { Check } from './check'
+
+/** Returns a check of the repo's commits and files, and of each agent history. It starts no first read. */
+export async function checkSources(context: Context, repo: Repo | undefined): Promise<Check[]> {
+  const warn = (name: string, detail: string, fix: string): Check => ({
+    area: 'source',
+    name,
+    status: 'warning',
+    detail,
+    fix,
+  })
+  if (!repo)
+    return [
+      warn('repo', `${context.cwd} is not in a git repository.`, 'Run this in a repo to check its memory.'),
+    ]
+  try {
+    const workspace = context.stores.existing(repo)
+    if (!workspace || !wasRead(workspace))
+      return [warn('repo', `${repo.name} has not been read.`, 'Run `knos point`.')]
+    const isCurrent = await refresh(context, workspace)
+    const scope = ownerScope(workspace)
+    const { commit, file } = countVisible(scope)
+    const detail = `${counted(commit, 'commit')}, ${counted(file, 'file')}`
+    return [
+      isCurrent
+        ? { area: 'source', name: 'repo', status: 'ok', detail }
+        : warn('repo', `${detail}, and more unread.`, 'Run `knos point`.'),
+      ...(readsSessions(workspace)
+        ? historyStatus(scope).map(checkHistory)
+        : [
+            warn(
+              'sessions',
+              'Agent histories are not read in this repo.',
+              'Run `knos point` to have them read.',
+            ),
+          ]),
+    ]
+  } catch (error) {
+    const { message, hint } = toKnosError(error)
+    return [{ area: 'source', name: 'repo', status: 'failed', detail: message, fix: hint }]
+  }
+}
+
+function checkHistory({
+  host,
+  sessions,
+  turns,
+  lastRead,
+  skipped,
+  silent,
+  unreadable,
+}: HistoryStatus): Check {
+  const broken = skipped > 0 ? `, ${counted(skipped, 'broken record')} skipped` : ''
+  const detail = `${counted(sessions, 'session')}, ${counted(turns, 'turn')}${broken}, last read ${lastRead}`
+  const check = { area: 'source', name: `${host} history` } as const
+  const [first] = unreadable
+  if (first)
+    return {
+      ...check,
+      status: 'failed',
+      detail: `${detail}. ${counted(unreadable.length, 'file')} unreadable: ${first.file} (${first.error}).`,
+      fix: 'Check its permissions, or move it away if it is damaged, then run `knos point`.',
+    }
+  if (silent.length === 0) return { ...check, status: 'ok', detail }
+  return {
+    ...check,
+    status: 'warning',
+    detail: `${detail}. ${counted(silent.length, 'file')} gave nothing: ${silent.at(-1)}.`,
+    fix: 'A session where nobody spoke is harmless. If it has a conversation, the format has changed: upgrade knos.',
+  }
+}

@@ -1,0 +1,50 @@
+import { accessSync, constants, existsSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { errorCode } from '../../errors'
+import { knosHome } from '../../machine'
+import type { Repo } from '../../repo/find-repo'
+import { databaseProblem } from '../../store/health'
+import { personalPath } from '../../store/memory'
+import { repoFolder } from '../../store/repo-folder'
+import { ACCESS_FORMAT } from '../../store/schema/access'
+import { MEMORY_FORMAT } from '../../store/schema/memory'
+import type { Context } from '../context'
+import type { Check } from './check'
+
+/** Returns a check of knos's folder, and of each database that this repo or the person has. */
+export function checkStore({ machine, stores }: Context, repo: Repo | undefined): Check[] {
+  const folder = repo && stores.has(repo) ? repoFolder(machine, repo) : undefined
+  const databases = [
+    { path: folder && join(folder, 'memory.db'), format: MEMORY_FORMAT },
+    { path: folder && join(folder, 'access.db'), format: ACCESS_FORMAT },
+    { path: personalPath(machine), format: MEMORY_FORMAT },
+  ]
+  return [
+    checkFolder(knosHome(machine)),
+    ...databases.flatMap(({ path, format }): Check[] => {
+      if (!path || !existsSync(path)) return []
+      const problem = databaseProblem(path, format)
+      return [
+        { area: 'store', name: basename(path), status: problem ? 'failed' : 'ok', detail: path, ...problem },
+      ]
+    }),
+  ]
+}
+
+function checkFolder(home: string): Check {
+  const nearest = (path: string): string =>
+    existsSync(path) || dirname(path) === path ? path : nearest(dirname(path))
+  try {
+    accessSync(join(nearest(home), '/'), constants.W_OK)
+    return { area: 'store', name: 'folder', status: 'ok', detail: home }
+  } catch (error) {
+    const detail = `${home} cannot be written (${errorCode(error)}).`
+    return {
+      area: 'store',
+      name: 'folder',
+      status: 'failed',
+      detail,
+      fix: 'Make it writable, or set KNOS_HOME.',
+    }
+  }
+}

@@ -1,0 +1,162 @@
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'chai'
+import { BIN, knos, knosJson, startKnos } from '../support/cli'
+import { HOOK_PAYLOADS, isDenial, snapshot } from '../support/hosts'
+import { startAgent } from '../support/mcp'
+import { scratchProject } from '../support/project'
+import { repoAt } from '../support/repo'
+import { scratchDir, scratchMachine } from '../support/scratch'
+import { writeCodexSession } from '../support/sessions'
+
+/** A machine with Codex and Cursor, and no agent's program on its PATH. */
+function start() {
+  const project = scratchProject(undefined, scratchMachine({ KNOS_HOME: scratchDir('my memory') }))
+  const home = repoAt(project.machine.home)
+  home.write({ '.codex/config.toml': '# mine\nmodel = "x"', '.cursor/mcp.json': '{\n  // mine\n}\n' })
+  const noAgents = { ...project.place, env: { ...project.place.env, PATH: '' } }
+  return { ...project, home, noAgents }
+}
+
+const statuses = ({ hosts }: { hosts: { host: string; status: string }[] }) =>
+  hosts.filter(({ status }) => status !== 'not_found').map(({ host, status }) => `${host} ${status}`)
+
+describe('knos connect', () => {
+  it('shows its changes, makes them once with a handshake, and is undone byte for byte', async () => {
+    const { home, noAgents } = start()
+    const before = snapshot(home.root)
+    expect((await knos(noAgents, 'connect')).stdout).to.match(
+      /Codex: would be connected.*config.toml.*--write/s,
+    )
+    expect(snapshot(home.root)).to.eql(before)
+
+    const { stdout } = await knos(noAgents, 'connect', '--write')
+    expect(stdout).to.match(/backup: .*handshake with \d+ tools.*trust knos's three hooks/s)
+    const connected = snapshot(home.root)
+    expect(statuses(await knosJson(noAgents, 'connect', '--write'))).to.eql([
+      'codex unchanged',
+      'cursor unchanged',
+    ])
+    expect(snapshot(home.root)).to.eql(connected)
+
+    expect((await knos(noAgents, 'disconnect', '--dry-run')).stdout).to.include(
+      'Cursor: would be disconnected',
+    )
+    await knos(noAgents, 'disconnect')
+    expect(snapshot(home.root)).to.eql(before)
+    expect((await knos(noAgents, 'disconnect')).stdout).to.equal('Nothing to disconnect.\n')
+  })
+
+  it('leaves alone a host whose config does not parse, and connects the others', async () => {
+    const { home, noAgents } = start()
+    home.write({ '.cursor/hooks.json': '{ "hooks": ' })
+    const before = snapshot(join(home.root, '.cursor'))
+    const { code, stdout } = await knos(noAgents, 'connect', '--write', 'cursor', 'Gemini')
+    expect(code).to.equal(1)
+    expect(stdout).to.match(/Cursor: failed\n.*hooks.json was left as it is.*Gemini CLI: connected/s)
+    expect(snapshot(join(home.root, '.cursor'))).to.eql(before)
+    expect((await knos(noAgents, 'connect', 'emacs')).stderr).to.match(/not a host.*claude-code, codex/s)
+  })
+
+  it('installs a hook that runs as written, and lets histories be read without a point', async () => {
+    const { home, repo, place } = start()
+    writeCodexSession(home.root, { directory: repo.root, beats: [{ person: 'Drop marmalade' }] })
+    await knos(place, 'connect', '--write', 'codex')
+    expect((await knosJson(place, 'ask', 'marmalade')).answers[0].source.host).to.equal('codex')
+
+    await knos(place, 'claim', 'docs', '--path', 'README.md')
+    const [{ command }] = JSON.parse(readFileSync(join(home.root, '.codex/hooks.json'), 'utf8')).hooks
+      .PreToolUse[0].hooks
+    const payload = HOOK_PAYLOADS.codex('edit', {
+      conversation: 'c',
+      directory: repo.root,
+      path: 'README.md',
+    })
+    const input = `\ufeff\ufeff${JSON.stringify(payload)}`
+    expect(
+      isDenial(spawnSync(command, { shell: true, input, encoding: 'utf8', env: { HOME: home.root } })),
+    ).to.equal(true)
+  })
+})
+
+describe('knos hook', () => {
+  it("tells a real server's own conversation from another, and releases its claim at the end", async () => {
+    const { repo, place } = start()
+    const agent = await startAgent(place, 'codex-mcp-client')
+    await agent.call(
+      'claim',
+      { topic: 'docs', paths: ['README.md'] },
+      { sessionId: 'mine', threadId: 'subagent' },
+    )
+    await agent.close()
+    const hook = (event: 'edit' | 'end', conversation: string) => {
+      const payload = HOOK_PAYLOADS.codex(event, { conversation, directory: repo.root, path: 'README.md' })
+      return startKnos(place, ['hook'], JSON.stringify(payload)).ended
+    }
+    expect([isDenial(await hook('edit', 'other')), isDenial(await hook('edit', 'mine'))]).to.eql([
+      true,
+      false,
+    ])
+    await hook('end', 'mine')
+    expect((await knos(place, 'status')).stdout).to.match(/README.md +codex \(mine\).*Nobody holds any work/s)
+  })
+
+  it('exits 0 and says nothing on bad input, on bad arguments, and when its input never ends', async () => {
+    const { place } = start()
+    const waiting = spawn(process.execPath, [BIN, 'hook', 'codex'], place)
+    const exited = once(waiting, 'exit')
+    expect(await startKnos(place, ['hook', '--what', 'ever'], '{"half').ended).to.eql({
+      code: 0,
+      stdout: '',
+      stderr: '',
+    })
+    expect(await exited).to.eql([0, null])
+  })
+})
+
+describe('knos doctor', () => {
+  const findings = async (place: { cwd: string; env: Record<string, string> }) => {
+    const { code, stdout } = await knos(place, 'doctor', '--json')
+    const { checks } = JSON.parse(stdout)
+    for (const { status, fix } of checks) expect(Boolean(fix)).to.equal(status !== 'ok')
+    return {
+      code,
+      ...Object.fromEntries(checks.map(({ name, status }: Record<string, string>) => [name, status])),
+    }
+  }
+
+  it('warns of what is left to do, and fails with a fix for what is broken', async () => {
+    const { home, repo, place } = start()
+    expect(await findings(place)).to.include({ code: 0, repo: 'warning', server: 'ok', codex: 'warning' })
+
+    writeCodexSession(home.root, { directory: repo.root, beats: [{ person: 'Hello' }] })
+    const { folder } = await knosJson(place, 'point')
+    await knos(place, 'connect', '--write', 'codex', 'cursor')
+    expect(await findings(place)).to.include({
+      code: 0,
+      'memory.db': 'ok',
+      'codex history': 'ok',
+      cursor: 'ok',
+    })
+
+    home.write({
+      '.cursor/hooks.json': null,
+      '.codex/config.toml': '[',
+      '.local/share/opencode/opencode.db': 'x'.repeat(200),
+    })
+    expect(await findings(place)).to.include({
+      code: 1,
+      cursor: 'failed',
+      codex: 'failed',
+      'opencode history': 'failed',
+    })
+
+    writeFileSync(join(folder, 'access.db'), 'x'.repeat(200))
+    const outside = join(scratchDir(), 'plain')
+    mkdirSync(outside)
+    expect((await knos(place, 'doctor')).stdout).to.match(/failed +access.db.*\n.*Restore it/)
+    expect((await knos({ ...place, cwd: outside }, 'doctor')).stdout).to.include('not in a git repository')
+  })
+})
