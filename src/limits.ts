@@ -10,6 +10,8 @@ export const LIMITS = {
   /** Paths on one fact or claim. */
   paths: 200,
   results: 100,
+  /** Folders in one `share`, which is one transaction. */
+  sharedFolders: 50,
   fileBytes: 5_000_000,
   lineCharacters: 20_000,
   /** One commit message or session turn. */

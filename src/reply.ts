@@ -12,6 +12,9 @@ export type AnswerSource = {
   author?: string
   /** The agent host that a session ran in. */
   host?: string
+  /** For a teammate's answer: their address, and the repo of theirs that it is from. */
+  owner?: string
+  repo?: string
 }
 
 export type Answer = {
@@ -42,6 +45,13 @@ export type Reply = {
   behind?: true
   /** What to read next, when a file did not fit. */
   next?: string
+  /** From each joined owner who replied: their signed word for it. */
+  receipts?: object[]
+}
+
+/** Returns the one reply for everyone who has no live grant, whatever the reason. */
+export function notShared(): Reply {
+  return { status: 'not_shared', answers: [], held: [], message: 'Nothing shared with you.' }
 }
 
 /** Returns the reply that carries these answers, or says `whenNone`. */

@@ -9,7 +9,21 @@ import type { Holder } from '../store/claims'
 import { Stores, type Workspace } from '../store/workspace'
 
 /** Who is asking. The door decides this; no argument can. */
-export type Caller = { kind: 'owner' } | { kind: 'agent'; agent: Holder }
+export type Caller = { kind: 'owner' } | { kind: 'agent'; agent: Holder } | Teammate
+
+/** Somebody on another machine, whose address a signature has proved. */
+export type Teammate = {
+  kind: 'teammate'
+  address: `0x${string}`
+  /** The wallet that they signed in to. Only its shares count. */
+  owner: `0x${string}`
+  /** The one network on which the address is proved, for a contract wallet. */
+  onlyOn?: string | undefined
+  /** The name of the one shared repo to read. Without it, all are read. */
+  repo?: string | undefined
+  /** Told of each audit entry, for the receipt. */
+  onJournalled?: (entry: { hash: `0x${string}`; blockNumber: number | null }) => void
+}
 
 /** What every action runs in. Spread it to act in another folder or for another caller. */
 export type Context = {

@@ -1,4 +1,5 @@
 import { marksFor } from '../sources/purge-marks'
+import { eraseAuditText } from '../store/audit'
 import {
   addPurgeMarks,
   eraseFile,
@@ -6,6 +7,7 @@ import {
   filesHolding,
   passagesQuoting,
   passageToPurge,
+  scrub,
   scrubMemory,
 } from '../store/purge'
 import { type Context, requireOwner, workspaceOf } from './context'
@@ -44,5 +46,6 @@ export async function purge(context: Context, parameters: PurgeParameters): Prom
       for (const path of paths) eraseFile(db, path)
     })
   for (const db of databases) scrubMemory(db)
+  if (eraseAuditText(workspace.access, text) > 0) scrub(workspace.access)
   return { id, status: 'purged', quotedIn: databases.flatMap((db) => passagesQuoting(db, text)) }
 }

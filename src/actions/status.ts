@@ -8,8 +8,9 @@ import { type HistoryStatus, historyStatus } from '../store/histories'
 import { isoTime } from '../text/time'
 import { type Context, requireOwner, workspaceOf } from './context'
 import { refresh } from './reading/refresh'
+import { type SharingStatus, sharingStatus } from './sharing/sharing-status'
 
-export type Status = {
+export type Status = SharingStatus & {
   repo: string
   root: string
   /** Where the memory is kept. */
@@ -49,6 +50,7 @@ export async function status(context: Context): Promise<Status> {
   for (const kind of SOURCE_KINDS) hidden[kind] = counts[kind] - hidden[kind]
   return {
     ...{ repo: repo.name, root: repo.root, folder, read, behind },
+    ...sharingStatus(workspace),
     tiers: countTiers(scope, now),
     counts,
     private: hidden,

@@ -1,9 +1,10 @@
-import { type Address, formatEther, type Hex, type LocalAccount } from 'viem'
-import { estimateFeesPerGas, estimateGas, getBalance, getTransactionCount } from 'viem/actions'
+import type { Address, Hex, LocalAccount } from 'viem'
+import { estimateFeesPerGas, estimateGas, getTransactionCount } from 'viem/actions'
 import { KnosError } from '../errors'
 import { dropAttempt, nextNonce } from '../store/outbox'
 import { broadcast, senderOf, signAttempt } from './attempt'
 import { awaitOutcome, type Outcome } from './await-outcome'
+import { balanceOf } from './balance'
 import type { Chain } from './chain'
 import { readPinned } from './fresh'
 import { explorerUrl } from './network-choice'
@@ -30,7 +31,8 @@ export async function sendTransaction(
 ): Promise<Outcome> {
   const { client, outbox } = chain
   const { address } = account
-  const balance = await assertFunded(chain, address)
+  const balance = await balanceOf(chain, address)
+  if (balance.wei === 0n) throw unfunded(chain, address, balance)
   const { value } = await readPinned(chain, (blockNumber) =>
     Promise.all([
       estimateGas(client, { account: address, to, data, blockNumber, prepare: false }),
@@ -42,7 +44,7 @@ export async function sendTransaction(
   const [estimate, mined, pending, fees] = value
   const padded = (estimate * 5n) / 4n
   const gas = padded > minGas ? padded : minGas
-  if (balance < gas * fees.maxFeePerGas) throw unfunded(chain, address, balance)
+  if (balance.wei < gas * fees.maxFeePerGas) throw unfunded(chain, address, balance)
 
   const nonce = Math.max(mined, pending, nextNonce(outbox, senderOf(chain, address)))
   const attempt = await signAttempt(chain, account, { to, data, gas, nonce, ...fees })
@@ -69,19 +71,10 @@ export async function sendTransaction(
   )
 }
 
-/** Returns the wallet's balance, or throws with its address and the faucet if it is empty. */
-export async function assertFunded(chain: Chain, address: Address): Promise<bigint> {
-  const { value: balance } = await readPinned(chain, (blockNumber) =>
-    getBalance(chain.client, { address, blockNumber }),
-  )
-  if (balance === 0n) throw unfunded(chain, address, balance)
-  return balance
-}
-
-function unfunded({ name, faucet }: Chain, address: Address, balance: bigint): KnosError {
+function unfunded({ name, faucet }: Chain, address: Address, { eth }: { eth: string }): KnosError {
   return new KnosError(
     'unfunded',
-    `Wallet ${address} has ${formatEther(balance)} ETH on ${name}, too little for the fee, so nothing was sent.`,
+    `Wallet ${address} has ${eth} ETH on ${name}, too little for the fee, so nothing was sent.`,
     {
       hint: faucet
         ? `Get free test ETH for that address at ${faucet} and run the command again.`

@@ -4,6 +4,7 @@ import { VERSION } from '../version'
 import { declareAgents } from './groups/agents'
 import { declareMemory } from './groups/memory'
 import { declarePrivacy } from './groups/privacy'
+import { declareSharing } from './groups/sharing'
 import { fail } from './run'
 import { Terminal } from './terminal'
 
@@ -15,7 +16,7 @@ export function createProgram(): Command {
     .option('-C <dir>', 'act as if started in this folder')
     .option('--json', 'print one JSON document')
     .option('--verbose', 'show the stack trace of an error')
-    .option('--network <name>', 'base-sepolia, base or local (KNOS_NETWORK)')
+    .option('--network <name>', 'base-sepolia, base, local or a chain id (KNOS_NETWORK)')
     .option('--rpc-url <urls>', 'JSON-RPC endpoints, comma-separated (KNOS_RPC_URL)')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   declareMemory(program.commandsGroup('Memory:'))
   declareAgents(program.commandsGroup('Agents:'))
   declarePrivacy(program.commandsGroup('Privacy:'))
+  declareSharing(program.commandsGroup('Sharing:'))
   return program
 }
 

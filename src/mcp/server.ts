@@ -17,6 +17,8 @@ import type { Tool } from './tool'
 export type Call = {
   /** The `repo` argument, which every tool takes. */
   repo: string | undefined
+  /** The tool's own arguments, not yet checked. */
+  input: Record<string, unknown>
   meta: Record<string, unknown>
 }
 
@@ -44,7 +46,7 @@ export function createServer({ tools, instructions, repoDescription, contextFor 
         Object.entries(params.arguments ?? {}).filter(([, value]) => value !== null),
       )
       const context = await contextFor(
-        { repo: repo ? String(repo) : undefined, meta: params._meta ?? {} },
+        { repo: repo ? String(repo) : undefined, input, meta: params._meta ?? {} },
         server,
       )
       const { text, data, failed } = await tool.call(context, input)

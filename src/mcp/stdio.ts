@@ -62,7 +62,7 @@ function agentFor({ machine }: Context, { meta }: Call, server: Server, connecti
 }
 
 /** Some hosts start a server in the home folder, which is never taken for the repo unless it is named. */
-async function folderFor({ machine, cwd }: Context, { repo }: Call, server: Server): Promise<string> {
+async function folderFor({ machine, cwd }: Context, { repo, input }: Call, server: Server): Promise<string> {
   // A host may pass a variable such as ${workspaceFolder} without expanding it.
   if (repo && !repo.includes('${')) return resolve(cwd, repo.replace(/^~(?=$|[\\/])/, machine.home))
   const isProject = (dir: string | undefined): dir is string => {
@@ -72,6 +72,8 @@ async function folderFor({ machine, cwd }: Context, { repo }: Call, server: Serv
   const folder =
     [cwd, machine.env.CLAUDE_PROJECT_DIR].find(isProject) ?? (await rootsOf(server)).find(isProject)
   if (folder) return folder
+  // Asking a joined owner needs no repo, and such a read never starts a memory.
+  if ('from' in input || 'on_behalf_of' in input) return cwd
   throw new KnosError('not_a_repo', `knos was started in ${cwd}, which is not a project's git repository.`, {
     hint: "Pass the repo's absolute path as `repo`.",
   })

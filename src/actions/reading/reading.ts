@@ -36,16 +36,14 @@ export type Read<Result extends Reply = Reply> = ReadRoute & {
 }
 
 /** Returns what the caller may look at; with `grants`, what a teammate may. */
-export function readingFor(
-  { caller, stores }: Context,
-  workspace: Workspace,
-  grants?: readonly FolderGrant[],
-): Reading {
+export function readingFor(context: Context, workspace: Workspace, grants?: readonly FolderGrant[]): Reading {
+  const { caller, stores } = context
   if (grants) {
     const scope = teammateScope(workspace, grants)
     return { workspace, scope, scopes: [scope] }
   }
-  const reader = caller.kind === 'owner' ? 'owner' : 'agent'
+  if (caller.kind === 'teammate') return readingFor(context, workspace, [])
+  const reader = caller.kind
   const scope = reader === 'owner' ? ownerScope(workspace) : agentScope(workspace)
   const personal = stores.existingPersonal()
   return {

@@ -1,7 +1,7 @@
-import { KnosError } from '../../errors'
 import { LIMITS, requireText } from '../../limits'
 import type { Reply } from '../../reply'
 import type { Context } from '../context'
+import { withJoinedFolders } from '../sharing/joined-folders'
 import { readHere } from './read-here'
 import type { Read } from './reading'
 import { workspaceToRead } from './refresh'
@@ -13,9 +13,7 @@ export async function runRead<Result extends Reply>(
 ): Promise<Result | Reply> {
   if (read.override !== undefined)
     requireText('The reason to override', read.override, LIMITS.nameCharacters, '"I was asked to take over"')
-  if (read.onBehalfOf !== undefined || read.from !== undefined)
-    throw new KnosError('not_shared', 'Nothing has been shared from this repo.', {
-      hint: 'Leave out on_behalf_of and from.',
-    })
-  return readHere(context, await workspaceToRead(context), read)
+  if (context.caller.kind === 'teammate' || read.onBehalfOf !== undefined || read.from !== undefined)
+    return (await import('./route-shared')).routeShared(context, read)
+  return withJoinedFolders(context.machine, await readHere(context, await workspaceToRead(context), read))
 }

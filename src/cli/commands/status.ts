@@ -4,6 +4,7 @@ import { type Body, outcome } from '../command'
 import { renderHistories, renderPresence } from '../render/agents'
 import { renderCounts, renderSkipped } from '../render/counts'
 import { blocks, section, table } from '../render/layout'
+import { renderSharingStatus } from '../render/sharing-status'
 import type { Style } from '../terminal'
 
 const TIERS: Record<keyof Status['tiers'], string> = {
@@ -24,6 +25,7 @@ export const body: Body = async ({ context }) =>
       section('Editing now', renderPresence(data.presence, style), style),
       section('Claims', renderClaims(data) || 'Nobody holds any work.', style),
       section('Stand-downs and overrides', renderClaimEvents(data, style), style),
+      renderSharingStatus(data, style),
     ),
   )
 

@@ -16,4 +16,8 @@ export function declarePrivacy(program: Command): void {
       ]),
     )
     .action(run(() => import('../commands/private')))
+  program
+    .command('who <path>')
+    .description('say who can see a path, and by which rule or grant')
+    .action(run(() => import('../commands/who')))
 }

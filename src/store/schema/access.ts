@@ -1,4 +1,5 @@
 import type { Format } from '../migrate'
+import { SHARING } from './sharing'
 
 const PRIVACY = `
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -12,6 +13,6 @@ const PRIVACY = `
   CREATE TABLE purged (mark TEXT PRIMARY KEY) STRICT;`
 
 export const ACCESS_FORMAT: Format = {
-  migrations: [[PRIVACY].join('\n')],
+  migrations: [[PRIVACY, SHARING].join('\n')],
   ifDamaged: 'Nothing is served without it. Restore it from a backup, or run `knos private --reset`.',
 }

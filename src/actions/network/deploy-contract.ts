@@ -1,0 +1,30 @@
+import { withChain } from '../../chain/chain'
+import { deploy, isDeployed } from '../../chain/deploy'
+import { explorerUrl, type NetworkFlags } from '../../chain/network-choice'
+import { withWalletTurn } from '../../chain/wallet-turn'
+import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
+import { type Context, requireOwner } from '../context'
+import { signerOf } from '../wallet/own-wallet'
+import { networkHere } from './network-here'
+
+/** The transaction is null if the contract was already there. */
+export type DeployContractResult = Whereabouts & { transaction: string | null; explorerUrl: string | null }
+
+/** Deploys KnosAccess if the network lacks it, and returns its address, which is the same on every chain. */
+export async function deployContract(
+  context: Context,
+  flags: NetworkFlags = {},
+): Promise<DeployContractResult> {
+  requireOwner(context, 'deploy the contract')
+  const choice = networkHere(context, flags)
+  const transaction = await withChain(context.machine, choice, async (chain) => {
+    if ((await isDeployed(chain)).value) return null
+    const account = signerOf(context)
+    return (await withWalletTurn(chain, account, () => deploy(chain, account))).transaction
+  })
+  return {
+    ...whereabouts(choice.name),
+    transaction,
+    explorerUrl: transaction && explorerUrl(choice.name, `tx/${transaction}`),
+  }
+}

@@ -1,0 +1,23 @@
+import { withChain } from '../../chain/chain'
+import { isDeployed } from '../../chain/deploy'
+import { type NetworkFlags, networkFacts } from '../../chain/network-choice'
+import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
+import { type Context, requireOwner } from '../context'
+import { networkHere } from './network-here'
+
+export type NetworkResult = Whereabouts & {
+  /** The origin of each RPC URL. The rest often holds an API key. */
+  rpc: string[]
+  blockNumber: number
+  deployed: boolean
+}
+
+/** Returns the network in use, after checking that it answers, is the right chain and is up to date. */
+export async function network(context: Context, flags: NetworkFlags = {}): Promise<NetworkResult> {
+  requireOwner(context, 'see the network')
+  const choice = networkHere(context, flags)
+  const { head, value: deployed } = await withChain(context.machine, choice, (chain) => isDeployed(chain))
+  const urls = choice.rpcUrls.length > 0 ? choice.rpcUrls : [networkFacts(choice.name).publicRpcUrl]
+  const rpc = urls.flatMap((url) => (url ? [new URL(url).origin] : []))
+  return { ...whereabouts(choice.name), rpc, blockNumber: head.blockNumber, deployed }
+}

@@ -1,0 +1,37 @@
+import { withChain } from '../../chain/chain'
+import { isDeployed } from '../../chain/deploy'
+import { LOCAL, type NetworkFlags } from '../../chain/network-choice'
+import { type SourceVerified, type VerifySourceOptions, verifySource } from '../../chain/verify-source'
+import { KnosError } from '../../errors'
+import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
+import { type Context, requireOwner } from '../context'
+import { networkHere } from './network-here'
+
+export type VerifyContractParameters = NetworkFlags & Pick<VerifySourceOptions, 'apiUrl'>
+
+export type VerifyContractResult = Whereabouts & SourceVerified
+
+/** Submits the contract's source to Sourcify, or to Basescan given `ETHERSCAN_API_KEY`, and returns the verdict. */
+export async function verifyContract(
+  context: Context,
+  parameters: VerifyContractParameters = {},
+): Promise<VerifyContractResult> {
+  requireOwner(context, "verify the contract's source")
+  const { env } = context.machine
+  const choice = networkHere(context, parameters)
+  if (choice.name === LOCAL)
+    throw new KnosError('cannot_verify', 'The local network has no explorer to verify source on.', {
+      hint: 'Name a public one with --network.',
+    })
+  const verified = await withChain(context.machine, choice, async (chain) => {
+    if (!(await isDeployed(chain)).value)
+      throw new KnosError('not_deployed', `The contract is not on ${chain.name} yet.`, {
+        hint: 'Run `knos network deploy` first.',
+      })
+    return verifySource(chain, {
+      apiUrl: parameters.apiUrl,
+      apiKey: env.ETHERSCAN_API_KEY || env.BASESCAN_API_KEY || undefined,
+    })
+  })
+  return { ...whereabouts(choice.name), ...verified }
+}

@@ -1,0 +1,86 @@
+import { withChain } from '../../chain/chain'
+import { LOCAL, type NetworkChoice, type NetworkFlags } from '../../chain/network-choice'
+import { readAllGrants } from '../../chain/read-grants'
+import { findWallet } from '../../chain/wallet/wallet'
+import { settleIfIdle } from '../../chain/wallet-turn'
+import type { Machine } from '../../machine'
+import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
+import { grantOf, reconcile } from '../../sharing/reconcile'
+import { type KnownRepo, withEveryRepo } from '../../store/every-repo'
+import { listShares, type Share } from '../../store/shares'
+import { listPeers } from '../../store/sharing-home'
+import { type Context, requireOwner } from '../context'
+import { networkHere } from '../network/network-here'
+import { type GrantView, readPeerGrants, viewOf } from './grant-view'
+import { nameOf } from './joined-folders'
+
+export type GrantsResult = Whereabouts & {
+  /** This machine's wallet, if it has one. */
+  address: string | null
+  /** Those made from this machine, in any repo, then those made to it by joined owners. */
+  grants: GrantView[]
+  /** Transactions that are sent and not yet mined. */
+  pending: string[]
+  /** Joined owners whose grants are on their own `local` network, which nobody else can read. */
+  unchecked: string[]
+}
+
+type NamedShare = Share & { repo: string | undefined }
+
+/** Returns every grant that the chain holds from this wallet, and to it from joined owners. It needs no key. */
+export async function grants(context: Context, flags: NetworkFlags = {}): Promise<GrantsResult> {
+  requireOwner(context, 'list grants')
+  const { machine } = context
+  const network = networkHere(context, flags)
+  const address = findWallet(machine)?.address
+  const given = await withEveryRepo(machine, (repos) => readGiven(machine, network, repos, address))
+
+  const peers = listPeers(machine)
+  const received: GrantView[] = []
+  for (const peer of peers)
+    for (const [name, held] of address ? await readPeerGrants(machine, peer, address, flags) : [])
+      for (const grant of held) {
+        const { repo, path } = peer.folders.find(({ folderId }) => folderId === grant.folderId) ?? {}
+        received.push(viewOf(name, grant, { repo, path, ownerName: peer.name }))
+      }
+  return {
+    ...whereabouts(network.name),
+    address: address ?? null,
+    grants: [...given.grants, ...received],
+    pending: given.pending,
+    unchecked: peers.filter(({ networks }) => networks.some(({ name }) => name === LOCAL)).map(nameOf),
+  }
+}
+
+function readGiven(
+  machine: Machine,
+  network: NetworkChoice,
+  repos: KnownRepo[],
+  address: `0x${string}` | undefined,
+): Promise<Pick<GrantsResult, 'grants' | 'pending'>> {
+  const recorded = (): NamedShare[] => repos.flatMap((repo) => sharesOf(repo, network.name))
+  // A wallet that was replaced, or is only in another shell's environment, still has its grants.
+  const owners = new Set([...(address ? [address] : []), ...recorded().map(({ owner }) => owner)])
+  return withChain(machine, network, async (chain) => {
+    const found: Pick<GrantsResult, 'grants' | 'pending'> = { grants: [], pending: [] }
+    for (const owner of owners) {
+      found.pending.push(...(await settleIfIdle(chain, owner)))
+      const records = repos.map(({ access }) => ({
+        access,
+        shares: listShares(access, { network: network.name, owner }),
+      }))
+      const { grants } = await readAllGrants(chain, owner)
+      for (const { access, shares } of records) reconcile(access, { shares, grants, final: false })
+      const shares = recorded()
+      for (const grant of grants) {
+        const { repo, folder: path, readerName, state: here } = grantOf(shares, grant) ?? {}
+        found.grants.push(viewOf(network.name, grant, { repo, path, readerName, here }))
+      }
+    }
+    return found
+  })
+}
+
+function sharesOf({ access, repo }: KnownRepo, network: string): NamedShare[] {
+  return listShares(access, { network }).map((share) => ({ ...share, repo: repo?.name }))
+}

@@ -1,0 +1,92 @@
+import { chooseNetwork, LOCAL, type NetworkChoice, type NetworkFlags } from '../../chain/network-choice'
+import { roleFor } from '../../chain/read-grants'
+import { KnosError } from '../../errors'
+import { folderIdOf } from '../../sharing/folder-id'
+import { networkFor } from '../../sharing/kept-network'
+import { nicknamed, resolvePeople } from '../../sharing/people'
+import { PATHS, SharedFolders } from '../../sharing/protocol'
+import { fetchFromOwner, signIn } from '../../sharing/sign-in'
+import { listPeers, savePeer } from '../../store/sharing-home'
+import { parseOrigin } from '../../text/origin'
+import { printable } from '../../text/printable'
+import { type Context, requireOwner } from '../context'
+import { signerOf } from '../wallet/own-wallet'
+import { readPeerGrants } from './grant-view'
+
+export type JoinParameters = NetworkFlags & {
+  url: string
+  /** The owner's address, Basename or ENS name. Their server must prove it. */
+  owner: string
+  /** A nickname for the owner, to use with `from`. */
+  name?: string | undefined
+  /** Allow plain HTTP beyond loopback. */
+  insecureHttp?: boolean | undefined
+}
+
+export type JoinResult = {
+  url: string
+  owner: string
+  ownerName: string | null
+  reader: string
+  folders: {
+    repo: string
+    path: string
+    folderId: string
+    role: string
+    network: string
+    expiresAt: string | null
+    /** Whether the chain holds a live grant of this id. Null on the owner's `local` network. */
+    verified: boolean | null
+  }[]
+}
+
+/** Signs in to an owner, remembers where they are, and returns their folders as checked against the chain. */
+export async function join(context: Context, parameters: JoinParameters): Promise<JoinResult> {
+  requireOwner(context, 'join an owner')
+  const { machine } = context
+  const url = parseOrigin(parameters.url, parameters)
+  const peers = listPeers(machine)
+  const known = peers.map(({ owner, name }) => ({ address: owner, name }))
+  const usual = networkFor(machine, undefined, parameters)
+  const [person] = await resolvePeople(machine, parameters.owner, { known, network: usual })
+  const { address: owner, name } = nicknamed(person, parameters.name, known)
+
+  const account = signerOf(context)
+  const token = await signIn(account, { url, owner, now: machine.now() })
+  const { folders } = await fetchFromOwner(SharedFolders, url + PATHS.shares, {
+    headers: { authorization: `Bearer ${token}` },
+  })
+  if (folders.some(({ salt, path, folderId }) => folderIdOf(salt, path) !== folderId))
+    throw new KnosError('bad_folder_id', `${url} listed a folder whose id is not the hash of its name.`, {
+      hint: 'Tell the owner: something between you may be changing the list.',
+    })
+
+  const before = peers.find((peer) => peer.owner === owner)
+  const reach = (network: string): NetworkChoice => {
+    const kept = before?.networks.find((each) => each.name === network)
+    const rpcUrl = network === LOCAL ? undefined : parameters.rpcUrl
+    return chooseNetwork({ env: machine.env, network, rpcUrl, kept, fallback: usual })
+  }
+  const current = [...new Set(folders.map(({ network }) => network))].map(reach)
+  const grants = await readPeerGrants(machine, { owner, networks: current }, account.address, {})
+
+  savePeer(machine, {
+    ...{ owner, name, url },
+    folders: folders.map(({ expiresAt, ...folder }) => ({
+      ...folder,
+      repo: printable(folder.repo),
+      path: printable(folder.path),
+    })),
+    networks: current.length > 0 ? current : (before?.networks ?? []),
+  })
+  return {
+    ...{ url, owner, ownerName: name, reader: account.address },
+    folders: folders.map(({ salt, ...folder }) => ({
+      ...folder,
+      role: roleFor(owner, folder.folderId),
+      verified:
+        grants.get(folder.network)?.some(({ folderId, live }) => live && folderId === folder.folderId) ??
+        null,
+    })),
+  }
+}

@@ -1,0 +1,22 @@
+import { KnosError } from '../../errors'
+import { deletePeer, listPeers } from '../../store/sharing-home'
+import { type Context, requireOwner } from '../context'
+import { findPeer, nameOf } from './joined-folders'
+
+/** The owner may be left out when only one is joined. */
+export type LeaveParameters = { owner?: string | undefined }
+
+export type LeaveResult = { owner: string; ownerName: string | null; url: string }
+
+/** Forgets a joined owner, so that no question goes to them again, and returns who it was. Their grants stand. */
+export async function leave(context: Context, parameters: LeaveParameters = {}): Promise<LeaveResult> {
+  requireOwner(context, 'leave an owner')
+  const peers = listPeers(context.machine)
+  if (parameters.owner === undefined && peers.length > 1)
+    throw new KnosError('usage', 'This machine has joined more than one owner.', {
+      hint: `Name one of: ${peers.map(nameOf).join(', ')}.`,
+    })
+  const { owner, name, url } = findPeer(context.machine, parameters.owner ?? peers[0]?.owner ?? '')
+  deletePeer(context.machine, owner)
+  return { owner, ownerName: name, url }
+}

@@ -1,0 +1,59 @@
+import { keptNetwork, type RepoAccess } from '../../sharing/kept-network'
+import type { FolderGrant } from '../../store/scope'
+import { listShares, type Share, type ShareState } from '../../store/shares'
+import { DAY, isoTime, SECOND } from '../../text/time'
+import { type Joined, joinedFolders } from './joined-folders'
+
+export type ShareStatus = Omit<FolderGrant, 'folder'> & {
+  path: string
+  reader: string
+  readerName: string | null
+  network: string
+  state: ShareState | 'expired'
+  expiresAt: string | null
+  /** What needs doing, if anything. */
+  warning: string | null
+}
+
+export type SharingStatus = { network: string | null; shares: ShareStatus[]; joined: Joined[] }
+
+/** Returns the shares as this machine has recorded them. `grants` is what asks the chain. */
+export function sharingStatus(repo: RepoAccess): SharingStatus {
+  const network = keptNetwork(repo)?.name ?? null
+  const now = repo.machine.now()
+  const shares = listShares(repo.access)
+    .filter(({ state }) => state !== 'revoked')
+    .map((share): ShareStatus => {
+      const { folder: path, reader, readerName, branch, commits, sessions, expiresAt } = share
+      const left = expiresAt === null ? Infinity : expiresAt * SECOND - now
+      const state = share.state === 'active' && left <= 0 ? 'expired' : share.state
+      const warning = warningFor(share, network, left)
+      return {
+        path,
+        reader,
+        readerName,
+        network: share.network,
+        state,
+        branch,
+        commits,
+        sessions,
+        expiresAt: expiryOf(expiresAt),
+        warning,
+      }
+    })
+  return { network, shares, joined: joinedFolders(repo.machine) }
+}
+
+/** Returns the chain's seconds as an ISO time. Null is never, as is anything past the year 9999. */
+export function expiryOf(seconds: number | null): string | null {
+  return seconds === null || seconds >= 253_402_300_800 ? null : isoTime(seconds * SECOND)
+}
+
+function warningFor({ state, network }: Share, kept: string | null, left: number): string | null {
+  if (state === 'revoking')
+    return `Reads have stopped, but ${network} may still show it. Run \`knos unshare\` again.`
+  if (network !== kept) return `It was made on ${network}, which this repo has left. Share it again.`
+  if (state === 'pending') return 'Its transaction is not settled. Run `knos grants`, or share it again.'
+  if (left <= 0) return 'It has expired. Share it again, or unshare it.'
+  return left <= DAY ? 'It expires within a day. Share it again to renew it.' : null
+}

@@ -1,0 +1,139 @@
+import { posix } from 'node:path'
+import { withChain } from '../../chain/chain'
+import { LOCAL, type NetworkFlags } from '../../chain/network-choice'
+import { type ChainGrant, readGrants, roleFor } from '../../chain/read-grants'
+import { findWallet } from '../../chain/wallet/wallet'
+import { settleIfIdle } from '../../chain/wallet-turn'
+import { KnosError } from '../../errors'
+import { isWithin } from '../../repo/paths'
+import { networkFor } from '../../sharing/kept-network'
+import { findKnown, readersOf, resolvePeople } from '../../sharing/people'
+import { type GrantKey, grantOf, reconcile } from '../../sharing/reconcile'
+import { listShares } from '../../store/shares'
+import { listPeers, type Peer } from '../../store/sharing-home'
+import type { Workspace } from '../../store/workspace'
+import { type Context, pathOf, requireOwner } from '../context'
+import { type GrantView, readPeerGrants, viewOf } from './grant-view'
+import { findPeer } from './joined-folders'
+import { repoHere } from './repo-here'
+
+export type VerifyParameters = NetworkFlags & {
+  folder: string
+  /** The reader. On a teammate's machine it may be left out. */
+  reader?: string | undefined
+  /** On a teammate's machine: which joined owner. */
+  owner?: string | undefined
+}
+
+/**
+ * Returns what the chain alone says of a folder's grant, on the owner's machine or the teammate's. If only
+ * a parent folder's grant is live, it returns that one. It needs no key.
+ */
+export async function verify(context: Context, parameters: VerifyParameters): Promise<GrantView> {
+  requireOwner(context, 'verify a grant')
+  const { machine } = context
+  const peers = parameters.owner === undefined ? listPeers(machine) : [findPeer(machine, parameters.owner)]
+  const address = findWallet(machine)?.address
+  const typed = parameters.reader?.trim().toLowerCase()
+  // "With" reads naturally as either party, so a joined owner's name is taken too.
+  const named = peers.filter(({ owner, name }) =>
+    [undefined, address?.toLowerCase(), owner.toLowerCase(), name?.toLowerCase() ?? undefined].includes(
+      typed,
+    ),
+  )
+
+  const workspace = parameters.owner === undefined ? repoHere(context) : undefined
+  const given =
+    workspace && typed !== undefined ? await checkGiven(context, workspace, parameters, named.length > 0) : []
+  const views =
+    given.length > 0 || !address ? given : await checkReceived(context, named, address, parameters)
+  const [best] = views.sort((a, b) => Number(b.live) - Number(a.live) || depthOf(b) - depthOf(a))
+  if (best) return best
+  throw new KnosError('not_shared', `This machine knows of no grant of ${parameters.folder.trim()}.`, {
+    hint: 'An owner runs this in the repo, with --with <who>. A teammate runs `knos join` first, and again after a new share.',
+  })
+}
+
+async function checkGiven(
+  context: Context,
+  workspace: Workspace,
+  parameters: VerifyParameters,
+  mayBePeer: boolean,
+): Promise<GrantView[]> {
+  const { machine, access, repo } = workspace
+  const network = networkFor(machine, workspace, parameters)
+  const path = pathOf(context, repo, parameters.folder)
+  const covering = listShares(access).filter(({ folder }) => isWithin(path, folder))
+  const typed = parameters.reader ?? ''
+  if (covering.length === 0 || (mayBePeer && findKnown(readersOf(covering), typed).length === 0)) return []
+  const [{ address: reader, name }] = await resolvePeople(machine, typed, {
+    known: readersOf(listShares(access)),
+    network,
+  })
+
+  return withChain(machine, network, async (chain) => {
+    const views: GrantView[] = []
+    for (const owner of new Set(covering.map((share) => share.owner))) {
+      await settleIfIdle(chain, owner)
+      const theirs = { network: network.name, owner, reader }
+      const shares = listShares(access, theirs)
+      const { grants } = await readGrants(chain, owner, [reader])
+      reconcile(access, { shares, grants, final: false })
+      for (const { folder, folderId } of covering) {
+        const key = { owner, reader, folderId }
+        const here = grantOf(listShares(access, theirs), key)?.state
+        views.push(
+          viewOf(network.name, heldOrNot(grants, key), {
+            repo: repo.name,
+            path: folder,
+            readerName: name,
+            here,
+          }),
+        )
+      }
+    }
+    return views
+  })
+}
+
+async function checkReceived(
+  { machine }: Context,
+  peers: Peer[],
+  reader: `0x${string}`,
+  parameters: VerifyParameters,
+): Promise<GrantView[]> {
+  const wanted = posix
+    .normalize(parameters.folder.trim().normalize().replaceAll('\\', '/'))
+    .replace(/(?<=.)\/$/, '')
+  const views: GrantView[] = []
+  for (const peer of peers) {
+    const covering = peer.folders.filter(
+      ({ repo, path }) => isWithin(wanted, path) || wanted === posix.join(repo, path),
+    )
+    if (covering.length === 0) continue
+    if (covering.every(({ network }) => network === LOCAL))
+      throw new KnosError(
+        'cannot_verify',
+        `That grant is on its owner's local network, which no other machine can read.`,
+        {
+          hint: 'Ask them to run `knos network use base-sepolia` and share again.',
+        },
+      )
+    const grants = await readPeerGrants(machine, peer, reader, parameters)
+    for (const { repo, path, folderId, network } of covering) {
+      const grant = heldOrNot(grants.get(network) ?? [], { owner: peer.owner, reader, folderId })
+      views.push(viewOf(network, grant, { repo, path, ownerName: peer.name }))
+    }
+  }
+  return views
+}
+
+function heldOrNot(grants: readonly ChainGrant[], key: GrantKey): ChainGrant {
+  return (
+    grantOf(grants, key) ?? { ...key, role: roleFor(key.owner, key.folderId), expiresAt: null, live: false }
+  )
+}
+
+function depthOf({ path }: GrantView): number {
+  return path === '.' ? 0 : (path?.length ?? 0)
+}

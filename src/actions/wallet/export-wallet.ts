@@ -1,0 +1,24 @@
+import { resolve } from 'node:path'
+import { exportKey } from '../../chain/wallet/transfer'
+import { findWallet, type Wallet } from '../../chain/wallet/wallet'
+import { type Context, requireOwner } from '../context'
+
+export type ExportWalletParameters = {
+  /** A file that does not exist yet. The key is never printed, because output ends up in logs. */
+  file: string
+  /** Write the bare key, and not a keystore encrypted with `KNOS_FILE_PASSPHRASE`. */
+  privateKey?: boolean | undefined
+}
+
+export type ExportWalletResult = { address: string; file: string; encrypted: boolean }
+
+/** Writes the wallet's key to a new owner-only file, and returns where. */
+export async function exportWallet(
+  context: Context,
+  { file: typed, privateKey = false }: ExportWalletParameters,
+): Promise<ExportWalletResult> {
+  requireOwner(context, 'export the wallet')
+  const file = resolve(context.cwd, typed)
+  exportKey(context.machine, file, { bare: privateKey })
+  return { address: (findWallet(context.machine) as Wallet).address, file, encrypted: !privateKey }
+}

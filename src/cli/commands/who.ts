@@ -1,0 +1,23 @@
+import { type Sight, who } from '../../actions/sharing/who'
+import { type Body, outcome } from '../command'
+import { section, table } from '../render/layout'
+import { person } from '../render/sharing'
+
+export const body: Body = async ({ context, args: [path = ''] }) =>
+  outcome(await who(context, { path }), ({ path, agents, teammates }, style) => {
+    const row = (name: string, { sees, reason }: Sight): string[] => [
+      name,
+      sees ? style.green('yes') : style.red('no'),
+      reason,
+    ]
+    const rows = [
+      row('you', { sees: true, reason: 'the owner sees everything' }),
+      row('your agents', agents),
+      ...teammates.map((teammate) => row(person(teammate.reader, teammate.readerName), teammate)),
+      row(teammates.length > 0 ? 'other teammates' : 'teammates', {
+        sees: false,
+        reason: 'no grant covers it',
+      }),
+    ]
+    return section(`Who can see ${path}`, table(rows), style)
+  })

@@ -1,0 +1,21 @@
+import type { SharingStatus } from '../../actions/sharing/sharing-status'
+import type { Style } from '../terminal'
+import { blocks, section, table } from './layout'
+
+export function renderSharingStatus({ network, shares, joined }: SharingStatus, style: Style): string {
+  const given = shares.map(({ path, reader, readerName, state, expiresAt, warning }) => [
+    path,
+    readerName ?? reader,
+    state === 'active' && expiresAt ? `until ${expiresAt}` : state,
+    style.yellow(warning ?? ''),
+  ])
+  const owners = joined.map(({ from, url, folders }) => [
+    from,
+    url,
+    folders.map(({ repo, path }) => `${repo}/${path}`).join(', '),
+  ])
+  return blocks(
+    section(network ? `Shares on ${network}` : 'Shares', table(given) || 'Nothing is shared.', style),
+    section('Joined', table(owners), style),
+  )
+}

@@ -1,0 +1,78 @@
+import type { GrantView } from '../../actions/sharing/grant-view'
+import type { SharePreview } from '../../actions/sharing/preview-share'
+import { counted } from '../../text/phrases'
+import type { Style } from '../terminal'
+import { indent, table } from './layout'
+
+const NOUNS = { file: 'file', commit: 'commit', fact: 'fact', session: 'session turn' } as const
+
+/** Returns "alice.base.eth (0x…)". The address is always whole, because a shortened one can be imitated. */
+export function person(address: string, name: string | null): string {
+  return name ? `${name} (${address})` : address
+}
+
+/** Returns the rows of a table whose value is not empty. */
+export function facts(
+  rows: readonly (readonly [string, string | false | null | undefined])[],
+  { dim }: Style,
+): string {
+  return table(rows.flatMap(([name, value]) => (value ? [[dim(name), value]] : [])))
+}
+
+/** Returns the rows that say what a share shows and what it does not. */
+export function exposureRows({
+  visible,
+  hidden,
+}: Pick<SharePreview, 'visible' | 'hidden'>): [string, string][] {
+  const kinds = (['file', 'commit', 'fact', 'session'] as const).filter(
+    (kind) => kind !== 'session' || visible.session > 0,
+  )
+  return [
+    ['visible', kinds.map((kind) => counted(visible[kind], NOUNS[kind])).join(', ')],
+    ...hidden.map(({ kind, count, reason }): [string, string] => [
+      'hidden',
+      `${counted(count, NOUNS[kind])}: ${reason}`,
+    ]),
+  ]
+}
+
+type Sent = { network: string; transaction: string | null; blockNumber: number; explorerUrl: string | null }
+
+/** Returns the rows that say where a transaction landed. */
+export function sentRows({
+  network,
+  transaction,
+  blockNumber,
+  explorerUrl,
+}: Sent): [string, string | null][] {
+  return [
+    ['network', `${network}, block ${blockNumber}`],
+    ['transaction', transaction ?? 'none needed: the chain already agrees'],
+    ['explorer', explorerUrl],
+  ]
+}
+
+/** Returns one grant, with all that is needed to check it on the explorer. */
+export function renderGrant(grant: GrantView, style: Style): string {
+  const { repo, path, live, expiresAt, here, hasRole } = grant
+  const folder =
+    path === null ? 'A folder that this machine has no name for' : [path, repo].filter(Boolean).join(' in ')
+  const state = live
+    ? style.green(expiresAt ? `live until ${expiresAt}` : 'live')
+    : style.red(expiresAt ? `expired at ${expiresAt}` : 'not granted')
+  const rows = [
+    ['owner', person(grant.owner, grant.ownerName)],
+    ['reader', person(grant.reader, grant.readerName)],
+    ['contract', `${grant.contract} on ${grant.network}`],
+    ['role', grant.role],
+    ['check', `hasRole(${hasRole.role}, ${hasRole.account})`],
+    ['explorer', grant.contractUrl],
+    [
+      'note',
+      live &&
+        here?.startsWith('revok') &&
+        'Reads have stopped here. Run `knos unshare` again to clear the chain.',
+    ],
+  ] as const
+  return `${style.bold(folder)}: ${state}\n${indent(facts(rows, style))}`
+}

@@ -1,0 +1,29 @@
+import type { Context } from '../actions/context'
+import { KnosError, toKnosError } from '../errors'
+
+/** These quote only the caller's own request. */
+const THE_CALLERS_OWN = /^(bad_(arguments|date|limit|option)|empty|too_large|wrong_caller|sign_in_refused)$/
+
+const CHAIN_TROUBLE: Readonly<Record<string, string>> = {
+  rpc_unreachable: 'its RPC cannot be reached',
+  rpc_throttled: 'its RPC is limiting requests',
+  rpc_refused: 'its RPC refused',
+  node_behind: 'its node is behind',
+  wrong_chain: 'its RPC serves another chain',
+}
+
+/** Returns an error that is safe to send off this machine. The owner is told the rest, which may name paths. */
+export function outwardError({ onNotice }: Context, thrown: unknown): KnosError {
+  const error = toKnosError(thrown)
+  if (THE_CALLERS_OWN.test(error.code)) return error
+  onNotice(`A request failed. ${error.message} ${error.hint}`)
+  const hint = 'Try again later, or tell the owner.'
+  const trouble = CHAIN_TROUBLE[error.code]
+  return trouble
+    ? new KnosError(
+        error.code,
+        `Nothing is served while the owner's knos cannot check the chain: ${trouble}.`,
+        { hint },
+      )
+    : new KnosError('owner_failed', "The owner's knos could not answer.", { hint })
+}

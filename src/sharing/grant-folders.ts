@@ -1,0 +1,146 @@
+import type { Hex, LocalAccount } from 'viem'
+import { senderOf } from '../chain/attempt'
+import { type Chain, withChain } from '../chain/chain'
+import { deploy, isDeployed } from '../chain/deploy'
+import { isDevelopmentNode } from '../chain/fresh'
+import type { NetworkChoice } from '../chain/network-choice'
+import { type ChainGrant, readGrants } from '../chain/read-grants'
+import { withWalletTurn } from '../chain/wallet-turn'
+import { type GrantChange, type Landed, MAX_CHANGES, writeGrants } from '../chain/write-grants'
+import { KnosError } from '../errors'
+import { openAttempts } from '../store/outbox'
+import type { FolderGrant } from '../store/scope'
+import {
+  activateShare,
+  dropPendingShare,
+  findFolder,
+  listShares,
+  noteRevocation,
+  proposeShare,
+  type Share,
+} from '../store/shares'
+import { SECOND } from '../text/time'
+import { newFolderSecret } from './folder-id'
+import { keepNetwork, keptNetwork, type RepoAccess } from './kept-network'
+import type { Person } from './people'
+import { grantOf, reconcile } from './reconcile'
+
+export type GrantFoldersOptions = {
+  network: NetworkChoice
+  /** Called once the network has answered, so that a bad RPC URL makes no wallet. */
+  unlock: () => LocalAccount
+  reader: Person
+  grants: readonly FolderGrant[]
+  /** Milliseconds. Without it the grants do not expire. */
+  duration?: number
+  publish: boolean
+  progress: (step: string) => void
+}
+
+/** `transaction` is null if the chain already held these terms; `deployment`, unless this share deployed. */
+export type Granted = Landed & { shares: Share[]; deployment: Hex | null }
+
+/** Grants folders on the chain in one transaction, and puts them in force here once it holds them. */
+export function grantFolders(repo: RepoAccess, options: GrantFoldersOptions): Promise<Granted> {
+  return withChain(repo.machine, options.network, async (chain) => {
+    const { value: deployed } = await isDeployed(chain)
+    if (!deployed && !chain.testnet && !(await isDevelopmentNode(chain)))
+      throw new KnosError(
+        'not_deployed',
+        `The contract is not on ${chain.name} yet, and deploying it there costs money.`,
+        {
+          hint: `Run \`knos network deploy --network ${chain.name}\` once, then share again.`,
+        },
+      )
+    const account = options.unlock()
+    return withWalletTurn(chain, account, async () => {
+      if (!deployed) options.progress('Deploying the contract')
+      const deployment = deployed ? null : (await deploy(chain, account)).transaction
+      return { ...(await grantInTurn(repo, chain, account, options)), deployment }
+    })
+  })
+}
+
+async function grantInTurn(
+  repo: RepoAccess,
+  chain: Chain,
+  account: LocalAccount,
+  options: GrantFoldersOptions,
+): Promise<Omit<Granted, 'deployment'>> {
+  const { access, machine } = repo
+  const { reader, duration } = options
+  const mine = { network: chain.name, owner: account.address }
+  const earlier = listShares(access, mine).filter(
+    (share) => share.reader === reader.address || share.state === 'pending' || share.state === 'revoking',
+  )
+  const readers = new Set([reader.address, ...earlier.map((share) => share.reader)])
+  const { head, grants } = await readGrants(chain, mine.owner, [...readers])
+  reconcile(access, { shares: earlier, grants, final: true })
+
+  const standing = listShares(access, mine)
+  const sharedAt = Math.round(machine.now())
+  // Counted from whichever clock is ahead, or a short grant could be over before it is mined.
+  const expiresAt = duration
+    ? Math.ceil(Math.max(sharedAt / SECOND, head.timestamp) + duration / SECOND)
+    : null
+  const before = (folder: string): Share | undefined =>
+    standing.find((share) => share.reader === reader.address && share.folder === folder)
+  const shares = options.grants.map((grant): Share => {
+    const secret = findFolder(access, grant.folder) ?? newFolderSecret(grant.folder)
+    const published = options.publish || (before(grant.folder)?.published ?? false)
+    const person = { reader: reader.address, readerName: reader.name }
+    return { ...mine, ...person, ...grant, ...secret, published, expiresAt, sharedAt, state: 'pending' }
+  })
+  const changes = shares.flatMap((share) =>
+    changeFor(share, grantOf(grants, share), options.publish && !before(share.folder)?.published),
+  )
+  // Revocations that a failed `unshare` left on the chain go in the same transaction.
+  const leftovers = standing
+    .filter(
+      (share) =>
+        share.state === 'revoking' &&
+        !shares.some(({ reader, folder }) => reader === share.reader && folder === share.folder),
+    )
+    .slice(0, MAX_CHANGES - changes.length)
+  changes.push(...leftovers.map(({ reader, folderId }) => ({ kind: 'unshare' as const, reader, folderId })))
+
+  const isFirst = !keptNetwork(repo)
+  if (isFirst) keepNetwork(repo, options.network)
+  access.write(() => {
+    for (const share of shares) proposeShare(access, share, share)
+  })
+  let landed: Landed = { transaction: null, blockNumber: head.blockNumber }
+  try {
+    if (changes.length > 0) {
+      options.progress(`Sending to ${chain.name}`)
+      landed = await writeGrants(chain, account, changes)
+    }
+  } catch (error) {
+    // What may still be mined stays pending, for the next command to settle.
+    if (openAttempts(chain.outbox, senderOf(chain, mine.owner)).length > 0) throw error
+    for (const share of shares) dropPendingShare(access, share)
+    if (isFirst) keepNetwork(repo, null)
+    throw error
+  }
+
+  const inForce = access.write(() => {
+    for (const share of shares) activateShare(access, share)
+    for (const share of leftovers) noteRevocation(access, share, 'revoked')
+    return listShares(access, { ...mine, reader: reader.address }).filter(({ state }) => state === 'active')
+  })
+  const withdrawn = shares.find(({ folder }) => !inForce.some((share) => share.folder === folder))
+  if (!withdrawn) return { ...landed, shares }
+  throw new KnosError(
+    'unshared_meanwhile',
+    `${withdrawn.folder} was unshared while this command was sending.`,
+    {
+      hint: 'Run `knos grants` to see what stands, and share it again if you meant to.',
+    },
+  )
+}
+
+function changeFor(share: Share, grant: ChainGrant | undefined, publish: boolean): GrantChange[] {
+  const { reader, folderId, expiresAt, folder } = share
+  if (grant?.expiresAt === expiresAt && !publish) return []
+  return [{ kind: 'share', reader, folderId, expiresAt, publicName: publish ? folder : undefined }]
+}

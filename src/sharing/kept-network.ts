@@ -1,0 +1,40 @@
+import { basename } from 'node:path'
+import { chooseNetwork, type NetworkChoice, type NetworkFlags } from '../chain/network-choice'
+import type { Machine } from '../machine'
+import { settings } from '../store/settings'
+import { readHomeSetting, writeHomeSetting } from '../store/sharing-home'
+import type { Workspace } from '../store/workspace'
+
+/** A repo's folder under `KNOS_HOME` and its access.db: all that sharing needs of a workspace. */
+export type RepoAccess = Pick<Workspace, 'machine' | 'folder' | 'access'>
+
+const NETWORK = 'network'
+
+/** Returns the network that a repo shares on, once it has one. */
+export function keptNetwork({ access }: RepoAccess): NetworkChoice | undefined {
+  return settings.get<NetworkChoice | null>(access, NETWORK) ?? undefined
+}
+
+/** Makes this the repo's network; null leaves it free to choose again. */
+export function keepNetwork({ machine, folder, access }: RepoAccess, choice: NetworkChoice | null): void {
+  settings.set(access, NETWORK, choice)
+  // A copy outside the repo's folder tells `unshare --all` where to look if that folder is deleted.
+  writeHomeSetting(machine, `${NETWORK} of ${basename(folder)}`, choice)
+}
+
+/** Makes this the network of repos that have none yet. */
+export function keepDefaultNetwork(machine: Machine, choice: NetworkChoice): void {
+  writeHomeSetting(machine, NETWORK, choice)
+}
+
+/** Returns the network for a command, in a repo or outside any. */
+export function networkFor(
+  machine: Machine,
+  repo: RepoAccess | Pick<RepoAccess, 'folder'> | undefined,
+  flags: NetworkFlags = {},
+): NetworkChoice {
+  const kept = repo && 'access' in repo ? keptNetwork(repo) : undefined
+  const names = kept ? [] : repo ? [`${NETWORK} of ${basename(repo.folder)}`, NETWORK] : [NETWORK]
+  const fallback = names.map((name) => readHomeSetting<NetworkChoice>(machine, name)).find(Boolean)
+  return chooseNetwork({ network: flags.network, rpcUrl: flags.rpcUrl, env: machine.env, kept, fallback })
+}

@@ -1,0 +1,62 @@
+import type { Address } from 'viem'
+import { isName, parseAddress } from '../chain/address'
+import type { NetworkChoice } from '../chain/network-choice'
+import { KnosError } from '../errors'
+import type { Machine } from '../machine'
+
+/** An address, with the name that it was given by, if any. */
+export type Person = { address: Address; name: string | null }
+
+/** Returns the people already known by this address or name. It never looks a name up. */
+export function findKnown<Known extends Person>(known: readonly Known[], typed: string): Known[] {
+  const text = fold(typed)
+  return known.filter(
+    ({ address, name }) => address.toLowerCase() === text || (name !== null && fold(name) === text),
+  )
+}
+
+/**
+ * Returns every address that `typed` means. A name that is already known keeps its stored addresses, because
+ * a name can change hands. Any other Basename or ENS name is looked up now.
+ */
+export async function resolvePeople(
+  machine: Machine,
+  typed: string,
+  { known, network }: { known: readonly Person[]; network: NetworkChoice },
+): Promise<[Person, ...Person[]]> {
+  const stored = /^\s*0x/i.test(typed) && !isName(typed) ? [] : findKnown(known, typed)
+  const [first, ...others] = new Map(stored.map(({ address, name }) => [address, { address, name }])).values()
+  if (first) return [first, ...others]
+  if (!isName(typed)) {
+    const address = parseAddress(typed)
+    return [{ address, name: findKnown(known, address).find(({ name }) => name)?.name ?? null }]
+  }
+  const { normalName, resolveName } = await import('../chain/names')
+  const name = normalName(typed)
+  return [{ address: await resolveName(machine, name, network), name }]
+}
+
+/** Returns the person under a nickname of the caller's choosing, which must not already mean somebody else. */
+export function nicknamed(person: Person, nickname: string | undefined, known: readonly Person[]): Person {
+  if (nickname === undefined) return person
+  const name = nickname.trim()
+  const taken = findKnown(known, name).find(({ address }) => address !== person.address)
+  // No dot and no 0x, so that a nickname can never stand in for an ENS name or an address.
+  if (!taken && /^(?!0x)[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$/iu.test(name)) return { ...person, name }
+  throw new KnosError(
+    'bad_name',
+    taken ? `${name} already means ${taken.address}.` : 'That cannot be a nickname.',
+    {
+      hint: 'Choose another, of up to 40 letters, digits and dashes.',
+    },
+  )
+}
+
+/** Returns the readers of some shares. */
+export function readersOf(shares: readonly { reader: Address; readerName: string | null }[]): Person[] {
+  return shares.map(({ reader, readerName }) => ({ address: reader, name: readerName }))
+}
+
+function fold(text: string): string {
+  return text.trim().normalize('NFKC').toLowerCase()
+}
