@@ -9,6 +9,11 @@ export const LIMITS = {
   nameCharacters: 1000,
   /** Paths on one fact or claim. */
   paths: 200,
+  /** Pieces of evidence on one fact. */
+  evidence: 50,
+  urlCharacters: 4000,
+  /** One file given to `facts import`. */
+  importBytes: 100_000_000,
   results: 100,
   /** Folders in one `share`, which is one transaction. */
   sharedFolders: 50,

@@ -17,6 +17,9 @@ export type AnswerSource = {
   repo?: string
 }
 
+/** What a fact cites. `ref` is `path[:lines]`, `path#symbol`, a sha, a turn's or fact's id, or a URL. */
+export type Evidence = { kind: SourceKind | 'url'; ref: string }
+
 export type Answer = {
   id: string
   /** Verbatim: the whole passage, or the best window of a long one. */
@@ -25,6 +28,12 @@ export type Answer = {
   source: AnswerSource
   /** The session turn that says why a commit was made, or the commit that followed a turn. */
   linked?: Answer
+  evidence?: Evidence[]
+  /** Set on a fact whose evidence has changed, gone or been retired; `staleReason` says which. */
+  stale?: true
+  staleReason?: string
+  /** The ids of current facts that may contradict this one. */
+  conflictsWith?: string[]
   /** What came just before and after, from `show` and `read`. */
   before?: Answer[]
   after?: Answer[]

@@ -34,8 +34,8 @@ export function personalScope(workspace: Workspace, memory: Memory, reader: 'own
   const whole = sealScope({ memory, reader, worktree: 0, history: 0, heldPaths: [], hidden: [] })
   const namesMarkedPath = reader === 'agent' && currentRules(workspace).namesMarkedPath
   if (!namesMarkedPath) return whole
-  const naming = allPassages(whole, { archived: true }).filter(({ text, name, key }) =>
-    namesMarkedPath([text, name, key].join('\n')),
+  const naming = allPassages(whole, { archived: true }).filter(({ text, name, key, paths }) =>
+    namesMarkedPath([text, name, key, ...paths].join('\n')),
   )
   return sealScope({ ...whole, hidden: naming.map(({ seq }) => seq) })
 }

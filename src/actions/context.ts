@@ -93,3 +93,13 @@ export function pathOf({ caller, cwd }: Context, repo: Repo, typed: string): str
     existsSync(join(repo.root, typed.replaceAll('\\', '/')))
   return isFromTop ? toRepoPath(repo, repo.root, typed) : near
 }
+
+/** The same as `pathOf`, for text that need not be a path at all. */
+export function pathIfAny(context: Context, repo: Repo, typed: string): string | undefined {
+  try {
+    return pathOf(context, repo, typed)
+  } catch (error) {
+    if (error instanceof KnosError) return undefined
+    throw error
+  }
+}

@@ -1,71 +1,182 @@
-import { writeMemory } from '../access/sorting'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { agentScope, personalScope, withoutHeld } from '../access/scopes'
+import { currentRules } from '../access/sorting'
 import { renew, standingOf } from '../claims/standing'
 import { isAbout, overlaps } from '../claims/work'
+import { KnosError } from '../errors'
+import { draftFact } from '../facts/draft-fact'
+import { type Cited, cite } from '../facts/evidence'
+import { toFactKind } from '../facts/kinds'
+import { writeFact } from '../facts/write-fact'
 import { checkLimit, LIMITS, requireText } from '../limits'
 import { findCredentials } from '../secrets/find-credentials'
-import { archivePassage, restorePassage } from '../store/archive'
-import { addFact, factsWithKey } from '../store/facts'
-import { keyedId } from '../store/ids'
-import { indexable } from '../store/passage'
-import { impactsOf } from '../text/terms'
+import { LOCAL_SOURCES } from '../sources/catch-up'
+import { seesPath } from '../store/code-map'
+import { PUBLIC } from '../store/privacy'
+import { factsWithKey } from '../store/read-facts'
+import { passageById } from '../store/read-passages'
+import type { Scope } from '../store/scope'
+import type { Workspace } from '../store/workspace'
+import { oneLine } from '../text/phrases'
 import { authorOf, holderOf } from './caller'
-import { type Context, pathOf, workspaceOf } from './context'
+import { type Context, pathIfAny, pathOf, workspaceOf } from './context'
+import { factShelf } from './facts/shelf'
+import { unknownId } from './forget'
 import { readingFor } from './reading/reading'
+import { readSources, refresh } from './reading/refresh'
 
 export type RememberParameters = {
   fact: string
+  /** A file, folder, symbol or topic. If it is a path, the fact rests on it. */
   about?: string | undefined
+  /** decision, constraint, procedure, pitfall, state, or by default fact. */
   kind?: string | undefined
   /** A name for what the fact settles. A later fact with the same key replaces it. */
   key?: string | undefined
   paths?: readonly string[] | undefined
+  /** Each a file, `file:from-to`, a symbol, a sha, an answer's id or a URL. */
+  evidence?: readonly string[] | undefined
+  /** The ids of facts that this one replaces. */
+  supersedes?: string | readonly string[] | undefined
+  /** Keep it for this person in every repo, and never share it. */
+  personal?: boolean | undefined
 }
 
-export type RememberResult = { id: string; superseded: string[]; conflictsWith: string[] }
+export type RememberResult = {
+  id: string
+  superseded: string[]
+  conflictsWith: string[]
+  /** What it retired or may conflict with, in words, and how to undo or settle that. */
+  message?: string
+}
 
-/** Writes a fact durably, and returns its id and the facts that it replaced. */
+/** Writes a fact durably. Returns its id, the facts that it retired, and those that it may contradict. */
 export async function remember(context: Context, parameters: RememberParameters): Promise<RememberResult> {
-  const { about, key, kind = 'fact', paths: typedPaths = [] } = parameters
+  const { paths: typedPaths = [], personal = false } = parameters
   const text = requireText(
     'The fact',
     parameters.fact,
     LIMITS.factCharacters,
     '"Jobs live in Postgres"',
   ).toWellFormed()
+  const kind = toFactKind(parameters.kind?.trim() || 'fact')
+  const about = optionalName('The subject', parameters.about)
+  const key = optionalName('The key', parameters.key)
+  const replaced = [parameters.supersedes ?? []]
+    .flat()
+    .flatMap((ids) => ids.toLowerCase().match(/[^\s,]+/g) ?? [])
   checkLimit('The fact', typedPaths.length, LIMITS.paths, 'paths')
-  const workspace = workspaceOf(context)
-  const paths = [...new Set(typedPaths.map((path) => pathOf(context, workspace.repo, path)))].sort()
-  const id = keyedId(workspace.memory, 'fact', text, ...paths)
-  const at = context.machine.now()
-  const author = authorOf(context)
-  const credential = (await findCredentials([text, about, key].join('\n')))[0]?.rule
-  const impacts = impactsOf(indexable({ kind: 'fact', ref: id, at, text, name: about, key }))
+  checkLimit('The fact', replaced.length, LIMITS.results, 'ids to supersede')
 
-  return writeMemory(workspace, (writer) => {
-    const older = key === undefined ? [] : factsWithKey(readingFor(context, workspace).scope, key)
-    const superseded = older.map((fact) => fact.id).filter((other) => other !== id)
-    const approved = context.caller.kind === 'owner'
-    const successor = addFact(writer, {
-      id,
-      text,
-      credential,
-      impacts,
-      kind,
-      about,
-      key,
-      paths,
-      at,
-      author,
-      approved,
+  const workspace = workspaceOf(context)
+  const cited = await citeAll(context, workspace, parameters.evidence ?? [])
+  const aboutPath = about === undefined ? undefined : await asPath(context, workspace, about)
+  const paths = [
+    ...typedPaths.map((path) => pathOf(context, workspace.repo, path)),
+    ...(aboutPath === undefined ? [] : [aboutPath]),
+    ...cited.flatMap((each) => each.paths),
+  ]
+  // A personal fact is read in other repos, where this one's code cannot be checked.
+  const evidence = cited.map((each) =>
+    personal ? { ...each.evidence, fingerprint: undefined } : each.evidence,
+  )
+  const shelf = factShelf(context, workspace, personal)
+  const draft = await draftFact(shelf.memory, {
+    text,
+    kind,
+    about: aboutPath ?? about,
+    key,
+    paths,
+    at: context.machine.now(),
+  })
+
+  const { id, superseded, conflicts } = shelf.write((writer) => {
+    const { own, binding } = standingOf(workspace, holderOf(context))
+    const isOwner = context.caller.kind === 'owner'
+    const whole = shelf.scope()
+    const scope =
+      isOwner || personal
+        ? whole
+        : withoutHeld(
+            whole,
+            binding.flatMap((claim) => claim.paths),
+          )
+    if (key !== undefined && scope.heldPaths.length > 0) requireKeyFree(whole, scope, key)
+    const supersedes = replaced.map((other) => {
+      const fact = passageById(scope, other, { kinds: ['fact'] })
+      if (!fact) throw unknownId()
+      return fact
     })
-    restorePassage(writer.db, id, at)
-    for (const other of superseded) archivePassage(writer.db, other, { at, author, successor })
+    const agentsScope = !isOwner
+      ? undefined
+      : personal
+        ? personalScope(workspace, shelf.memory, 'agent')
+        : agentScope(workspace)
     renew(
       workspace,
-      standingOf(workspace, holderOf(context)).own.filter(
-        (claim) => isAbout(claim, text) || overlaps(claim, paths),
-      ),
+      own.filter((claim) => isAbout(claim, text) || overlaps(claim, paths)),
     )
-    return { id, superseded, conflictsWith: [] }
+    return writeFact(writer, { draft, evidence, author: authorOf(context), scope, agentsScope, supersedes })
+  })
+
+  const message = [
+    ...superseded.map(
+      (old) => `It replaces ${old.id} ("${oneLine(old.text, 80)}"). To undo: knos facts restore ${old.id}`,
+    ),
+    ...conflicts.map(
+      (old) =>
+        `It may conflict with ${old.id} ("${oneLine(old.text, 80)}"); both are kept. To settle it: knos facts supersede ${old.id} ${id}`,
+    ),
+  ].join('\n')
+  return {
+    id,
+    superseded: superseded.map((old) => old.id),
+    conflictsWith: conflicts.map((old) => old.id),
+    ...(message && { message }),
+  }
+}
+
+function optionalName(what: string, typed: string | undefined): string | undefined {
+  checkLimit(what, typed?.length ?? 0, LIMITS.nameCharacters)
+  return typed?.trim().toWellFormed().normalize() || undefined
+}
+
+async function citeAll(
+  context: Context,
+  workspace: Workspace,
+  references: readonly string[],
+): Promise<Cited[]> {
+  if (references.length === 0) return []
+  checkLimit('The fact', references.length, LIMITS.evidence, 'pieces of evidence')
+  const typed = references.map((each) =>
+    requireText('The evidence', each, LIMITS.urlCharacters, 'src/a.ts:10-20'),
+  )
+  if ((await findCredentials(typed.join('\n'))).length > 0)
+    throw new KnosError('bad_evidence', 'The evidence holds a credential, so nothing was written.', {
+      hint: 'Take the password or token out of the URL.',
+    })
+  // To the end, whenever it last looked: the caller may have written the cited code a moment ago.
+  await readSources(context, workspace, LOCAL_SOURCES)
+  const { scopes } = readingFor(context, workspace)
+  return typed.map((each) =>
+    cite(each, { scopes, toPath: (name) => pathIfAny(context, workspace.repo, name) }),
+  )
+}
+
+/** Returns the path that `about` names, if any. An agent's is not looked for on disk, where private files are. */
+async function asPath(context: Context, workspace: Workspace, about: string): Promise<string | undefined> {
+  const path = pathIfAny(context, workspace.repo, about)
+  if (path === undefined) return undefined
+  if (/[./\\]/.test(about) && currentRules(workspace).path(path) !== PUBLIC) return path
+  if (context.caller.kind === 'owner') return existsSync(join(workspace.repo.root, path)) ? path : undefined
+  await refresh(context, workspace)
+  return seesPath(agentScope(workspace), path) ? path : undefined
+}
+
+function requireKeyFree(whole: Scope, unheld: Scope, key: string): void {
+  if (factsWithKey(whole, key).length === factsWithKey(unheld, key).length) return
+  throw new KnosError('held', `The fact with the key "${key}" is on a path that another agent holds.`, {
+    hint: 'Search for it with `override` and your reason, then remember this again.',
   })
 }

@@ -1,5 +1,6 @@
 import { describeHeld } from '../claims/standing'
 import type { Answer, Reply } from '../reply'
+import { evidenceLine, factWarnings } from '../text/fact-notes'
 import type { ToolResult } from './tool'
 
 /** Returns a reply as a tool's result. */
@@ -24,6 +25,8 @@ export function renderAnswer(answer: Answer): string {
   return [
     ...before.map((other) => `Before it: ${quote(other)}`),
     quote(answer),
+    ...evidenceLine(answer),
+    ...factWarnings(answer),
     ...(linked ? [`Linked: ${quote(linked)}`] : []),
     ...after.map((other) => `After it: ${quote(other)}`),
   ].join('\n')

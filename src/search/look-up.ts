@@ -1,3 +1,4 @@
+import { marksOf } from '../facts/marks'
 import { LIMITS } from '../limits'
 import type { Answer } from '../reply'
 import type { Passage } from '../store/passage'
@@ -49,7 +50,7 @@ export function lookUpFile(scope: Scope, path: string, lines?: Lines): { answers
 }
 
 function inContext(scope: Scope, passage: Passage): Answer {
-  const answer = toAnswer(scope, passage)
+  const answer = { ...toAnswer(scope, passage), ...marksOf(scope, passage) }
   if (passage.kind === 'symbol') {
     const lines = { from: passage.line ?? 1, to: passage.endLine ?? 1 }
     const [first, ...after] = lookUpFile(scope, passage.ref, lines).answers

@@ -8,7 +8,7 @@ export type SqlValue = string | number | bigint | Buffer | null
 /** Positional values, or one object of named ones. */
 export type Bindings = readonly SqlValue[] | readonly [Readonly<Record<string, SqlValue>>]
 
-const BUSY_TIMEOUT_MS = 30_000
+export const BUSY_TIMEOUT_MS = 30_000
 const CACHED_STATEMENTS = 500
 
 /** One SQLite connection, with its statements prepared once. */

@@ -1,10 +1,11 @@
-import { remember } from '../../actions/remember'
+import { type RememberParameters, remember } from '../../actions/remember'
 import { type Body, outcome } from '../command'
+import { lines } from '../render/layout'
 
-type Options = { about?: string; kind?: string; key?: string; path?: string[] }
+type Options = Omit<RememberParameters, 'fact' | 'paths'> & { path?: string[] }
 
-export const body: Body<Options> = async ({ context, args, options: { about, kind, key, path } }) =>
+export const body: Body<Options> = async ({ context, args, options }) =>
   outcome(
-    await remember(context, { fact: args.join(' '), about, kind, key, paths: path }),
-    ({ id }) => `Remembered as ${id}.`,
+    await remember(context, { ...options, fact: args.join(' '), paths: options.path }),
+    ({ id, message }) => lines(`Remembered as ${id}.`, message),
   )

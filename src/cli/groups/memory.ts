@@ -34,6 +34,9 @@ export function declareMemory(program: Command): void {
     .option('--kind <kind>', 'decision, constraint, procedure, pitfall, state or fact')
     .option('--key <key>', 'a name for it; replaces the fact with that key')
     .option('--path <path>', 'a path it concerns; repeatable', collect)
+    .option('--evidence <ref>', "file[:lines], symbol, commit, an answer's id or URL; repeatable", collect)
+    .option('--supersedes <id>', 'a fact that it replaces; repeatable', collect)
+    .option('--personal', 'keep it for you in every repo, and never share it')
     .action(run(() => import('../commands/remember')))
   program
     .command('forget <id>')

@@ -1,4 +1,5 @@
 import type { Answer, Reply } from '../../reply'
+import { evidenceLine, factWarnings } from '../../text/fact-notes'
 import type { Style } from '../terminal'
 import { blocks, indent } from './layout'
 
@@ -15,7 +16,8 @@ export function renderAnswer(answer: Answer, style: Style): string {
   const { before = [], after = [], linked } = answer
   const aside = (other: Answer): string =>
     style.dim(`${other.source.label}  ${other.id}\n${indent(other.text)}`)
-  const own = `${heading(answer, style)}\n${indent(answer.text)}`
+  const notes = [...evidenceLine(answer).map(style.dim), ...factWarnings(answer).map(style.yellow)]
+  const own = `${heading(answer, style)}\n${indent([answer.text, ...notes].join('\n'))}`
   const link = linked ? `\n${indent(`↳ ${heading(linked, style)}\n${indent(linked.text)}`)}` : ''
   return blocks(...before.map(aside), own + link, ...after.map(aside))
 }

@@ -1,0 +1,103 @@
+import { KnosError } from '../errors'
+import type { Evidence } from '../reply'
+import { seesPath } from '../store/code-map'
+import type { StoredEvidence } from '../store/facts'
+import type { Passage } from '../store/passage'
+import { pathsUnder } from '../store/read-facts'
+import { commitBySha, passageById } from '../store/read-passages'
+import type { Scope } from '../store/scope'
+import { findDefinitions } from './definitions'
+import { fingerprintFile, fingerprintSymbol, type Range } from './fingerprint'
+
+/** Evidence, with the paths that a fact comes to rest on by citing it. */
+export type Cited = { evidence: StoredEvidence; paths: string[] }
+
+export type CiteOptions = {
+  scopes: readonly Scope[]
+  /** Returns the repo path that the caller means, if it is one. */
+  toPath: (typed: string) => string | undefined
+}
+
+/** Returns what a reference names. Throws the same error for what is hidden as for what does not exist. */
+export function cite(typed: string, options: CiteOptions): Cited {
+  if (/^[a-z][a-z\d+.-]*:\/\/\S+$/i.test(typed)) return { evidence: { kind: 'url', ref: typed }, paths: [] }
+  const bare = typed.replace(/^(?:file|symbol|commit|session|turn|fact)[: ](?=\D|[\da-f]{7})/, '')
+  const cited = citeId(bare.toLowerCase(), options) ?? citeCode(bare, options)
+  if (cited) return cited
+  throw new KnosError(
+    'unknown_evidence',
+    `The evidence "${typed}" is not in memory, so nothing was written.`,
+    {
+      hint: "Cite a text file (src/a.ts or src/a.ts:10-20), a symbol, a commit's sha, an answer's id or a URL.",
+    },
+  )
+}
+
+function citeId(id: string, { scopes }: CiteOptions): Cited | undefined {
+  if (!/^[\da-f]{7,64}$/.test(id)) return undefined
+  for (const scope of scopes) {
+    const passage = passageById(scope, id) ?? commitBySha(scope, id)
+    if (!passage) continue
+    const { kind, ref, line, endLine } = passage
+    if (kind === 'symbol') return citeSymbol(scope, passage)
+    if (kind === 'file') return citeFile(scope, ref, { from: line ?? 1, to: endLine ?? 1 })
+    return {
+      evidence: { kind, ref: kind === 'commit' ? ref : passage.id },
+      paths: pathsUnder(scope, passage),
+    }
+  }
+  return undefined
+}
+
+function citeCode(typed: string, { scopes: [scope], toPath }: CiteOptions): Cited | undefined {
+  if (!scope) return undefined
+  const [, name = typed, from, to = from] = /^(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/.exec(typed) ?? []
+  const ends = [Number(from), Number(to)]
+  const path = toPath(name)
+  const file =
+    path && citeFile(scope, path, from ? { from: Math.min(...ends), to: Math.max(...ends) } : undefined)
+  if (file || from) return file || undefined
+
+  const [, holder, member] = /^(.+\.\w+)[#:]([^:].*)$/.exec(typed) ?? []
+  const definitions = findDefinitions(scope, holder ? `${toPath(holder)}#${member}` : typed)
+  const [first] = definitions
+  if (first && definitions.every(({ ref }) => ref === first.ref)) return citeSymbol(scope, first)
+  if (first)
+    throw new KnosError(
+      'ambiguous_evidence',
+      `"${typed}" is defined in several files, so nothing was written.`,
+      {
+        hint: `Name one, such as ${[...new Set(definitions.map(symbolRef))].slice(0, 3).join(' or ')}.`,
+      },
+    )
+  const isFolder = path !== undefined && seesPath(scope, path)
+  return isFolder ? { evidence: { kind: 'file', ref: path }, paths: [path] } : undefined
+}
+
+function citeFile(scope: Scope, path: string, range?: Range): Cited | undefined {
+  const fingerprint = fingerprintFile(scope, path, range)
+  const lines = range ? `:${range.from}${range.to > range.from ? `-${range.to}` : ''}` : ''
+  return fingerprint && { evidence: { kind: 'file', ref: path + lines, fingerprint }, paths: [path] }
+}
+
+function citeSymbol(scope: Scope, symbol: Passage): Cited {
+  const fingerprint = fingerprintSymbol(scope, symbol)
+  return { evidence: { kind: 'symbol', ref: symbolRef(symbol), fingerprint }, paths: [symbol.ref] }
+}
+
+function symbolRef({ ref, container, name }: Passage): string {
+  return `${ref}#${container ? `${container}.` : ''}${name}`
+}
+
+/** Returns the evidence that a reader may be told of. Code is on the fact's own paths; the rest may be hidden. */
+export function shownEvidence(scopes: readonly Scope[], evidence: readonly StoredEvidence[]): Evidence[] {
+  const isShown = ({ kind, ref }: Evidence): boolean =>
+    scopes.some((scope) => {
+      if (scope.reader === 'owner') return true
+      if (kind === 'commit') return commitBySha(scope, ref) !== undefined
+      return (
+        (kind !== 'session' && kind !== 'fact') || passageById(scope, ref, { archived: true }) !== undefined
+      )
+    })
+  return evidence.filter(isShown).map(({ kind, ref }) => ({ kind, ref }))
+}

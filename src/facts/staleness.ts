@@ -1,0 +1,50 @@
+import type { StoredEvidence } from '../store/facts'
+import type { Passage } from '../store/passage'
+import { archiveEntriesOf, detailsOf } from '../store/read-facts'
+import { passageById, passagesBySeq } from '../store/read-passages'
+import type { Scope } from '../store/scope'
+import { fateOf } from './fingerprint'
+import { gistOf } from './sentences/gist'
+
+/** Why a fact may be out of date, and the file that is to blame, if one is. */
+export type Doubt = { reason: string; path?: string }
+
+/** Returns the reasons, from what this reader sees alone, why a fact may be out of date. */
+export function doubtsAbout(
+  scope: Scope,
+  fact: Passage,
+  evidence: readonly StoredEvidence[],
+  seen: Set<number> = new Set(),
+): Doubt[] {
+  seen.add(fact.seq)
+  return evidence.flatMap(({ kind, ref, fingerprint }): Doubt[] => {
+    if (kind === 'fact') return doubtsAboutBasis(scope, ref, seen)
+    const fate = fingerprint ? fateOf(scope, fingerprint) : 'same'
+    if (!fingerprint || fate === 'same') return []
+    return [{ reason: `${ref} ${fate === 'gone' ? 'is gone' : 'has changed'}`, path: fingerprint.path }]
+  })
+}
+
+function doubtsAboutBasis(scope: Scope, id: string, seen: Set<number>): Doubt[] {
+  const basis = passageById(scope, id, { archived: true })
+  if (!basis || seen.has(basis.seq)) return []
+  const retirement = archiveEntriesOf(scope, basis).findLast(({ restoredAt }) => restoredAt === null)
+  if (!retirement)
+    return doubtsAbout(scope, basis, detailsOf(scope, basis).evidence, seen).map((doubt) => ({
+      ...doubt,
+      reason: `fact ${id}, which it rests on, is stale`,
+    }))
+  seen.add(basis.seq)
+  const { successor } = retirement
+  // A fact may cite the one that it replaces, and a fact restated with more detail is still that fact.
+  if (successor !== null && seen.has(successor)) return []
+  const [heir] = successor === null ? [] : passagesBySeq(scope, [successor], { archived: true })
+  if (heir && gistOf(heir.text) === gistOf(basis.text)) return doubtsAboutBasis(scope, heir.id, seen)
+  return [{ reason: `fact ${id}, which it rests on, was ${successor === null ? 'retracted' : 'superseded'}` }]
+}
+
+/** Returns the fields that say a fact is stale, or none. */
+export function staleness(doubts: readonly Doubt[]): { stale?: true; staleReason?: string } {
+  const reasons = new Set(doubts.map(({ reason }) => reason))
+  return reasons.size > 0 ? { stale: true, staleReason: [...reasons].join('; ') } : {}
+}

@@ -1,0 +1,130 @@
+import { archivePassage, restorePassage } from '../store/archive'
+import {
+  addFact,
+  addLookAlike,
+  dropRanges,
+  pairWithKeyHolders,
+  putEvidence,
+  type StoredEvidence,
+  setApproved,
+  setKind,
+} from '../store/facts'
+import type { Passage } from '../store/passage'
+import { detailsOf, factsOnTopics, factsWithKey, pathsUnder } from '../store/read-facts'
+import { passageById } from '../store/read-passages'
+import type { Scope } from '../store/scope'
+import { appendToJournal, type Writer } from '../store/write-passages'
+import type { FactDraft } from './draft-fact'
+import { findRivals } from './rivals'
+
+export type FactWrite = {
+  draft: FactDraft
+  evidence: readonly StoredEvidence[]
+  author: string
+  /** What the writer sees. Nothing outside it is retired, matched or named. */
+  scope: Scope
+  /** For the owner, what agents see: a fact that only a private one replaced is still current there. */
+  agentsScope?: Scope | undefined
+  /** Facts that the writer said it replaces. */
+  supersedes: readonly Passage[]
+}
+
+export type Written = { id: string; superseded: Passage[]; conflicts: Passage[] }
+
+const MOST_TWINS = 50
+const MOST_CONFLICTS = 5
+
+/** Returns the visible writings of the same fact, retired ones too, newest first. */
+export function findTwins(scope: Scope, draft: FactDraft): Passage[] {
+  return factsOnTopics(scope, [draft.gist], MOST_TWINS, { archived: true })
+}
+
+type Particulars = {
+  about?: string | null | undefined
+  key?: string | null | undefined
+  paths: readonly string[]
+}
+
+function covers(fuller: Particulars, barer: Particulars): boolean {
+  const has = (name: 'about' | 'key'): boolean =>
+    !barer[name] || barer[name].toLowerCase() === fuller[name]?.toLowerCase()
+  return has('about') && has('key') && barer.paths.every((path) => fuller.paths.includes(path))
+}
+
+const particularsOf = (scope: Scope, twin: Passage): Particulars => ({
+  about: twin.name,
+  key: twin.key,
+  paths: pathsUnder(scope, twin),
+})
+
+/** Returns the twin that already says all that the draft does; a current one if there is one. */
+export function sameFact(scope: Scope, twins: readonly Passage[], draft: FactDraft): Passage | undefined {
+  const covering = twins.filter((twin) => covers(particularsOf(scope, twin), draft))
+  return (
+    covering.find(({ id }) => passageById(scope, id)) ??
+    covering.find(({ id }) => id === draft.id) ??
+    covering[0]
+  )
+}
+
+/** Writes a fact, or affirms it if it is known, and retires what it replaces. Call it inside a write. */
+export function writeFact(writer: Writer, write: FactWrite): Written {
+  const { db } = writer
+  const { draft, author, scope, agentsScope } = write
+  const { at, text } = draft
+  const twins = findTwins(scope, draft)
+  // A private twin with more to it is another fact, or agents would never get this one.
+  const isPeer = (twin: Passage): boolean =>
+    !agentsScope ||
+    covers(draft, particularsOf(scope, twin)) ||
+    passageById(agentsScope, twin.id, { archived: true }) !== undefined
+  const same = sameFact(scope, twins.filter(isPeer), draft)
+  const id = same?.id ?? draft.id
+  const key = same?.key ?? draft.key
+  // The same words with a path, subject or key added become the fact's next version.
+  const barer = twins.filter(
+    (twin) => twin.id !== id && covers(draft, particularsOf(scope, twin)) && passageById(scope, twin.id),
+  )
+
+  const views = agentsScope ? [scope, agentsScope] : [scope]
+  const rivals = views.flatMap((view) => findRivals(view, draft))
+  const others = (facts: readonly Passage[]): Passage[] => [
+    ...new Map(facts.filter((fact) => fact.id !== id).map((fact) => [fact.id, fact])).values(),
+  ]
+  const superseded = others([
+    ...write.supersedes,
+    ...barer,
+    ...(key ? views.flatMap((view) => factsWithKey(view, key)) : []),
+    ...rivals.filter(({ relation }) => relation === 'corrects').map(({ fact }) => fact),
+  ])
+  const conflicts = others(rivals.map(({ fact }) => fact))
+    .filter((fact) => !superseded.some(({ seq }) => seq === fact.seq))
+    .slice(0, MOST_CONFLICTS)
+
+  const seq = same?.seq ?? addFact(writer, draft)
+  const kind = draft.kind === 'fact' ? barer[0]?.subkind : same && draft.kind
+  if (kind) setKind(db, seq, kind)
+  if (scope.reader === 'owner') setApproved(db, seq, true)
+  keepEvidence(writer, seq, write, same, barer)
+  restorePassage(db, id, at)
+  for (const old of superseded) archivePassage(db, old.id, { at, author, successor: seq })
+  for (const other of conflicts) addLookAlike(db, seq, other.seq)
+  if (key) pairWithKeyHolders(db, seq, key)
+  appendToJournal(db, { kind: 'fact', passage: seq, at, author, text })
+  return { id, superseded, conflicts }
+}
+
+function keepEvidence(
+  { db }: Writer,
+  seq: number,
+  { scope, evidence }: FactWrite,
+  same: Passage | undefined,
+  barer: readonly Passage[],
+): void {
+  for (const twin of barer) for (const each of detailsOf(scope, twin).evidence) putEvidence(db, seq, each)
+  // Teammates see an approved fact's links, so an agent cannot add one to it.
+  const isSealed = same !== undefined && scope.reader !== 'owner' && detailsOf(scope, same).approved
+  // Citing a file again is how a stale fact is confirmed, and its lines may have moved since.
+  for (const { fingerprint } of evidence) if (fingerprint) dropRanges(db, seq, fingerprint.path)
+  for (const each of evidence) if (!(isSealed && each.kind === 'url')) putEvidence(db, seq, each)
+}

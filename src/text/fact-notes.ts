@@ -1,0 +1,23 @@
+import type { Answer } from '../reply'
+
+type Marked = Pick<Answer, 'evidence' | 'staleReason' | 'conflictsWith'>
+
+/** Returns the warnings that go with a fact, a line each. */
+export function factWarnings({ staleReason, conflictsWith }: Marked): string[] {
+  return [
+    ...(staleReason ? [`May be out of date: ${staleReason}.`] : []),
+    ...(conflictsWith?.length ? [`May conflict with ${conflictsWith.join(', ')}.`] : []),
+  ]
+}
+
+/** Returns the line that lists a fact's evidence, if it has any. */
+export function evidenceLine({ evidence = [] }: Marked): string[] {
+  const named = evidence.map(({ kind, ref }) =>
+    kind === 'commit'
+      ? `commit ${ref.slice(0, 8)}`
+      : kind === 'fact' || kind === 'session'
+        ? `${kind} ${ref}`
+        : ref,
+  )
+  return named.length > 0 ? [`Evidence: ${named.join(', ')}`] : []
+}
