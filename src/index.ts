@@ -4,10 +4,34 @@ export { type AskParameters, ask } from './actions/ask'
 export { type ClaimParameters, type ClaimResult, claim } from './actions/claim'
 export { type Context, type CreateContextOptions, createContext } from './actions/context'
 export { type DoneParameters, type DoneResult, done } from './actions/done'
+export {
+  type ApproveFactsParameters,
+  type ApproveFactsResult,
+  approveFacts,
+} from './actions/facts/approve-facts'
+export { type CheckFactsParameters, type CheckFactsResult, checkFacts } from './actions/facts/check-facts'
+export { type ExportFactsParameters, type ExportFactsResult, exportFacts } from './actions/facts/export-facts'
+export {
+  type FactTimelineParameters,
+  type FactTimelineResult,
+  factTimeline,
+} from './actions/facts/fact-timeline'
+export { type ImportFactsParameters, type ImportFactsResult, importFacts } from './actions/facts/import-facts'
+export { type KeepFactParameters, type KeepFactResult, keepFact } from './actions/facts/keep-fact'
+export { type ListConflictsResult, listConflicts } from './actions/facts/list-conflicts'
+export { type ListFactsParameters, type ListFactsResult, listFacts } from './actions/facts/list-facts'
+export { type RestoreFactParameters, type RestoreFactResult, restoreFact } from './actions/facts/restore-fact'
+export {
+  type SupersedeFactParameters,
+  type SupersedeFactResult,
+  supersedeFact,
+} from './actions/facts/supersede-fact'
 export { type ForgetParameters, type ForgetResult, forget } from './actions/forget'
 export { type PointParameters, type PointResult, point } from './actions/point'
 export { type RememberParameters, type RememberResult, remember } from './actions/remember'
 export { type ShowParameters, show } from './actions/show'
 export { type Status, status } from './actions/status'
 export { KnosError } from './errors'
-export type { Answer, AnswerSource, Held, Reply, ReplyStatus, SourceKind } from './reply'
+export type { FactKind } from './facts/kinds'
+export type { Fact, FactStatus } from './facts/record'
+export type { Answer, AnswerSource, Evidence, Held, Reply, ReplyStatus, SourceKind } from './reply'

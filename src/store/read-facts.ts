@@ -1,3 +1,4 @@
+import type { Database } from './database'
 import type { Stance, StoredEvidence } from './facts'
 import { type Filter, gate, PASSAGES } from './gate'
 import type { Passage } from './passage'
@@ -144,4 +145,9 @@ export function pathsUnder({ memory }: Scope, { origin }: Passage): string[] {
   const sql =
     'SELECT t.path FROM origin_paths op JOIN paths t ON t.id = op.path WHERE op.origin = ? ORDER BY t.path'
   return memory.db.values<string>(sql, origin)
+}
+
+/** Returns whether any fact has a fingerprint to check. */
+export function citesCode(db: Database): boolean {
+  return db.value('SELECT 1 FROM evidence WHERE fingerprint IS NOT NULL') !== undefined
 }

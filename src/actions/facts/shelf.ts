@@ -24,7 +24,7 @@ export function factShelf({ caller, stores }: Context, workspace: Workspace, per
   const memory = stores.personal()
   return {
     memory,
-    scope: () => personalScope(workspace, memory, caller.kind),
+    scope: () => personalScope(workspace, memory, caller.kind === 'owner' ? 'owner' : 'agent'),
     write: (work) => memory.db.write(() => work({ db: memory.db, judge: currentRules(workspace) })),
   }
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { collect, run } from '../run'
+import { declareFacts } from './facts'
 
 export function declareMemory(program: Command): void {
   program
@@ -44,6 +45,7 @@ export function declareMemory(program: Command): void {
     .option('--reason <text>', 'why, for the record')
     .option('--purge', "erase its text from knos's files for good")
     .action(run(() => import('../commands/forget')))
+  declareFacts(program)
   program
     .command('status')
     .description('show the five tiers, sources, claims and shares')

@@ -11,8 +11,9 @@ export const FACTS_SCHEMA = `
   CREATE INDEX facts_by_key ON facts (key) WHERE key IS NOT NULL;
 
   -- A write is journalled last, so by then it must have retired the key's holder. Private facts are
-  -- not counted: an agent can neither retire one nor be refused on its account.
-  CREATE TRIGGER one_fact_per_key BEFORE INSERT ON journal WHEN NEW.kind = 'fact' AND 1 < (
+  -- not counted: an agent can neither retire one nor be refused on its account. An import, whose
+  -- entries say so in their detail, settles its keys once all its facts are in.
+  CREATE TRIGGER one_fact_per_key BEFORE INSERT ON journal WHEN NEW.kind = 'fact' AND NEW.detail IS NULL AND 1 < (
     SELECT count(*) FROM facts mine JOIN facts f ON f.key = mine.key JOIN passages p ON p.seq = f.passage
     WHERE mine.passage = NEW.passage AND NOT p.private
       AND NOT EXISTS (SELECT 1 FROM archive a WHERE a.passage = p.id AND a.restored_at IS NULL))

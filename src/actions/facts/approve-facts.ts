@@ -1,0 +1,31 @@
+import { KnosError } from '../../errors'
+import { setApproved } from '../../store/facts'
+import type { Context } from '../context'
+import { reviewFacts } from './review'
+
+export type ApproveFactsParameters = {
+  ids: readonly string[]
+  /** Take the approval back instead. */
+  revoke?: boolean | undefined
+}
+
+export type ApproveFactsResult = { facts: { id: string; approved: boolean; paths: string[] }[] }
+
+/** Lets teammates see facts that an agent wrote. Returns each with the paths that a share must cover. */
+export async function approveFacts(
+  context: Context,
+  { ids, revoke = false }: ApproveFactsParameters,
+): Promise<ApproveFactsResult> {
+  const review = await reviewFacts(context, 'approve a fact')
+  const found = ids.map((id) => review.locate(id))
+  const personal = found.find(({ scope }) => scope !== review.scope)
+  if (personal)
+    throw new KnosError('personal_fact', `${personal.passage.id} is personal, and is never shared.`, {
+      hint: 'Remember it again without --personal, and with a --path.',
+    })
+  const { db } = review.scope.memory
+  db.write(() => {
+    for (const { passage } of found) setApproved(db, passage.seq, !revoke)
+  })
+  return { facts: found.map(({ passage: { id, paths } }) => ({ id, approved: !revoke, paths })) }
+}

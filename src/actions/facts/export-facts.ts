@@ -1,0 +1,55 @@
+import { agentScope, personalScope } from '../../access/scopes'
+import { KnosError } from '../../errors'
+import { toJsonLine } from '../../facts/formats/json-lines'
+import { writeMarkdown } from '../../facts/formats/markdown'
+import { toFact } from '../../facts/record'
+import { allFacts } from '../../store/read-facts'
+import type { Context } from '../context'
+import { reviewFacts } from './review'
+
+export type ExportFactsParameters = {
+  /** `jsonl`, which keeps everything and is the default, or `markdown`, which has the current facts. */
+  format?: string | undefined
+  /** Include private facts. An export tends to get committed or sent, so they are left out otherwise. */
+  private?: boolean | undefined
+  /** Export the personal facts instead of the repo's. */
+  personal?: boolean | undefined
+}
+
+export type ExportFactsResult = {
+  format: 'jsonl' | 'markdown'
+  count: number
+  privateLeftOut: number
+  content: string
+}
+
+/** Returns the facts as the text of a file. */
+export async function exportFacts(
+  context: Context,
+  parameters: ExportFactsParameters = {},
+): Promise<ExportFactsResult> {
+  const { personal = false } = parameters
+  const format = toFormat(parameters.format ?? 'jsonl')
+  const { workspace, scopes } = await reviewFacts(context, 'export facts')
+  const whole = scopes[Number(personal)]
+  if (!whole) return { format, count: 0, privateLeftOut: 0, content: '' }
+  const open = personal ? personalScope(workspace, whole.memory, 'agent') : agentScope(workspace)
+  const scope = parameters.private ? whole : open
+  const filter = { archived: format === 'jsonl' }
+  const passages = allFacts(scope, filter)
+  const content =
+    format === 'jsonl'
+      ? passages.map((passage) => `${toJsonLine(scope, passage, personal)}\n`).join('')
+      : writeMarkdown(passages.map((passage) => toFact(scope, passage, personal)))
+  const exported = new Set(passages.map(({ id }) => id))
+  const privateLeftOut = allFacts(whole, filter).filter(({ id }) => !exported.has(id)).length
+  return { format, count: passages.length, privateLeftOut, content }
+}
+
+function toFormat(typed: string): 'jsonl' | 'markdown' {
+  if (/^(jsonl?|ndjson)$/i.test(typed)) return 'jsonl'
+  if (/^(md|markdown)$/i.test(typed)) return 'markdown'
+  throw new KnosError('bad_option', `"${typed.slice(0, 60)}" is not a format.`, {
+    hint: 'Use jsonl or markdown.',
+  })
+}

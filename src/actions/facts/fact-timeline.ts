@@ -1,0 +1,49 @@
+import { KnosError } from '../../errors'
+import type { Fact } from '../../facts/record'
+import { LIMITS, requireText } from '../../limits'
+import { rankPassages } from '../../search/rank'
+import { factsWithKey, versionsBeside } from '../../store/read-facts'
+import { passageById } from '../../store/read-passages'
+import type { Context } from '../context'
+import { type Located, type Review, reviewFacts } from './review'
+
+export type FactTimelineParameters = {
+  /** A fact's id or key, or words that find it. */
+  ref: string
+}
+
+export type FactTimelineResult = { versions: Fact[] }
+
+/** Returns every version of a fact, oldest first, each with its evidence and what became of it. */
+export async function factTimeline(
+  context: Context,
+  parameters: FactTimelineParameters,
+): Promise<FactTimelineResult> {
+  const ref = requireText('The id or key', parameters.ref, LIMITS.nameCharacters, '"retry limit"')
+  const review = await reviewFacts(context, "see a fact's timeline")
+  const start = findFact(review, ref, context.machine.now())
+  if (!start)
+    throw new KnosError('unknown_id', 'No fact has that id or key, or those words.', {
+      hint: 'Run `knos facts list --all` to see them all.',
+    })
+  const { scope } = start
+  // A map visits what is added to it during the loop, so this follows the whole chain both ways.
+  const versions = new Map([[start.passage.seq, start.passage]])
+  const keys = new Set<string | null>([null])
+  for (const passage of versions.values()) {
+    const sameKey = keys.has(passage.key) ? [] : factsWithKey(scope, passage.key ?? '', { archived: true })
+    keys.add(passage.key)
+    for (const other of [...versionsBeside(scope, passage), ...sameKey]) versions.set(other.seq, other)
+  }
+  const inOrder = [...versions.values()].sort((a, b) => a.at - b.at || a.seq - b.seq)
+  return { versions: inOrder.map((passage) => review.describe({ scope, passage })) }
+}
+
+function findFact({ scopes }: Review, ref: string, now: number): Located | undefined {
+  const filter = { kinds: ['fact' as const], archived: true }
+  for (const scope of scopes) {
+    const passage = passageById(scope, ref.toLowerCase(), filter) ?? factsWithKey(scope, ref, filter)[0]
+    if (passage) return { scope, passage }
+  }
+  return rankPassages(scopes, { question: ref, limit: 1, now, filter }).ranked[0]
+}

@@ -1,0 +1,70 @@
+import { draftFact } from '../../facts/draft-fact'
+import { type FactLine, readJsonLines } from '../../facts/formats/json-lines'
+import { readMarkdown } from '../../facts/formats/markdown'
+import { type Incoming, mergeFacts } from '../../facts/merge'
+import { checkLimit, LIMITS } from '../../limits'
+import { resolveRepoPath } from '../../repo/paths'
+import { loadPurged } from '../../sources/purge-marks'
+import { type Context, requireOwner, workspaceOf } from '../context'
+import { factShelf } from './shelf'
+
+export type ImportFactsParameters = {
+  /** An export in JSON Lines, or Markdown whose bullets are facts. */
+  content: string
+  /** Keep them all as personal facts. */
+  personal?: boolean | undefined
+}
+
+export type ImportFactsResult = {
+  imported: number
+  /** How many the memory had already, or had purged. */
+  skipped: number
+  /** How many of the memory's own facts the file retired. */
+  retired: number
+  /** How many imported facts may conflict with one that was there. */
+  conflicts: number
+}
+
+/** Merges a file's facts into the memory, and returns what changed. A file with a bad line changes nothing. */
+export async function importFacts(
+  context: Context,
+  { content, personal = false }: ImportFactsParameters,
+): Promise<ImportFactsResult> {
+  requireOwner(context, 'import facts')
+  checkLimit('The file', content.length, LIMITS.importBytes)
+  const text = content.replace(/^\ufeff/, '')
+  const lines: FactLine[] = /^\s*(\{|\[\s*\{)/.test(text) ? readJsonLines(text) : readMarkdown(text)
+  const workspace = workspaceOf(context)
+  const { repo } = workspace
+  const purged = loadPurged(workspace)
+  const now = context.machine.now()
+  // A path that leads outside the repo is kept as one that no share covers.
+  const toPath = (path: string): string =>
+    resolveRepoPath(repo, repo.root, path) ?? `/${path.replace(/^\/+/, '')}`
+
+  const total = { imported: 0, retired: 0, conflicts: 0 }
+  for (const isPersonal of [false, true]) {
+    const batch = lines.filter(
+      (line) => (personal || line.personal === true) === isPersonal && !purged.text(line.text),
+    )
+    if (batch.length === 0) continue
+    const shelf = factShelf(context, workspace, isPersonal)
+    const incoming: Incoming[] = []
+    for (const line of batch) {
+      const { text, kind = 'fact', about, key } = line
+      const evidence = (line.evidence ?? []).map((each) =>
+        isPersonal ? { ...each, fingerprint: undefined } : each,
+      )
+      const cited = (line.evidence ?? []).flatMap(({ fingerprint }) => fingerprint?.path ?? [])
+      const paths = [...(line.paths ?? []), ...cited].map(toPath)
+      const at = Math.min(now, line.at === undefined ? now : Date.parse(line.at))
+      incoming.push({
+        line: { ...line, evidence },
+        draft: await draftFact(shelf.memory, { text, kind, about, key, paths, at }),
+      })
+    }
+    const merged = shelf.write((writer) => mergeFacts(writer, shelf.scope(), incoming, now))
+    for (const name of ['imported', 'retired', 'conflicts'] as const) total[name] += merged[name]
+  }
+  return { ...total, skipped: lines.length - total.imported }
+}

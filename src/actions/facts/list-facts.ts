@@ -1,0 +1,39 @@
+import { toFactKind } from '../../facts/kinds'
+import { byTopic, type Fact } from '../../facts/record'
+import { type Context, pathOf } from '../context'
+import { reviewFacts } from './review'
+
+export type ListFactsParameters = {
+  kind?: string | undefined
+  /** Only facts that rest on this file or folder. */
+  path?: string | undefined
+  /** Only those that no search has returned. */
+  unread?: boolean | undefined
+  stale?: boolean | undefined
+  /** Only those that an agent wrote and nobody approved. */
+  unapproved?: boolean | undefined
+  personal?: boolean | undefined
+  /** Superseded and retracted facts too. */
+  all?: boolean | undefined
+}
+
+export type ListFactsResult = { facts: (Fact & { topic: string })[] }
+
+/** Returns the facts in the order of an outline: by topic, and oldest first within each. */
+export async function listFacts(
+  context: Context,
+  parameters: ListFactsParameters = {},
+): Promise<ListFactsResult> {
+  const kind = parameters.kind === undefined ? undefined : toFactKind(parameters.kind)
+  const review = await reviewFacts(context, 'list facts')
+  const path =
+    parameters.path === undefined ? undefined : pathOf(context, review.workspace.repo, parameters.path)
+  const facts = review
+    .all({ path, archived: parameters.all })
+    .map(review.describe)
+    .filter((fact) => (kind ?? fact.kind) === fact.kind && !(parameters.unapproved && fact.approved))
+    .filter((fact) =>
+      (['unread', 'stale', 'personal'] as const).every((flag) => !parameters[flag] || fact[flag]),
+    )
+  return { facts: byTopic(facts).flatMap(({ topic, facts }) => facts.map((fact) => ({ ...fact, topic }))) }
+}

@@ -1,0 +1,34 @@
+import { archivePassage, restorePassage } from '../../store/archive'
+import { factsWithKey } from '../../store/read-facts'
+import { appendToJournal } from '../../store/write-passages'
+import { authorOf } from '../caller'
+import type { Context } from '../context'
+import { reviewFacts } from './review'
+
+export type RestoreFactParameters = { id: string }
+
+export type RestoreFactResult = {
+  id: string
+  /** `current` if it was not in the archive. */
+  status: 'restored' | 'current'
+  /** The facts that had taken its key. */
+  superseded: string[]
+}
+
+/** Brings back a superseded fact, or any forgotten passage. Returns what that in turn retired. */
+export async function restoreFact(
+  context: Context,
+  { id: typed }: RestoreFactParameters,
+): Promise<RestoreFactResult> {
+  const { scope, passage } = (await reviewFacts(context, 'restore a fact')).locate(typed, {})
+  const { id, seq, key, kind, text } = passage
+  const { db } = scope.memory
+  const stamp = { at: context.machine.now(), author: authorOf(context) }
+  return db.write(() => {
+    const holders = key === null ? [] : factsWithKey(scope, key)
+    if (!restorePassage(db, id, stamp.at)) return { id, status: 'current', superseded: [] }
+    for (const holder of holders) archivePassage(db, holder.id, { ...stamp, successor: seq })
+    if (kind === 'fact') appendToJournal(db, { kind, passage: seq, ...stamp, text })
+    return { id, status: 'restored', superseded: holders.map((holder) => holder.id) }
+  })
+}

@@ -1,0 +1,43 @@
+import { KnosError } from '../../errors'
+import { archivePassage } from '../../store/archive'
+import { passageById } from '../../store/read-passages'
+import { authorOf } from '../caller'
+import type { Context } from '../context'
+import { reviewFacts } from './review'
+
+export type SupersedeFactParameters = {
+  /** The fact to retire. */
+  id: string
+  /** The current fact that replaces it. */
+  by: string
+}
+
+export type SupersedeFactResult = { id: string; status: 'superseded'; supersededBy: string }
+
+/** Retires one fact in favour of another, and returns both ids. */
+export async function supersedeFact(
+  context: Context,
+  { id, by }: SupersedeFactParameters,
+): Promise<SupersedeFactResult> {
+  const review = await reviewFacts(context, 'supersede a fact by hand')
+  const { scope, passage: old } = review.locate(id)
+  const { scope: other, passage: heir } = review.locate(by)
+  if (old.id === heir.id)
+    throw new KnosError('bad_option', 'A fact cannot supersede itself.', {
+      hint: 'Give the old id, then the new one.',
+    })
+  if (scope !== other)
+    throw new KnosError('bad_option', "A personal fact and a repo's fact cannot supersede each other.", {
+      hint: `Run \`knos forget ${old.id}\` instead.`,
+    })
+  const { db } = scope.memory
+  db.write(() => {
+    const retired = [old, heir].find((fact) => !passageById(scope, fact.id))
+    if (retired)
+      throw new KnosError('not_current', `${retired.id} is retired already.`, {
+        hint: `See \`knos facts timeline ${retired.id}\`, or bring it back with \`knos facts restore ${retired.id}\`.`,
+      })
+    archivePassage(db, old.id, { at: context.machine.now(), author: authorOf(context), successor: heir.seq })
+  })
+  return { id: old.id, status: 'superseded', supersededBy: heir.id }
+}

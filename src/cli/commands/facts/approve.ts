@@ -1,0 +1,14 @@
+import { approveFacts } from '../../../actions/facts/approve-facts'
+import { type Body, outcome } from '../../command'
+
+export const body: Body<{ revoke?: boolean }> = async ({ context, args, options: { revoke } }) =>
+  outcome(await approveFacts(context, { ids: args, revoke }), ({ facts }) =>
+    facts
+      .map(({ id, approved, paths }) => {
+        if (!approved) return `${id} is no longer approved. Only a share with --sessions shows it.`
+        return paths.length > 0
+          ? `Approved ${id}, for shares that cover ${paths.join(', ')}.`
+          : `Approved ${id}. It has no path, so no share covers it.`
+      })
+      .join('\n'),
+  )

@@ -1,0 +1,26 @@
+import { checkFacts } from '../../../actions/facts/check-facts'
+import { counted } from '../../../text/phrases'
+import { type Body, outcome } from '../../command'
+import { renderFacts } from '../../render/facts'
+import { blocks, section } from '../../render/layout'
+
+export const body: Body<{ since?: string; fail?: boolean }> = async ({
+  context,
+  options: { since, fail = false },
+}) => {
+  const result = await checkFacts(context, { since })
+  return outcome(
+    result,
+    ({ checked, stale, touched }, style) =>
+      blocks(
+        section('Stale', renderFacts(stale, style), style),
+        section('On changed paths, with no evidence to compare', renderFacts(touched, style), style),
+        `${stale.length} of ${counted(checked, 'fact')} stale.${
+          stale.length > 0
+            ? ' Remember one again with its evidence to confirm it, or supersede or forget it.'
+            : ''
+        }`,
+      ),
+    fail && result.stale.length > 0,
+  )
+}

@@ -1,0 +1,59 @@
+import type { Command } from 'commander'
+import { run } from '../run'
+
+export function declareFacts(program: Command): void {
+  const facts = program
+    .command('facts')
+    .description('keep facts true: list, timeline, conflicts, check, export and more')
+  facts
+    .command('list', { isDefault: true })
+    .description('list the current facts by topic')
+    .option('--kind <kind>', 'only decision, constraint, procedure, pitfall, state or fact')
+    .option('--path <path>', 'only what rests on this file or folder')
+    .option('--unread', 'only what no search has returned')
+    .option('--stale', 'only what may be out of date')
+    .option('--unapproved', 'only what an agent wrote and you have not approved')
+    .option('--personal', 'only your personal facts')
+    .option('--all', 'superseded and retracted facts too')
+    .action(run(() => import('../commands/facts/list')))
+  facts
+    .command('timeline <fact...>')
+    .description('show every version of a fact, given its id, its key or some of its words')
+    .action(run(() => import('../commands/facts/timeline')))
+  facts
+    .command('conflicts')
+    .description('list facts that may contradict each other')
+    .option('--keep <id>', 'settle that this fact and its look-alikes are all true')
+    .action(run(() => import('../commands/facts/conflicts')))
+  facts
+    .command('supersede <old> <new>')
+    .description('retire one fact in favour of another')
+    .action(run(() => import('../commands/facts/supersede')))
+  facts
+    .command('restore <id>')
+    .description('bring back a superseded fact, or anything forgotten')
+    .action(run(() => import('../commands/facts/restore')))
+  facts
+    .command('approve <id...>')
+    .description('let teammates see a fact that an agent wrote')
+    .option('--revoke', 'take the approval back')
+    .action(run(() => import('../commands/facts/approve')))
+  facts
+    .command('check')
+    .description('list facts whose evidence has changed')
+    .option('--since <ref>', 'only what changed since this branch left that one')
+    .option('--fail', 'exit 1 if any is stale, for CI')
+    .action(run(() => import('../commands/facts/check')))
+  facts
+    .command('export [file]')
+    .description('write the facts as JSON Lines or Markdown')
+    .option('--format <format>', "jsonl or markdown (default: by the file's name, else jsonl)")
+    .option('--private', 'include private facts')
+    .option('--personal', "your personal facts instead of the repo's")
+    .action(run(() => import('../commands/facts/export')))
+  facts
+    .command('import <file>')
+    .description('merge an export, or the bullets of a CLAUDE.md or AGENTS.md')
+    .option('--personal', 'keep them as personal facts')
+    .action(run(() => import('../commands/facts/import')))
+}

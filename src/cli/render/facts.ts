@@ -1,0 +1,22 @@
+import type { Fact } from '../../facts/record'
+import { evidenceLine, factWarnings } from '../../text/fact-notes'
+import type { Style } from '../terminal'
+import { indent, lines } from './layout'
+
+/** Returns a fact as a line of text, with its id and particulars under it. */
+export function renderFact(fact: Fact, { dim, yellow }: Style): string {
+  const { id, text, kind, key, author, at, status, supersededBy, approved, personal } = fact
+  const particulars = [
+    id,
+    `${kind} by ${author} ${at.slice(0, 10)}`,
+    key && `key ${key}`,
+    personal ? 'personal' : !approved && 'not approved',
+    status !== 'current' && (supersededBy ? `superseded by ${supersededBy}` : status),
+  ]
+  const notes = [particulars.filter(Boolean).join('  '), ...evidenceLine(fact)].map(dim)
+  return `${text}\n${indent(lines(...notes, ...factWarnings(fact).map(yellow)))}`
+}
+
+export function renderFacts(facts: readonly Fact[], style: Style): string {
+  return facts.map((fact) => renderFact(fact, style)).join('\n')
+}

@@ -1,0 +1,103 @@
+import { archivePassage, restorePassage } from '../store/archive'
+import { addFact, addLookAlike, putEvidence, setApproved } from '../store/facts'
+import type { Passage } from '../store/passage'
+import { archiveEntriesOf, factsWithKey, lastAffirmed, newestFirst } from '../store/read-facts'
+import { passageById } from '../store/read-passages'
+import type { Scope } from '../store/scope'
+import { appendToJournal, type Writer } from '../store/write-passages'
+import type { FactDraft } from './draft-fact'
+import type { FactLine } from './formats/json-lines'
+import { findRivals } from './rivals'
+import { findTwins, sameFact } from './write-fact'
+
+export type Incoming = { line: FactLine; draft: FactDraft }
+
+export type Merged = { imported: number; retired: number; conflicts: number }
+
+type Placed = Incoming & { id: string; seq: number; known: Passage | undefined }
+
+/** Merges a file's facts into a memory. Where the two disagree on whether a fact is current, the later act wins. */
+export function mergeFacts(writer: Writer, scope: Scope, incoming: readonly Incoming[], now: number): Merged {
+  const { db } = writer
+  // Looked for before anything is added: what the file says of its own facts stands as it is.
+  const rivals = new Map(
+    incoming.filter(({ line }) => isCurrent(line)).map((each) => [each, findRivals(scope, each.draft)]),
+  )
+  const placed = incoming.map((each) => ({
+    ...place(writer, scope, each, now),
+    rivals: rivals.get(each) ?? [],
+  }))
+  const byFileId = new Map(placed.map((each) => [each.line.id ?? each.id, each]))
+  const inFile = new Set(placed.map(({ seq }) => seq))
+
+  const merged: Merged = { imported: placed.filter(({ known }) => !known).length, retired: 0, conflicts: 0 }
+  for (const each of placed) {
+    const { line, seq, known } = each
+    if (settleStatus(writer, scope, each, byFileId.get(line.supersededBy ?? '')?.seq, now) && known)
+      merged.retired++
+    if (known) continue
+    for (const evidence of line.evidence ?? []) {
+      const ref = evidence.kind === 'fact' ? (byFileId.get(evidence.ref)?.id ?? evidence.ref) : evidence.ref
+      putEvidence(db, seq, { ...evidence, ref })
+    }
+    // An import never retires a fact by its wording: nobody is there to see that it guessed.
+    const local = each.rivals.map(({ fact }) => fact.seq).filter((other) => !inFile.has(other))
+    const stated = (line.conflictsWith ?? []).flatMap((id) => byFileId.get(id)?.seq ?? [])
+    for (const other of [...local, ...stated]) if (other !== seq) addLookAlike(db, seq, other)
+    if (local.length > 0) merged.conflicts++
+  }
+  for (const key of new Set(placed.flatMap(({ draft }) => draft.key ?? []))) {
+    const [newest, ...older] = newestFirst(scope, factsWithKey(scope, key))
+    for (const { id } of older) archivePassage(db, id, { at: now, author: 'owner', successor: newest?.seq })
+    merged.retired += older.filter(({ seq }) => !inFile.has(seq)).length
+  }
+  return merged
+}
+
+const isCurrent = ({ status = 'current' }: FactLine): boolean => status === 'current'
+const timeOf = (iso: string | undefined, fallback: number, now: number): number =>
+  Math.min(now, iso ? Date.parse(iso) : fallback)
+
+/** Finds the fact in the memory, or adds it. */
+function place(writer: Writer, scope: Scope, incoming: Incoming, now: number): Placed {
+  const { db } = writer
+  const { line, draft } = incoming
+  const twins = findTwins(scope, draft)
+  // A bullet's heading is only a guess at its subject, so it does not make the bullet a new fact.
+  const known =
+    twins.find(({ id }) => id === draft.id) ??
+    sameFact(scope, twins, line.id ? draft : { ...draft, about: undefined })
+  if (known) return { ...incoming, id: known.id, seq: known.seq, known }
+  const seq = addFact(writer, draft)
+  setApproved(db, seq, line.approved ?? true)
+  const entry = {
+    kind: 'fact' as const,
+    passage: seq,
+    author: line.author ?? 'owner',
+    text: draft.text,
+    detail: { imported: true },
+  }
+  for (const at of new Set([draft.at, timeOf(line.affirmedAt, draft.at, now)]))
+    appendToJournal(db, { ...entry, at })
+  return { ...incoming, id: draft.id, seq, known }
+}
+
+/** Retires or restores a fact as the file says, unless this memory knows something later. Returns whether it retired it. */
+function settleStatus(
+  { db }: Writer,
+  scope: Scope,
+  { line, draft, id, known }: Placed,
+  successor: number | undefined,
+  now: number,
+): boolean {
+  if (isCurrent(line)) {
+    const retired = known && archiveEntriesOf(scope, known).findLast(({ restoredAt }) => restoredAt === null)
+    // A line with no date, such as a bullet, says nothing about being later.
+    if (retired && timeOf(line.affirmedAt ?? line.at, 0, now) > retired.at) restorePassage(db, id, now)
+    return false
+  }
+  const at = timeOf(line.retiredAt, draft.at, now)
+  if (known && (!passageById(scope, id) || lastAffirmed(scope, known) > at)) return false
+  archivePassage(db, id, { at, author: line.retiredBy ?? 'owner', reason: line.reason, successor })
+  return true
+}

@@ -1,0 +1,106 @@
+import type { Evidence } from '../reply'
+import type { Passage } from '../store/passage'
+import { archiveEntriesOf, detailsOf } from '../store/read-facts'
+import { passagesBySeq } from '../store/read-passages'
+import type { Scope } from '../store/scope'
+import { isoTime } from '../text/time'
+import type { FactKind } from './kinds'
+import { marksOf } from './marks'
+
+export type FactStatus = 'current' | 'superseded' | 'retracted'
+
+/** One time that a fact was taken out of answers. */
+export type Retirement = {
+  at: string
+  by: string
+  supersededBy?: string
+  reason?: string
+  restoredAt?: string
+}
+
+/** A fact with all that is known of it. */
+export type Fact = {
+  id: string
+  text: string
+  kind: FactKind
+  about?: string
+  key?: string
+  paths: string[]
+  evidence: Evidence[]
+  author: string
+  /** When it was first written. */
+  at: string
+  status: FactStatus
+  supersededBy?: string
+  /** Oldest first. */
+  retirements: Retirement[]
+  /** Whether teammates with its paths may see it. */
+  approved: boolean
+  personal: boolean
+  /** Whether no search has returned it yet. */
+  unread: boolean
+  stale?: true
+  staleReason?: string
+  conflictsWith: string[]
+}
+
+/** Returns the record of a fact's passage. */
+export function toFact(scope: Scope, passage: Passage, personal: boolean): Fact {
+  const { id, text, subkind, name, key, paths, author, at } = passage
+  const details = detailsOf(scope, passage)
+  const retirements = archiveEntriesOf(scope, passage).map(
+    ({ at, author, successor, reason, restoredAt }): Retirement => {
+      const [heir] = successor === null ? [] : passagesBySeq(scope, [successor], { archived: true })
+      return {
+        at: isoTime(at),
+        by: author,
+        ...(heir && { supersededBy: heir.id }),
+        ...(reason && { reason }),
+        ...(restoredAt !== null && { restoredAt: isoTime(restoredAt) }),
+      }
+    },
+  )
+  const retired = retirements.find(({ restoredAt }) => !restoredAt)
+  const { evidence = [], conflictsWith = [], ...staleness } = marksOf(scope, passage, { details })
+  return {
+    id,
+    text,
+    kind: subkind as FactKind,
+    ...(name && { about: name }),
+    ...(key && { key }),
+    paths,
+    evidence,
+    author: author ?? '',
+    at: isoTime(at),
+    status: retired ? (retired.supersededBy ? 'superseded' : 'retracted') : 'current',
+    ...(retired?.supersededBy && { supersededBy: retired.supersededBy }),
+    retirements,
+    approved: details.approved,
+    personal,
+    unread: !details.returned,
+    ...(!retired && staleness),
+    conflictsWith: retired ? [] : conflictsWith,
+  }
+}
+
+/** Returns the heading that a fact is listed under: its subject, else its folder, else "general". */
+export function topicOf({ about, paths, personal }: Fact): string {
+  if (about) return about
+  const [first = [], ...others] = paths.map((path) => path.split('/'))
+  const differs = first.findIndex((part, at) => others.some((path) => path[at] !== part))
+  return first.slice(0, differs < 0 ? undefined : differs).join('/') || (personal ? 'personal' : 'general')
+}
+
+export type Topic = { topic: string; facts: Fact[] }
+
+/** Returns the facts by topic, in the topics' order. */
+export function byTopic(facts: readonly Fact[]): Topic[] {
+  const topics = new Map<string, Topic>()
+  for (const fact of facts) {
+    const topic = topicOf(fact)
+    const group = topics.get(topic.toLowerCase()) ?? { topic, facts: [] }
+    group.facts.push(fact)
+    topics.set(topic.toLowerCase(), group)
+  }
+  return [...topics.keys()].sort().flatMap((name) => topics.get(name) ?? [])
+}
