@@ -4,6 +4,7 @@ import { VERSION } from '../version'
 import { declareAgents } from './groups/agents'
 import { declareMemory } from './groups/memory'
 import { declarePrivacy } from './groups/privacy'
+import { declareSelling } from './groups/selling'
 import { declareSharing } from './groups/sharing'
 import { fail } from './run'
 import { Terminal } from './terminal'
@@ -26,6 +27,7 @@ export function createProgram(): Command {
   declareAgents(program.commandsGroup('Agents:'))
   declarePrivacy(program.commandsGroup('Privacy:'))
   declareSharing(program.commandsGroup('Sharing:'))
+  declareSelling(program.commandsGroup('Selling:'))
   return program
 }
 
