@@ -1,3 +1,4 @@
+export { type AboutParameters, type AboutResult, about } from './actions/about'
 export { type BriefParameters, brief } from './actions/agents/brief'
 export type { Brief } from './actions/agents/compose-brief'
 export { type AskParameters, ask } from './actions/ask'
@@ -29,6 +30,7 @@ export {
 export { type ForgetParameters, type ForgetResult, forget } from './actions/forget'
 export { type PointParameters, type PointResult, point } from './actions/point'
 export { type RememberParameters, type RememberResult, remember } from './actions/remember'
+export { type RouteParameters, type RouteResult, route } from './actions/route'
 export { type ShowParameters, show } from './actions/show'
 export { type Status, status } from './actions/status'
 export { KnosError } from './errors'

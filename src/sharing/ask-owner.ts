@@ -23,17 +23,27 @@ function answerShape(depth: number): z.ZodType<Answer> {
     text: z.string(),
     paths: z.array(z.string()),
     source: z.looseObject({ kind: z.enum(SOURCE_KINDS), ref: z.string(), label: z.string(), at: z.string() }),
+    evidence: z.array(z.object({ kind: z.enum([...SOURCE_KINDS, 'url']), ref: z.string() })).optional(),
+    staleReason: z.string().optional(),
+    conflictsWith: z.array(z.string()).optional(),
     linked: carried.optional(),
     before: z.array(carried).optional(),
     after: z.array(carried).optional(),
   })
 }
 
-/** Loose, because `about` and `route` add fields, and a newer owner may add more. */
+/** Loose, because a newer owner may add fields. */
 const OwnerReply = z.looseObject({
   status: z.enum(['answered', 'nothing', 'not_shared']),
   answers: z.array(answerShape(2)),
   next: z.string().optional(),
+  files: z.array(z.looseObject({ path: z.string(), reason: z.string() })).optional(),
+  outline: z.array(z.looseObject({ name: z.string(), kind: z.string(), line: z.number() })).optional(),
+  contents: z.array(z.string()).optional(),
+  imports: z.array(z.string()).optional(),
+  importers: z.array(z.string()).optional(),
+  holders: z.tuple([]).optional(),
+  editing: z.tuple([]).optional(),
 })
 
 /** Sign-ins, kept for the life of a process so that an agent's every question does not need the key. */

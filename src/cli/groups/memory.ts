@@ -24,6 +24,17 @@ export function declareMemory(program: Command): void {
     .option('--from <teammate>', "read from a joined teammate's memory")
     .action(run(() => import('../commands/show')))
   program
+    .command('about <thing...>')
+    .description('a file, folder, symbol or topic: its facts, outline, neighbours, commits and holder')
+    .option('--from <teammate>', "ask a joined teammate's memory")
+    .action(run(() => import('../commands/about')))
+  program
+    .command('route <goal...>')
+    .description('the files to open for a task, in order, each with the reason')
+    .option('-n, --limit <count>', 'most files to give (default: 8)', Number)
+    .option('--from <teammate>', "ask a joined teammate's memory")
+    .action(run(() => import('../commands/route')))
+  program
     .command('brief')
     .description('what a new agent should know')
     .option('--budget <tokens>', 'the most that it may take (default 1000)', Number)
