@@ -33,7 +33,7 @@ function answerShape(depth: number): z.ZodType<Answer> {
 }
 
 /** Loose, because a newer owner may add fields. */
-const OwnerReply = z.looseObject({
+export const OwnerReply = z.looseObject({
   status: z.enum(['answered', 'nothing', 'not_shared']),
   answers: z.array(answerShape(2)),
   next: z.string().optional(),

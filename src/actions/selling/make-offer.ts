@@ -1,0 +1,44 @@
+import { basename } from 'node:path'
+import type { NetworkChoice, NetworkFlags } from '../../chain/network-choice'
+import { KnosError } from '../../errors'
+import type { Offer } from '../../market/offer'
+import { parsePrice } from '../../market/price'
+import { networkFor } from '../../sharing/kept-network'
+import { type Context, workspaceOf } from '../context'
+import { type OfferPreview, type PreviewOfferParameters, previewOffer } from './preview-offer'
+
+export type MakeOfferParameters = PreviewOfferParameters &
+  NetworkFlags & {
+    /** Shown what is about to be exposed, before anything is. */
+    onPreview?: ((preview: OfferPreview) => void) | undefined
+  }
+
+export type MadeOffer = {
+  offer: Offer
+  preview: OfferPreview
+  network: NetworkChoice
+  /** The name of the repo's folder under `KNOS_HOME`, which no other repo has. */
+  repo: string
+}
+
+/** Returns the offer that either marketplace sells, after showing the seller what it exposes. */
+export async function makeOffer(context: Context, parameters: MakeOfferParameters): Promise<MadeOffer> {
+  const preview = await previewOffer(context, parameters)
+  const { folders, branch, price, visible } = preview
+  if (Object.values(visible).every((count) => count === 0))
+    throw new KnosError('nothing_to_sell', `A buyer would see nothing in ${folders.join(', ')}.`, {
+      hint: `Only what is committed on ${branch} and not private is sold. Add --dry-run to see why.`,
+    })
+  const workspace = workspaceOf(context)
+  const network = networkFor(context.machine, workspace, parameters)
+  parameters.onPreview?.(preview)
+  context.onNotice(
+    'Anyone who pays can ask. Enough questions can rebuild whole files, and no answer can be recalled.',
+  )
+  return {
+    offer: { folders, branch, price: parsePrice(price) },
+    preview,
+    network,
+    repo: basename(workspace.folder),
+  }
+}

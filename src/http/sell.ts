@@ -1,0 +1,98 @@
+import { encodePaymentRequiredHeader, encodePaymentResponseHeader } from '@x402/core/http'
+import { Hono, type Context as HttpContext } from 'hono'
+import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import type { Context } from '../actions/context'
+import { type OpenShopParameters, openShop, type Shop, type Sold } from '../actions/selling/open-shop'
+import { AgainRequest, HEADERS, PATHS, SearchRequest } from '../market/protocol'
+import { Refusal, type RefusalCode } from '../market/refusal'
+import { checkOrigin, limitRate, limitSize, type NodeEnv, refuse } from './guards'
+import { type Listening, type ListenOptions, listen } from './listen'
+import { outwardError } from './outward-error'
+import { parseRate, rateLimit } from './rate-limit'
+
+export type SellOptions = OpenShopParameters &
+  Partial<ListenOptions> & {
+    /** Requests a minute from each IP address. */
+    rate?: number
+  }
+
+export type Selling = Listening & Shop['summary']
+
+const DEFAULT_PORT = 5402
+
+/** Any other refusal is a 402, which tells an x402 client to pay anew. After these that could mean paying twice. */
+const STATUSES: Partial<Record<RefusalCode, ContentfulStatusCode>> = {
+  bad_signature: 401,
+  unknown_sale: 404,
+  payment_unsettled: 503,
+}
+
+/** Starts selling answers from these folders over x402, and returns the terms and how to stop. */
+export async function sell(context: Context, options: SellOptions): Promise<Selling> {
+  const rate = parseRate(options.rate)
+  const shop = await openShop(context, options)
+  const listening = await listen(
+    { ...options, port: options.port ?? DEFAULT_PORT },
+    (origins) => routes(context, shop, origins, rate).fetch,
+  ).catch(async (error: unknown) => {
+    await shop.close()
+    throw error
+  })
+  return { ...listening, ...shop.summary, close: () => listening.close().then(shop.close) }
+}
+
+function routes(context: Context, shop: Shop, origins: string[], rate: number): Hono<NodeEnv> {
+  const resource = {
+    url: origins[0] + PATHS.search,
+    description: shop.description,
+    mimeType: 'application/json',
+  }
+  const offer = { x402Version: 2, resource, accepts: [shop.terms] }
+  const app = new Hono<NodeEnv>()
+
+  app.onError((thrown, http) => {
+    if (!(thrown instanceof Refusal)) {
+      const { code, message } = outwardError(context, thrown)
+      return refuse(http, code === 'empty' || code === 'too_large' ? 400 : 503, code, message)
+    }
+    const { code, message, hint } = thrown
+    const status = STATUSES[code] ?? 402
+    if (status === 402) http.header(HEADERS.terms, encodePaymentRequiredHeader({ ...offer, error: code }))
+    return refuse(http, status, code, `${message} ${hint}`)
+  })
+  app.notFound((http) => refuse(http, 404, 'not_found', `POST {"query": "…"} to ${PATHS.search}.`))
+  app.use(limitRate(rateLimit(rate, context.machine.now)), checkOrigin(origins), limitSize())
+
+  app.get('/', (http) => http.json(offer))
+  app.post(PATHS.search, async (http) => {
+    const payment = http.req.header(HEADERS.payment)
+    if (payment === undefined) throw new Refusal('payment_required')
+    const request = SearchRequest.safeParse(await bodyOf(http)).data
+    if (!request)
+      return refuse(http, 400, 'bad_request', 'The body must be {"query": "…"}. Nothing was charged.')
+    return respond(http, await shop.sell(request.query, payment))
+  })
+  app.post(PATHS.again, async (http) => {
+    const request = AgainRequest.safeParse(await bodyOf(http)).data
+    if (!request)
+      return refuse(
+        http,
+        400,
+        'bad_request',
+        'The body must have query, payer, nonce, issuedAt and signature.',
+      )
+    return respond(http, await shop.sellAgain(request))
+  })
+  return app
+}
+
+function bodyOf(http: HttpContext): Promise<unknown> {
+  return http.req.json().catch(() => undefined)
+}
+
+function respond(http: HttpContext, { reply, receipt }: Sold): Response {
+  return http.json(reply, 200, {
+    [HEADERS.receipt]: encodePaymentResponseHeader(receipt),
+    'cache-control': 'no-store',
+  })
+}
