@@ -168,12 +168,15 @@ describe('selling on ACP, against a double of the SDK', () => {
   })
 
   it('reads acp.json in any encoding, warns if others can, and never repeats the key', async () => {
-    for (const content of ['', '[]', '{"signerPrivateKey": "the-signer-key"', 'x'.repeat(70_000)]) {
+    for (const content of ['', '[]', JSON.stringify(credentials).slice(0, -3), 'x'.repeat(70_000)]) {
       writeCredentials(content)
       expect((await failsWith('acp_credentials', start())).message).to.not.include('the-signer-key')
     }
     writeCredentials(
-      Buffer.from(`\ufeff${JSON.stringify(credentials, null, 2).replaceAll('\n', '\r\n')}`, 'utf16le'),
+      Buffer.from(
+        `\ufeff${JSON.stringify({ ...credentials, walletAddress: ` ${walletAddress} ` }, null, 2).replaceAll('\n', '\r\n')}`,
+        'utf16le',
+      ),
     )
     chmodSync(credentialsPath(), 0o644)
     market.sdk.AcpAgent.create = () => Promise.reject(new Error('Refused the-signer-key'))

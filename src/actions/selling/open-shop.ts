@@ -1,5 +1,4 @@
 import type { PaymentRequirements, SettleResponse } from '@x402/core/types'
-import { parseAddress } from '../../chain/address'
 import { type Chain, explainChainError, openChain } from '../../chain/chain'
 import { findWallet } from '../../chain/wallet/wallet'
 import { describeOffer } from '../../market/offer'
@@ -8,6 +7,7 @@ import type { AgainRequest } from '../../market/protocol'
 import { openSettlement } from '../../market/settlement'
 import { openTill, type SettledSale } from '../../market/till'
 import type { Reply } from '../../reply'
+import { resolvePeople } from '../../sharing/people'
 import type { Database } from '../../store/database'
 import { openMarket } from '../../store/market'
 import type { Context } from '../context'
@@ -19,7 +19,7 @@ import type { OfferPreview } from './preview-offer'
 import { toQuestion } from './to-question'
 
 export type OpenShopParameters = MakeOfferParameters & {
-  /** The address that is paid; this machine's wallet by default. */
+  /** The address, Basename or ENS name that is paid; this machine's wallet by default. */
   payTo?: string | undefined
   /** The URL of an x402 facilitator. Without one, knos settles by itself. */
   facilitator?: string | undefined
@@ -49,8 +49,8 @@ export type Shop = {
 
 /** Returns a shop that sells answers from these folders, once it has checked that it can be paid. */
 export async function openShop(context: Context, parameters: OpenShopParameters): Promise<Shop> {
-  const payTo = parameters.payTo === undefined ? undefined : parseAddress(parameters.payTo)
   const made = await makeOffer(context, parameters)
+  const payTo = await payeeOf(context, parameters.payTo, made)
   const market = openMarket(context.machine)
   const chain = await openChain(context.machine, made.network)
   const release = (): void => {
@@ -58,13 +58,7 @@ export async function openShop(context: Context, parameters: OpenShopParameters)
     chain.close()
   }
   try {
-    const seller = {
-      ...made,
-      chain,
-      market,
-      payTo: payTo ?? (findWallet(context.machine) ?? signerOf(context)).address,
-    }
-    return await shopFor(context, seller, parameters.facilitator, release)
+    return await shopFor(context, { ...made, chain, market, payTo }, parameters.facilitator, release)
   } catch (error) {
     release()
     throw explainChainError(error)
@@ -72,6 +66,17 @@ export async function openShop(context: Context, parameters: OpenShopParameters)
 }
 
 type Seller = MadeOffer & { chain: Chain; market: Database; payTo: `0x${string}` }
+
+/** Being paid needs no key, so a wallet that exists is not unlocked. */
+async function payeeOf(
+  context: Context,
+  typed: string | undefined,
+  { network }: MadeOffer,
+): Promise<Seller['payTo']> {
+  if (typed === undefined) return (findWallet(context.machine) ?? signerOf(context)).address
+  const [{ address }] = await resolvePeople(context.machine, typed, { known: [], network })
+  return address
+}
 
 async function shopFor(
   context: Context,

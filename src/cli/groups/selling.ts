@@ -20,7 +20,7 @@ export function declareSelling(program: Command): void {
     .description('let any agent pay for answers from these folders')
     .option('--price <usdc>', 'for one question (default: 0.01)')
     .option('--dry-run', 'list what a buyer could see, and sell nothing')
-    .option('--pay-to <address>', 'who is paid (default: your wallet)')
+    .option('--pay-to <who>', 'who is paid (default: your wallet)')
     .option('--facilitator <url>', 'settle through this x402 facilitator, not from a wallet here')
     .addOption(new Option('--acp', "take jobs on Virtuals' marketplace instead of x402").conflicts(X402_ONLY))
   withListenOptions(sell).action(run(() => import('../commands/sell')))

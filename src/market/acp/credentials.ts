@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { parse } from 'jsonc-parser'
+import { type ParseError, parse } from 'jsonc-parser'
 import { z } from 'zod'
 import { KnosError } from '../../errors'
 import { keysHome, type Machine } from '../../machine'
@@ -10,7 +10,7 @@ import { address } from '../protocol'
 const MAX_BYTES = 64 * 1024
 const text = z.string().trim().min(1)
 const Credentials = z.object({
-  walletAddress: address,
+  walletAddress: text.pipe(address),
   walletId: text,
   signerPrivateKey: text,
   builderCode: text.optional(),
@@ -30,7 +30,12 @@ export function readAcpCredentials(machine: Machine, onNotice: (notice: string) 
   const stats = statSync(path)
   if (!stats.isFile() || stats.size > MAX_BYTES) throw refuse('is not a small JSON file')
 
-  const parsed = Credentials.safeParse(parse(decodeBytes(readFileSync(path))))
+  const errors: ParseError[] = []
+  const parsed = Credentials.safeParse(
+    parse(decodeBytes(readFileSync(path)), errors, { allowTrailingComma: true }),
+  )
+  // The parser carries on past an error, and would take a key that was cut short for the whole.
+  if (errors.length > 0) throw refuse('is not valid JSON')
   if (!parsed.success) {
     const fields = parsed.error.issues.flatMap((issue) => issue.path)
     throw refuse(fields.length > 0 ? `has no usable ${fields.join(', ')}` : 'is not a JSON object')
