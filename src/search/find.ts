@@ -1,11 +1,16 @@
 import type { Filter } from '../store/gate'
 import { type Hit, Matcher, type WantedTerm } from '../store/match'
 import type { Scope } from '../store/scope'
+import { kinOf } from './kin'
 import type { Question, QuestionWord } from './question'
 import { respell } from './spelling'
 
 /** A visible passage that has some of the question's words. */
-export type Candidate = Hit & {
+export type Candidate = Omit<Hit, 'scores'> & {
+  /** What each word and hint of the question gave it. */
+  scores: number[]
+  /** Whether it has each of them. */
+  has: boolean[]
   score: number
   /** How much of the question it has, by count of words rather than by their rarity. */
   covered: number
@@ -15,17 +20,18 @@ export type Found = {
   candidates: Candidate[]
   /** The weight of each term looked for. */
   weights: Map<string, number>
-  /** How much of the question is in words that the reader's passages have, and how much is not. */
-  known: number
-  unknown: number
-  /** How many passages there were to choose from. */
-  size: number
+  /** The question's words that the reader's passages have, and those that they do not. */
+  known: QuestionWord[]
+  unknown: QuestionWord[]
+  /** How many passages there were to choose from; unknown for a teammate, who sees only some. */
+  size: number | undefined
 }
 
 const CANDIDATES = 120
 const HINT_SHARE = 0.7
 /** Only so many unknown words are tried as typos; more than that is another subject. */
 const MOST_TYPOS = 2
+const CONFIRMING_SHARE = 0.7
 
 /** Returns the visible passages that best match the question's words. */
 export function findCandidates(
@@ -35,41 +41,68 @@ export function findCandidates(
   atLeast: number,
 ): Found {
   const matcher = new Matcher(scopes)
-  const isKnown = ({ stem, parts }: QuestionWord): boolean =>
-    matcher.knows(stem) || (parts.length > 0 && parts.every((part) => matcher.knows(part)))
-  const strange = question.words.filter((word) => !isKnown(word))
-  const tries = strange.length <= MOST_TYPOS
-  const meant = question.words.map((word) =>
-    strange.includes(word) ? (tries ? respell(scopes, matcher, word) : undefined) : word,
+  const strange = question.words.filter((word) => !formsOf(word).some(({ term }) => matcher.knows(term)))
+  const mends = strange.length <= MOST_TYPOS
+  const words = question.words.map(
+    (word) => (mends && strange.includes(word) && respell(scopes, matcher, word)) || word,
   )
-  const words = meant.filter((word) => word !== undefined)
-  const unknown = question.words.filter((_, at) => !meant[at])
 
-  const shares = new Map<string, number>(question.hints.map((hint) => [hint, HINT_SHARE]))
-  const want = (term: string, share: number): unknown =>
-    shares.set(term, Math.max(share, shares.get(term) ?? 0))
-  for (const { stem, share } of words) want(stem, share)
-  for (const { parts, share } of [...words, ...unknown])
-    for (const part of parts) want(part, share / parts.length)
-  const wanted: WantedTerm[] = [...shares].map(([term, share]) => ({ term, share }))
-  const position = new Map(wanted.map(({ term }, at) => [term, at]))
+  const wanted: WantedTerm[] = []
+  const want = (term: WantedTerm): number => wanted.push(term) - 1
+  const plans = words.map((word) => ({
+    share: word.share,
+    forms: formsOf(word).map(want),
+    parts: word.parts.map((term) => want({ term, share: word.share / word.parts.length })),
+  }))
+  for (const term of question.hints)
+    plans.push({ share: 1, forms: [want({ term, share: HINT_SHARE })], parts: [] })
 
   const { hits, weights } = matcher.match(wanted, { filter, count: Math.max(CANDIDATES, atLeast) })
   const candidates = hits.map((hit): Candidate => {
-    const has = (term: string): boolean => (hit.scores[position.get(term) ?? -1] ?? 0) > 0
-    const held = words.filter(({ stem, parts }) => has(stem) || (parts.length > 0 && parts.every(has)))
-    const covered = totalShare(held) + (question.hints.some(has) ? 1 : 0)
-    return { ...hit, covered, score: hit.scores.reduce((sum, score) => sum + score, 0) }
+    const scoreOf = (at: number): number => hit.scores[at] ?? 0
+    const scores = plans.map(({ forms, parts }) => Math.max(...forms.map(scoreOf)) + sum(parts.map(scoreOf)))
+    const has = plans.map(
+      ({ forms, parts }) => forms.some(scoreOf) || (parts.length > 0 && parts.every(scoreOf)),
+    )
+    return {
+      ...hit,
+      scores,
+      has,
+      score: sum(scores),
+      covered: sum(plans.map(({ share }, at) => (has[at] ? share : 0))),
+    }
   })
+
+  // A guess at a strange word, from its spelling or its parts, stands only where the rest of the question does.
+  const enough = Math.min(
+    totalShare(words),
+    Math.max(1.5, (totalShare(words) - totalShare(strange) + 1) * CONFIRMING_SHARE),
+  )
+  const isGuessed = (at: number): boolean =>
+    candidates.some(({ has, covered }) => has[at] && covered >= enough)
+  const isKnown = question.words.map((word, at) => !strange.includes(word) || isGuessed(at))
   return {
     candidates: candidates.filter(({ covered }) => covered > 0),
     weights: new Map(wanted.map(({ term }, at) => [term, weights[at] ?? 0])),
-    known: totalShare(words),
-    unknown: totalShare(unknown),
-    size: matcher.size,
+    known: words.filter((_, at) => isKnown[at]),
+    unknown: question.words.filter((_, at) => !isKnown[at]),
+    size: scopes.some(({ reader }) => reader === 'teammate') ? undefined : matcher.size,
   }
 }
 
-function totalShare(words: readonly QuestionWord[]): number {
-  return words.reduce((sum, { share }) => sum + share, 0)
+export function totalShare(words: readonly QuestionWord[]): number {
+  return sum(words.map(({ share }) => share))
+}
+
+/** Returns the terms that count as this word: itself, its kin, and its compounds. */
+function formsOf({ stem, joined, share }: QuestionWord): WantedTerm[] {
+  const others = [...kinOf(stem), ...joined.map((term) => [term, 1] as const)]
+  return [
+    { term: stem, share },
+    ...others.map(([term, nearness]) => ({ term, share: share * nearness, standsFor: stem })),
+  ]
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0)
 }

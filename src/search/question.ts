@@ -1,6 +1,6 @@
 import { isStopWord } from '../text/stop-words'
 import { flagTerms, nameTerm } from '../text/terms'
-import { fold, isUnspaced, pairsOf, tokensOf, type Word, wordsOfToken } from '../text/words'
+import { compoundOf, fold, isUnspaced, pairsOf, tokensOf, type Word, wordsOfToken } from '../text/words'
 import { findPeriod, type Period } from './period'
 
 /** "Why" and "when" want history; "where" wants code. */
@@ -10,6 +10,10 @@ export type QuestionWord = Word & {
   typed: string
   /** How far it is trusted to say what the question is about, from 0 to 1. */
   share: number
+  /** Whether it was written as a name: with a capital, and not just to start a sentence. */
+  isName: boolean
+  /** Its compounds with the words on either side: "data store" may be written "datastore". */
+  joined: string[]
 }
 
 export type Question = {
@@ -18,6 +22,8 @@ export type Question = {
   hints: string[]
   intent: Intent
   period: Period | undefined
+  /** Whose words in a session it is most likely after. */
+  speaker: 'person' | 'assistant'
 }
 
 const MOST_WORDS = 24
@@ -30,6 +36,8 @@ const FRAMING = new Set(
     /\s+/,
   ),
 )
+const ASKS_AFTER_THE_ASSISTANT =
+  /\b(did (you|the (agent|assistant))|(you|agent|assistant) (said|told|gave|wrote|\w+ed))\b/i
 const LOCATING =
   /^(defin(ed?|es|ition)|declar(ed?|ation)|implement(ed|ation)|lives?|located|function|method|class|file|code)$/
 
@@ -40,13 +48,20 @@ export function parseQuestion(text: string, now: number): Question {
   const isFraming = (typed: string): boolean =>
     FRAMING.has(typed) || (intent === 'where' && LOCATING.test(typed))
 
+  const speaker = ASKS_AFTER_THE_ASSISTANT.test(text) ? 'assistant' : 'person'
+
   const tokens = tokensOf(rest)
   const words = new Map<string, QuestionWord>()
-  for (const token of tokens)
-    for (const word of isUnspaced(token) ? unspacedWords(token) : wordsOfToken(token)) {
-      const typed = fold(token)
-      if (!words.has(word.stem)) words.set(word.stem, { ...word, typed, share: isFraming(typed) ? 0.3 : 1 })
-    }
+  tokens.forEach((token, at) => {
+    const typed = fold(token)
+    const isName = at > 0 && /^[A-Z]/.test(token) && !new RegExp(`[.!?:]\\s+${token}`).test(rest)
+    const joined = [compoundOf(tokens[at - 1], token), compoundOf(token, tokens[at + 1])].filter(
+      (stem) => stem !== undefined,
+    )
+    for (const word of isUnspaced(token) ? unspacedWords(token) : wordsOfToken(token))
+      if (!words.has(word.stem))
+        words.set(word.stem, { ...word, typed, isName, joined, share: isFraming(typed) ? 0.3 : 1 })
+  })
 
   const quoted = [...rest.matchAll(/`([\w.:$]+)(?:\(\))?`|([\w$]+)\(\)/g)].flatMap((match) =>
     tokensOf(match[1] ?? match[2] ?? ''),
@@ -60,7 +75,7 @@ export function parseQuestion(text: string, now: number): Question {
   )
   const names = [...quoted, ...(located ? [located] : []), ...identifiers].filter((name) => !isUnspaced(name))
   const hints = [...new Set([...flagTerms(rest), ...names.map(nameTerm)])].slice(0, MOST_WORDS)
-  return { words: mostTelling([...words.values()]), hints, intent, period }
+  return { words: mostTelling([...words.values()]), hints, intent, period, speaker }
 }
 
 function intentOf(text: string): Intent {

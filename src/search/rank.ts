@@ -1,15 +1,40 @@
+import type { SourceKind } from '../reply'
 import type { Filter } from '../store/gate'
-import type { Passage } from '../store/passage'
-import { passagesBySeq } from '../store/read-passages'
+import { passagesInPeriod } from '../store/read-passages'
 import type { Scope } from '../store/scope'
-import { findCandidates } from './find'
-import { parseQuestion } from './question'
+import { stemsOf } from '../text/words'
+import { inConversation } from './conversation'
+import { type Candidate, findCandidates, totalShare } from './find'
+import type { Period } from './period'
+import { type Intent, parseQuestion, type Question } from './question'
+import { isAnswerable } from './relevance'
+import { type Ranked, reread } from './reread'
+
+export type { Ranked }
 
 export type Search = { question: string; limit: number; now: number; filter?: Filter | undefined }
 
-export type Ranked = { scope: Scope; passage: Passage; score: number }
+export type Ranking = {
+  ranked: Ranked[]
+  /** The weight of each of the question's terms, for choosing windows. */
+  weights: Map<string, number>
+}
 
-export type Ranking = { ranked: Ranked[]; weights: Map<string, number> }
+const KIND_WEIGHTS: Record<Intent, Record<SourceKind, number>> = {
+  why: { fact: 1.2, session: 1, commit: 1, file: 0.65, symbol: 0.4 },
+  when: { fact: 1, session: 1, commit: 1, file: 0.6, symbol: 0.3 },
+  where: { fact: 1, session: 0.8, commit: 0.6, file: 1, symbol: 1.2 },
+  other: { fact: 1.2, session: 1, commit: 0.9, file: 1, symbol: 0.8 },
+}
+/** With only these words and a period, a question asks for whatever happened then. */
+const ANY_CHANGE = new Set(stemsOf('changed happened committed decided worked new'))
+const IN_PERIOD = 1.6
+/** How much it matters to have many of the question's words, beyond having rare ones. */
+const COVERAGE_POWER = 0.3
+/** A passage with half the words of another and this little of the best score is only padding. */
+const PADDING = 0.3
+/** How many more than the limit are read in full, since reading may reorder them. */
+const SPARE = 7
 
 /** Returns the passages that answer a question, best first; none if it is about something else. */
 export function rankPassages(
@@ -17,11 +42,40 @@ export function rankPassages(
   { question: text, limit, now, filter = {} }: Search,
 ): Ranking {
   const question = parseQuestion(text, now)
-  const { candidates, weights, known, unknown } = findCandidates(scopes, question, filter, limit)
-  const enough = candidates.filter(({ covered }) => covered >= (known + unknown) * 0.34)
-  const best = enough.sort((a, b) => b.score - a.score).slice(0, limit)
-  const ranked = best.flatMap(({ scope, seq, score }) =>
-    passagesBySeq(scope, [seq], filter).map((passage) => ({ scope, passage, score })),
+  if (question.period && question.words.every(({ stem }) => ANY_CHANGE.has(stem)))
+    return { ranked: newestIn(scopes, question.period, limit, filter), weights: new Map() }
+  const found = findCandidates(scopes, question, filter, limit + SPARE)
+  const { weights } = found
+  if (!isAnswerable(found)) return { ranked: [], weights }
+
+  const asked = totalShare(found.known)
+  const scored = inConversation(found.candidates, filter, asked)
+    .map((candidate) => ({ ...candidate, score: candidate.score * fit(question, candidate, asked) }))
+    .sort((a, b) => b.score - a.score || b.seq - a.seq)
+  const [best] = scored
+  // Scores rest on word counts outside a teammate's grant: for them, scores may order answers but not drop any.
+  const isPadding = ({ scope, score, covered }: Candidate): boolean =>
+    best !== undefined &&
+    scope.reader !== 'teammate' &&
+    covered <= best.covered / 2 &&
+    score < best.score * PADDING
+  const shortlist = scored.filter((candidate) => !isPadding(candidate)).slice(0, limit + SPARE)
+  return { ranked: reread(question, shortlist, filter).slice(0, limit), weights }
+}
+
+/** Returns how well a passage suits the kind of question, as a factor. */
+function fit({ intent, period }: Question, { kind, at, covered }: Candidate, asked: number): number {
+  const isInPeriod = period && kind !== 'file' && kind !== 'symbol' && at >= period.from && at <= period.to
+  return (
+    KIND_WEIGHTS[intent][kind] * (isInPeriod ? IN_PERIOD : 1) * Math.min(1, covered / asked) ** COVERAGE_POWER
   )
-  return { ranked, weights }
+}
+
+function newestIn(scopes: readonly Scope[], period: Period, limit: number, filter: Filter): Ranked[] {
+  return scopes
+    .flatMap((scope) =>
+      passagesInPeriod(scope, period, limit, filter).map((passage) => ({ scope, passage, score: 1 })),
+    )
+    .sort((a, b) => b.passage.at - a.passage.at)
+    .slice(0, limit)
 }

@@ -6,7 +6,12 @@ import { fileDate } from './read-passages'
 import type { Scope } from './scope'
 
 /** A term to look for, and how much of the question it stands for. */
-export type WantedTerm = { term: string; share: number }
+export type WantedTerm = {
+  term: string
+  share: number
+  /** The term that was really asked for. A stand-in is never weighed as rarer than that. */
+  standsFor?: string
+}
 
 export type Hit = {
   scope: Scope
@@ -60,8 +65,10 @@ export class Matcher {
   /** Returns the `count` best visible passages of each scope. The gate runs before that limit. */
   match(wanted: readonly WantedTerm[], { filter = {}, count }: MatchOptions): Matches {
     const size = this.size
-    const weights = wanted.map(({ term, share }) => {
-      const found = this.#read(term).reduce((sum, postings) => sum + postings.length, 0)
+    const spread = (term: string): number =>
+      this.#read(term).reduce((sum, postings) => sum + postings.length, 0)
+    const weights = wanted.map(({ term, share, standsFor = term }) => {
+      const found = Math.max(spread(term), spread(standsFor))
       return share * Math.log(1 + (size - found + 0.5) / (found + 0.5))
     })
     const hits = this.#scopes.flatMap((scope, at) => {

@@ -47,6 +47,22 @@ export function commitBySha(scope: Scope, prefix: string): Passage | undefined {
   return found.every(({ ref }) => ref === found[0]?.ref) ? found[0] : undefined
 }
 
+/** Returns the newest visible commits and facts of a period. */
+export function passagesInPeriod(
+  scope: Scope,
+  period: { from: number; to: number },
+  count: number,
+  filter?: Filter,
+): Passage[] {
+  const where = "o.kind IN ('commit', 'fact') AND o.at BETWEEN @from AND @to"
+  return selectPassages(scope, {
+    where,
+    values: { ...period, count },
+    rest: 'ORDER BY o.at DESC, p.seq LIMIT @count',
+    filter,
+  })
+}
+
 /** Returns the visible chunks of a file, in order. */
 export function chunksOfFile(scope: Scope, path: string): Passage[] {
   const where = "o.kind = 'file' AND o.ref = @path AND p.kind = 'file'"

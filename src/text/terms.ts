@@ -1,4 +1,4 @@
-import { fold, tokensOf, wordsOf, wordsOfToken } from './words'
+import { compoundOf, fold, PARTICLES, tokensOf, wordsOf, wordsOfToken } from './words'
 
 /** Raise this when any term or impact would come out differently: every memory then rebuilds its index. */
 export const TERMS_VERSION = 1
@@ -39,12 +39,16 @@ export function impactsOf({ text, title, defines }: Indexable): Impacts {
     counts.set(term, (counts.get(term) ?? 0) + times)
   }
   let length = 0
-  for (const token of tokensOf(text))
+  tokensOf(text).forEach((token, at, tokens) => {
     for (const { stem, parts } of wordsOfToken(token)) {
       length += parts.length || 1
       add(stem)
       for (const part of parts) add(part)
     }
+    // A particle is a stop word, so "time out" could not otherwise be found as "timeout".
+    const compound = PARTICLES.has(token) && compoundOf(tokens[at - 1], token)
+    if (compound) add(compound)
+  })
   for (const { stem, parts } of wordsOf(title)) for (const term of [stem, ...parts]) add(term)
   for (const flag of flagTerms(text)) add(flag)
   if (defines) add(nameTerm(defines), 3)

@@ -11,6 +11,7 @@ const SPACED =
 const TOKEN = new RegExp(`[${SPACED}]+|[${UNSPACED}]+`, 'g')
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`)
 const IDENTIFIER_BREAK = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/
+export const PARTICLES: ReadonlySet<string> = new Set(['out', 'up', 'down', 'off', 'back', 'over'])
 const LONGEST_WORD = 80
 const CACHED_TOKENS = 100_000
 
@@ -59,6 +60,16 @@ function analyse(token: string): Word[] {
   if (!whole || (pieces.length === 1 && isStopWord(whole))) return []
   const parts = pieces.length > 1 ? pieces.filter((piece) => !isStopWord(piece)).map(stemmer) : []
   return [{ stem: stemmer(whole), parts }]
+}
+
+/** Returns the stem of two tokens written as one word, if they could be: "time out", "data store". */
+export function compoundOf(first: string | undefined, second: string | undefined): string | undefined {
+  const [head = '', tail = ''] = [first?.toLowerCase(), second?.toLowerCase()]
+  const isWord = (token: string): boolean => /^[a-z]{2,12}$/.test(token) && !isStopWord(token)
+  if (!isWord(head)) return undefined
+  // The verb loses its ending, so that "timed out" meets "timeout".
+  if (PARTICLES.has(tail)) return stemmer(stemmer(head) + tail)
+  return isWord(tail) ? stemmer(head + tail) : undefined
 }
 
 /** Returns the words of a text in order, stop words aside. */

@@ -9,7 +9,7 @@ import { BIN, type Place } from './cli'
 function agentOn(client: Client) {
   const call = async (name: string, input: object = {}, meta?: Record<string, unknown>) => {
     const result = await client.callTool({ name, arguments: { ...input }, _meta: meta })
-    const [{ text }] = result.content as { text: string }[]
+    const [{ text }] = result.content as [{ text: string }]
     return {
       text,
       data: JSON.parse(JSON.stringify(result.structuredContent)),

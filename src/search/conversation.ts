@@ -1,0 +1,45 @@
+import type { Filter } from '../store/gate'
+import { turnsOfSession } from '../store/read-passages'
+import type { Candidate } from './find'
+
+/** What a turn gains from its best neighbour, and from how much of the question its whole session has. */
+const FROM_NEIGHBOUR = 0.3
+const FROM_SESSION = 0.5
+/** The reply to a turn that has the whole question may answer it without repeating a word. */
+const FOR_A_REPLY = 0.6
+/** Only the best few sessions are worth fetching the turns of. */
+const SESSIONS = 8
+
+/**
+ * Returns the candidates with each turn scored as part of its session. Neighbours are taken among the
+ * visible turns, so a hidden one lifts nothing and leaves no gap.
+ */
+export function inConversation(candidates: readonly Candidate[], filter: Filter, asked: number): Candidate[] {
+  const sessions = new Map<string, Candidate[]>()
+  for (const turn of candidates)
+    if (turn.kind === 'session') sessions.set(turn.ref, [...(sessions.get(turn.ref) ?? []), turn])
+
+  const turns = [...sessions.values()].flatMap((hits, position) => {
+    const [best] = hits
+    if (!best) return []
+    const order = position < SESSIONS ? turnsOfSession(best.scope, best.ref, filter) : []
+    const overall = best.scores.reduce(
+      (sum, _, word) => sum + Math.max(...hits.map(({ scores }) => scores[word] ?? 0)),
+      0,
+    )
+    const own = new Map(hits.map(({ seq, score }) => [seq, score]))
+    const beside = (seq: number, step: number): number => order[order.indexOf(seq) + step] ?? 0
+    const scored = hits.map((hit) => {
+      const neighbour = Math.max(...[-2, -1, 1, 2].map((step) => own.get(beside(hit.seq, step)) ?? 0))
+      return {
+        ...hit,
+        score: (hit.score + FROM_NEIGHBOUR * neighbour + FROM_SESSION * overall) / (1 + FROM_SESSION),
+      }
+    })
+    const reply = asked >= 2 && best.covered >= asked ? beside(best.seq, 1) : 0
+    return reply && !own.has(reply)
+      ? [...scored, { ...best, seq: reply, score: best.score * FOR_A_REPLY }]
+      : scored
+  })
+  return [...candidates.filter(({ kind }) => kind !== 'session'), ...turns]
+}

@@ -1,0 +1,89 @@
+import { isTest } from '../repo/file-roles'
+import type { Filter } from '../store/gate'
+import type { Passage } from '../store/passage'
+import { passagesBySeq } from '../store/read-passages'
+import type { Scope } from '../store/scope'
+import { stemsOf } from '../text/words'
+import type { Candidate } from './find'
+import type { Question } from './question'
+
+export type Ranked = { scope: Scope; passage: Passage; score: number }
+
+type Read = Ranked & { stems: Set<string> }
+
+/** What a passage gains for having all the question's words side by side. */
+const PHRASE_BONUS = 0.2
+/** The speaker that a question has in mind is usually the person: an assistant says much, about anything. */
+const SPEAKER = { meant: 1.2, other: 0.9 }
+const IN_A_TEST = 0.8
+/** For each better answer from the same file or session, and for nearly repeating one. */
+const SAME_SOURCE = 0.93
+const NEAR_COPY = 0.4
+const NEAR_COPY_OVERLAP = 0.75
+
+/** Returns the shortlist in its final order, judged on the full text of each passage. */
+export function reread(question: Question, shortlist: readonly Candidate[], filter: Filter): Ranked[] {
+  const asked = question.words.flatMap(({ stem, parts }) => (parts.length > 0 ? parts : [stem]))
+  const read = [...new Set(shortlist.map(({ scope }) => scope))].flatMap((scope) => {
+    const scores = new Map(
+      shortlist.filter((hit) => hit.scope === scope).map(({ seq, score }) => [seq, score]),
+    )
+    return passagesBySeq(scope, [...scores.keys()], filter).map((passage): Read => {
+      const stems = stemsOf(passage.text)
+      const factor = (1 + PHRASE_BONUS * phrasing(asked, stems)) * voice(question, passage, asked)
+      return { scope, passage, stems: new Set(stems), score: (scores.get(passage.seq) ?? 0) * factor }
+    })
+  })
+  return varied(read.sort(byScore)).sort(byScore)
+}
+
+function byScore(a: Ranked, b: Ranked): number {
+  return b.score - a.score || b.passage.seq - a.passage.seq
+}
+
+/** Returns the share of the question's neighbouring words that stand close together in the text too. */
+function phrasing(asked: readonly string[], stems: readonly string[]): number {
+  const order = new Map(asked.map((stem, at) => [stem, at]))
+  const joined = new Set<number>()
+  stems.forEach((stem, at) => {
+    const place = order.get(stem)
+    if (place === undefined) return
+    for (const next of stems.slice(at + 1, at + 3)) {
+      const other = order.get(next) ?? Number.NaN
+      if (Math.abs(other - place) === 1) joined.add(Math.min(other, place))
+    }
+  })
+  return joined.size / Math.max(1, asked.length - 1)
+}
+
+function voice({ speaker }: Question, { kind, author, ref }: Passage, asked: readonly string[]): number {
+  if (kind === 'session') return author === speaker ? SPEAKER.meant : SPEAKER.other
+  return (kind === 'file' || kind === 'symbol') && isTest(ref) && !asked.includes('test') ? IN_A_TEST : 1
+}
+
+/** Lowers what repeats a better answer, and drops a symbol or chunk whose lines a better one already cites. */
+function varied(ranked: readonly Read[]): Ranked[] {
+  const kept: Read[] = []
+  for (const item of ranked) {
+    const siblings = kept.filter(({ passage }) => passage.ref === item.passage.ref)
+    if (siblings.some(({ passage }) => quotes(passage, item.passage) || quotes(item.passage, passage)))
+      continue
+    // Facts that look alike may differ in the one word that matters.
+    const isCopy =
+      item.passage.kind !== 'fact' && kept.some(({ stems }) => overlap(stems, item.stems) > NEAR_COPY_OVERLAP)
+    kept.push({ ...item, score: item.score * SAME_SOURCE ** siblings.length * (isCopy ? NEAR_COPY : 1) })
+  }
+  return kept.map(({ scope, passage, score }) => ({ scope, passage, score }))
+}
+
+/** Returns whether a symbol is all that a chunk has to say. */
+function quotes(symbol: Passage, chunk: Passage): boolean {
+  return symbol.kind === 'symbol' && chunk.kind === 'file' && symbol.text.trim() === chunk.text.trim()
+}
+
+function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  if (Math.min(a.size, b.size) <= Math.max(a.size, b.size) * NEAR_COPY_OVERLAP) return 0
+  let shared = 0
+  for (const stem of a) if (b.has(stem)) shared++
+  return shared / (a.size + b.size - shared)
+}
