@@ -34,7 +34,9 @@ export function kinOf(stem: string): ReadonlyMap<string, number> {
     [SHORT_FORMS, 0.9],
     [IRREGULAR, 0.9],
   ])
-  return kin.get(stem) ?? new Map()
+  // The stemmer leaves these endings on: ownership, membership, likelihood.
+  const root = /^(.{4,})(?:ship|hood)$/.exec(stem)?.[1]
+  return kin.get(stem) ?? new Map(root ? [[stemmer(root), 0.9]] : [])
 }
 
 function link(tables: readonly (readonly [string, number])[]): Map<string, Map<string, number>> {

@@ -19,6 +19,13 @@ const TEAMMATE_BREADTH = 0.3
 export function isAnswerable({ candidates, known, unknown, size }: Found): boolean {
   const together = Math.max(0, ...candidates.map(({ covered }) => covered))
   const missing = totalShare(unknown) + unknown.filter(({ isName }) => isName).length * NAME_SURCHARGE
+  // A fact is one short sentence, so it often lacks a plain word of a question that it answers.
+  const isOnlyWording = missing <= 1 && known.length > 1 && known.some(({ isName }) => isName)
+  if (
+    isOnlyWording &&
+    candidates.some(({ kind, covered }) => kind === 'fact' && covered >= totalShare(known))
+  )
+    return true
   const breadth = size === undefined ? TEAMMATE_BREADTH : breadthOf(size)
   const outweighing = OUTWEIGHING.small + (OUTWEIGHING.large - OUTWEIGHING.small) * breadth
   return (

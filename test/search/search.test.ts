@@ -25,6 +25,7 @@ describe('searching', () => {
     ['a short form', 'The database is restored nightly', 'db'],
     ['a compound written apart', 'Uploads time out after a minute', 'timeout'],
     ['a compound written together', 'The datastore is sharded', 'data store'],
+    ['a noun by its -ship form', 'The billing team is the owner of exports', 'ownership'],
     ['a flag', 'Pass -z to look inside archives', '-z'],
     ['Chinese', '我们把任务队列迁移到了数据库', '为什么迁移任务队列？'],
     ['Japanese', 'キャッシュは毎晩削除されます', 'キャッシュはいつ削除されますか'],
