@@ -40,11 +40,17 @@ export function on(method: string, fault: Fault, times = Number.POSITIVE_INFINIT
   return (call, forward) => (call.method === method && left-- > 0 ? fault(call, forward) : forward(call))
 }
 
-/** Answers each call as a node would that is `behind()` blocks short of the head. */
+/** Answers each call as a node would that is `behind()` blocks short of the last one mined through it. */
 export function lagging(nodeUrl: string, behind: () => number): Fault {
+  let newest: Promise<string> | undefined
   return async (call, forward) => {
     const { method, params } = call
-    const head = Math.max(Number(await rpcCall(nodeUrl, 'eth_blockNumber')) - behind(), 0)
+    if (method === 'eth_sendRawTransaction')
+      return forward(call).finally(() => {
+        newest = undefined
+      })
+    newest ??= rpcCall(nodeUrl, 'eth_blockNumber')
+    const head = Math.max(Number(await newest) - behind(), 0)
     const tag = `0x${head.toString(16)}`
     if (method === 'eth_blockNumber') return result(tag)
     if (method === 'eth_getTransactionReceipt') {
