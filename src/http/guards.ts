@@ -24,7 +24,8 @@ export function checkOrigin(origins: readonly string[]): MiddlewareHandler {
   const hosts = origins.map((origin) => new URL(origin).host)
   return async (context, next) => {
     const { host = '', origin } = context.req.header()
-    if (!hosts.includes(host.toLowerCase()))
+    // Some proxies spell out the default port, which a URL leaves off.
+    if (!hosts.includes(host.toLowerCase().replace(/:(80|443)$/, '')) && !hosts.includes(host.toLowerCase()))
       return refuse(context, 403, 'wrong_host', 'This server does not answer to that host name or port.')
     if (origin !== undefined && !origins.includes(origin))
       return refuse(context, 403, 'wrong_origin', 'This server does not answer other sites.')

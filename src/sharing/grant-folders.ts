@@ -4,7 +4,7 @@ import { type Chain, withChain } from '../chain/chain'
 import { deploy, isDeployed } from '../chain/deploy'
 import { isDevelopmentNode } from '../chain/fresh'
 import type { NetworkChoice } from '../chain/network-choice'
-import { type ChainGrant, readGrants } from '../chain/read-grants'
+import { readGrants } from '../chain/read-grants'
 import { withWalletTurn } from '../chain/wallet-turn'
 import { type GrantChange, type Landed, MAX_CHANGES, writeGrants } from '../chain/write-grants'
 import { KnosError } from '../errors'
@@ -83,17 +83,33 @@ async function grantInTurn(
   const expiresAt = duration
     ? Math.ceil(Math.max(sharedAt / SECOND, head.timestamp) + duration / SECOND)
     : null
+  const endsAt = duration ? Math.ceil((sharedAt + duration) / SECOND) * SECOND : null
   const before = (folder: string): Share | undefined =>
     standing.find((share) => share.reader === reader.address && share.folder === folder)
   const shares = options.grants.map((grant): Share => {
     const secret = findFolder(access, grant.folder) ?? newFolderSecret(grant.folder)
     const published = options.publish || (before(grant.folder)?.published ?? false)
     const person = { reader: reader.address, readerName: reader.name }
-    return { ...mine, ...person, ...grant, ...secret, published, expiresAt, sharedAt, state: 'pending' }
+    return {
+      ...mine,
+      ...person,
+      ...grant,
+      ...secret,
+      published,
+      expiresAt,
+      sharedAt,
+      endsAt,
+      state: 'pending',
+    }
   })
-  const changes = shares.flatMap((share) =>
-    changeFor(share, grantOf(grants, share), options.publish && !before(share.folder)?.published),
-  )
+  const changes = shares.flatMap((share): GrantChange[] => {
+    const { reader, folderId, folder } = share
+    const stands =
+      grantOf(grants, share)?.expiresAt === expiresAt && (!options.publish || before(folder)?.published)
+    return stands
+      ? []
+      : [{ kind: 'share', reader, folderId, expiresAt, publicName: options.publish ? folder : undefined }]
+  })
   // Revocations that a failed `unshare` left on the chain go in the same transaction.
   const leftovers = standing
     .filter(
@@ -137,10 +153,4 @@ async function grantInTurn(
       hint: 'Run `knos grants` to see what stands, and share it again if you meant to.',
     },
   )
-}
-
-function changeFor(share: Share, grant: ChainGrant | undefined, publish: boolean): GrantChange[] {
-  const { reader, folderId, expiresAt, folder } = share
-  if (grant?.expiresAt === expiresAt && !publish) return []
-  return [{ kind: 'share', reader, folderId, expiresAt, publicName: publish ? folder : undefined }]
 }

@@ -1,8 +1,7 @@
 import type { Address } from 'viem'
 import { withChain } from '../chain/chain'
 import { readGrants } from '../chain/read-grants'
-import { listShares, type Share } from '../store/shares'
-import { SECOND } from '../text/time'
+import { isInForce, listShares, type Share } from '../store/shares'
 import { keptNetwork, networkFor, type RepoAccess } from './kept-network'
 import { grantOf, reconcile } from './reconcile'
 
@@ -41,9 +40,7 @@ export function stillStand(repo: RepoAccess, whose: Whose, shares: readonly Shar
 
 function activeShares(repo: RepoAccess, whose: Whose): Share[] {
   const now = repo.machine.now()
-  return sharesHere(repo, whose).filter(
-    ({ state, expiresAt }) => state === 'active' && (expiresAt === null || now < expiresAt * SECOND),
-  )
+  return sharesHere(repo, whose).filter((share) => isInForce(share, now))
 }
 
 function sharesHere(repo: RepoAccess, whose: Whose): Share[] {

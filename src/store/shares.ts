@@ -19,6 +19,8 @@ export type ShareTerms = ShareKey &
     /** Seconds since the epoch, as on the chain, or null for never. */
     expiresAt: number | null
     sharedAt: number
+    /** The same expiry by this machine's clock, in milliseconds. It is sooner if the chain's runs ahead. */
+    endsAt: number | null
   }
 
 export type FolderSecret = { salt: Hex; folderId: Hex }
@@ -41,6 +43,11 @@ export function listShares(access: Database, { network, owner, reader }: Partial
     .map((row) => ({ ...row, sessions: row.sessions === 1, published: row.published === 1 }))
 }
 
+/** Returns whether this machine would serve the share now, if the chain agreed. */
+export function isInForce({ state, endsAt }: Share, now: number): boolean {
+  return state === 'active' && now < (endsAt ?? Infinity)
+}
+
 /** Returns a folder's salt and id, if it was ever shared. */
 export function findFolder(access: Database, folder: string): FolderSecret | undefined {
   return access.get('SELECT salt, folderId FROM folders WHERE folder = ?', folder)
@@ -51,7 +58,7 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
   access.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', terms.folder, salt, folderId)
   access.run(
     `INSERT OR REPLACE INTO shares VALUES (:network, :owner, :reader, :folder, 'pending', :readerName, :branch,
-       :commits, :sessions, :published, :expiresAt, :sharedAt)`,
+       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt)`,
     { ...terms, sessions: Number(terms.sessions), published: Number(terms.published) },
   )
 }

@@ -21,7 +21,8 @@ import { MINUTE } from '../../src/text/time'
 import { randomAddress } from '../support/chain'
 import { knosJson } from '../support/cli'
 import { startLoopbackServer } from '../support/loopback-server'
-import { scratchProject } from '../support/project'
+import { connectAgent } from '../support/mcp'
+import { asAgent, scratchProject } from '../support/project'
 import { failsWith } from '../support/rejection'
 import { scratchRepo } from '../support/repo'
 import { scratchDir } from '../support/scratch'
@@ -197,6 +198,20 @@ describe('serve', () => {
       expect((await ask(own, { question: 'ledger' })).status).to.equal('nothing')
       await leave(own)
       await failsWith('not_joined', ledgerFiles(own, { from: 'alice' }))
+    })
+
+    it('passes `about` and `route` on too, with nothing from outside the grant', async () => {
+      await claim(project.agent, { topic: 'rounding rework', paths: ['src'] })
+      await joinAs('alice')
+      const agent = await connectAgent(asAgent(bob.context))
+      for (const [tool, input] of [
+        ['about', { thing: 'src/billing.md' }],
+        ['route', { goal: 'ledger' }],
+      ] as const) {
+        const { text, data } = await agent.call(tool, { ...input, from: 'alice' })
+        expect(text).to.include('src/billing.md')
+        expect(JSON.stringify(data)).not.to.match(/src-old|README|docs\/|\.env|rounding rework/)
+      }
     })
 
     it('strips terminal codes from what an owner says', async () => {

@@ -6,6 +6,7 @@ import { type Joined, joinedFolders } from './joined-folders'
 
 export type ShareStatus = Omit<FolderGrant, 'folder'> & {
   path: string
+  folderId: string
   reader: string
   readerName: string | null
   network: string
@@ -24,12 +25,13 @@ export function sharingStatus(repo: RepoAccess): SharingStatus {
   const shares = listShares(repo.access)
     .filter(({ state }) => state !== 'revoked')
     .map((share): ShareStatus => {
-      const { folder: path, reader, readerName, branch, commits, sessions, expiresAt } = share
-      const left = expiresAt === null ? Infinity : expiresAt * SECOND - now
+      const { folder: path, folderId, reader, readerName, branch, commits, sessions, expiresAt } = share
+      const left = (share.endsAt ?? Infinity) - now
       const state = share.state === 'active' && left <= 0 ? 'expired' : share.state
       const warning = warningFor(share, network, left)
       return {
         path,
+        folderId,
         reader,
         readerName,
         network: share.network,

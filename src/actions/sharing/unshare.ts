@@ -16,8 +16,7 @@ import {
   type Target,
 } from '../../sharing/revoke-grants'
 import { withEveryRepo } from '../../store/every-repo'
-import { listShares, type Share } from '../../store/shares'
-import { SECOND } from '../../text/time'
+import { isInForce, listShares, type Share } from '../../store/shares'
 import { type Context, pathOf, requireOwner, workspaceOf } from '../context'
 import { repoNetwork } from './repo-here'
 
@@ -134,10 +133,7 @@ async function send(
 
 function coveredIn(repo: RepoAccess, { readers, folders = [] }: Target): UnshareResult['stillCovered'] {
   const standing = listShares(repo.access, { network: keptNetwork(repo)?.name }).filter(
-    ({ reader, state, expiresAt }) =>
-      readers?.includes(reader) &&
-      state === 'active' &&
-      (expiresAt ?? Infinity) * SECOND > repo.machine.now(),
+    (share) => readers?.includes(share.reader) && isInForce(share, repo.machine.now()),
   )
   return folders.flatMap((path) =>
     standing.filter(({ folder }) => isWithin(path, folder)).map(({ folder }) => ({ path, by: folder })),

@@ -13,7 +13,8 @@ export const SHARING = `
     sessions INTEGER NOT NULL,
     published INTEGER NOT NULL,
     expiresAt INTEGER,
-    sharedAt INTEGER NOT NULL
+    sharedAt INTEGER NOT NULL,
+    endsAt INTEGER
   ) STRICT;
   -- New terms wait in a row of their own, so the old ones stand if the transaction fails.
   CREATE UNIQUE INDEX one_share ON shares (reader, folder, network, owner, state = 'pending');

@@ -138,6 +138,16 @@ describe('sharing on a public chain', () => {
     expect(await seen()).to.deep.equal(SRC_FILES)
   })
 
+  it("ends a grant on time by this machine's clock, though the chain's runs ahead", async () => {
+    const snapshot = await node.rpc('evm_snapshot')
+    await node.rpc('evm_mine', Math.floor(Date.now() / 1000) + 3600)
+    await shareSrc({ duration: '20s' })
+    expect(await seen()).to.deep.equal(SRC_FILES)
+    machine.advance(21_000)
+    expect(await seen()).to.equal('not_shared')
+    await node.rpc('evm_revert', snapshot)
+  })
+
   it('changes nothing when the RPC is down or the wallet is empty', async () => {
     machine.env.KNOS_PRIVATE_KEY = ''
     proxy.fault = () => 'hang up'
