@@ -37,7 +37,7 @@ export async function connectAgent(context: Context) {
     tools: TOOLS,
     instructions: '',
     repoDescription: '',
-    contextFor: () => context,
+    contextFor: ({ repo = context.cwd }) => ({ ...context, cwd: repo }),
   }).connect(far)
   const client = new Client({ name: 'test-agent', version: '1' })
   await client.connect(near)

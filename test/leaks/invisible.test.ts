@@ -1,0 +1,97 @@
+import { join } from 'node:path'
+import { expect } from 'chai'
+import fc from 'fast-check'
+import { point } from '../../src/actions/point'
+import { addPrivate } from '../../src/actions/privacy/add-private'
+import { remember } from '../../src/actions/remember'
+import { connectAgent } from '../support/mcp'
+import { scratchProject } from '../support/project'
+import { fakeToken, seeded } from '../support/property'
+import { writeClaudeSession } from '../support/sessions'
+
+// Few words, shared by visible and private text, so that any shared statistic would move the order.
+const WORDS = ['queue', 'backup', 'walnut', 'retry', 'invoice', 'schedule', 'export', 'cache', 'worker']
+const sentence = fc
+  .array(fc.constantFrom(...WORDS), { minLength: 2, maxLength: 7 })
+  .map((words) => words.join(' '))
+const sentences = (count: number) => fc.array(sentence, { minLength: count, maxLength: count })
+
+describe('private content', () => {
+  it("changes nothing in an agent's replies", async () => {
+    const property = fc.asyncProperty(
+      sentences(4),
+      sentences(4),
+      sentences(6),
+      async (open, secret, questions) => {
+        const { repo, machine, owner, agent } = scratchProject({
+          'src/app.ts': "import './plan/jobs'\nexport function queue() {}\n",
+        })
+        const converse = (lines: string[], path: string) =>
+          writeClaudeSession(machine.home, {
+            directory: repo.root,
+            at: '2026-01-05T09:30:00Z',
+            beats: lines.flatMap((person) => [
+              { person },
+              { edit: join(repo.root, path) },
+              { assistant: `Done: ${person}` },
+            ]),
+          })
+        for (const [at, text] of open.entries()) {
+          repo.commit(text, { [`src/${at}.md`]: `${text} notes` })
+          await remember(owner, {
+            fact: `Keep the ${text}`,
+            key: `key-${at}`,
+            kind: 'constraint',
+            paths: ['src'],
+          })
+        }
+        await remember(owner, { fact: 'The worker port is 3000' })
+        const session = converse(open, 'src/0.md')
+        session.append({ person: `Now ${secret[0]}` })
+        await point(owner)
+
+        const client = await connectAgent(agent)
+        const calls: [string, object][] = [
+          ...[...questions, 'worker port', 'almond', 'almnod queue'].flatMap((query): [string, object][] => [
+            ['search', { query, limit: 8 }],
+            ['route', { goal: query }],
+          ]),
+          ...['.', 'src', 'src/app.ts', 'src/plan', 'queue'].map((thing): [string, object] => [
+            'about',
+            { thing },
+          ]),
+          ['read', { ref: 'src/plan/jobs.ts' }],
+          ['remember', { fact: 'Never skip the checks', evidence: ['src/plan/jobs.ts'] }],
+          ['brief', {}],
+        ]
+        const replies = async () => {
+          const all: object[] = []
+          for (const [tool, input] of calls) all.push({ tool, input, ...(await client.call(tool, input)) })
+          return all
+        }
+        const before = await replies()
+
+        repo.commit('Plan almond', { 'src/plan/jobs.ts': "import '../app'\nexport function queue() {}\n" })
+        for (const [at, text] of secret.entries()) {
+          repo.commit(text, { [`src/plan/${at}.md`]: `${text} almond`, 'src/.env': text })
+          await remember(owner, {
+            fact: `Drop the ${text}`,
+            key: `key-${at}`,
+            kind: 'constraint',
+            paths: ['src/plan'],
+          })
+          await remember(owner, { fact: `${text} ${fakeToken()}`, personal: at === 0 })
+          session.append({ assistant: `${text} ${fakeToken()}` })
+        }
+        await remember(owner, { fact: 'The worker port is now 8080', paths: ['src/plan/jobs.ts'] })
+        converse(secret, 'src/plan/0.md')
+        // Read while still public, so that it must be taken out of the index again.
+        await point(owner)
+        await addPrivate(owner, { path: 'src/plan' })
+
+        expect(await replies()).to.eql(before)
+      },
+    )
+    await fc.assert(property, { ...seeded(6), endOnFailure: true })
+  }).timeout(0)
+})

@@ -1,0 +1,37 @@
+import { fakeToken } from '../support/property'
+import { type Plant, RULES, type World } from './world'
+
+type Grant = World['grant']
+
+/** The access rules, written again without any of the product's code. */
+export function oracleFor(world: World, wasMoved: boolean) {
+  const byRule = (path: string) => world.rules.some((rule) => RULES[rule].test(path))
+  const isMarked = (path: string) =>
+    byRule(path) || (wasMoved && path === world.rename.to && byRule(world.rename.from))
+  const isPrivatePath = (path: string) => isMarked(path) || /\.env$|\.PEM$/.test(path)
+  const isPrivate = ({ paths, aside, touched = [] }: Plant) =>
+    paths.some(isPrivatePath) || touched.some(isMarked) || aside === fakeToken() || isMarked(aside)
+  const inGrant =
+    ({ folders }: Grant) =>
+    (path: string) =>
+      folders.some((folder) => folder === '.' || path.startsWith(`${folder}/`))
+
+  const agentSees = (plant: Plant) => plant.kind !== 'nowhere' && plant.here && !isPrivate(plant)
+  const teammateSees = (plant: Plant, grant: Grant) => {
+    const { kind, paths, onMain, touched = [], byOwner, here } = plant
+    const inside = inGrant(grant)
+    const mayComeAlong = (path: string) =>
+      inside(path) ||
+      grant.commits === 'touching' ||
+      (grant.commits === 'related' && /^test\/|^CHANGELOG/.test(path))
+    const allowed = {
+      file: onMain && paths.every(inside),
+      commit: onMain && paths.some(inside) && paths.every(mayComeAlong),
+      fact: here && paths.length > 0 && paths.every(inside) && (byOwner || grant.sessions),
+      session: grant.sessions && touched.length > 0 && touched.every(inside),
+      nowhere: false,
+    }
+    return Boolean(allowed[kind]) && !isPrivate(plant)
+  }
+  return { agentSees, teammateSees, isPrivatePath, inGrant }
+}
