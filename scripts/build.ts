@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync } from 'node:fs'
-import { bundle } from './bundle'
+import { bundle, bundleHook } from './bundle'
 import { copyGrammars } from './grammars'
 
 async function main(): Promise<void> {
@@ -7,6 +7,7 @@ async function main(): Promise<void> {
   mkdirSync('dist/assets', { recursive: true })
   copyGrammars('dist/assets/grammars')
   await bundle('dist')
+  await bundleHook('dist')
 }
 
 main().catch((error: unknown) => {

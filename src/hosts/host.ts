@@ -13,6 +13,5 @@ export type Host = {
   /** Returns what connecting the host means on this machine. */
   setup: (machine: Machine, launcher: Launcher) => Setup
   hooks?: HookDialect
-  /** Loaded on demand, because a hook has no use for it. */
-  history?: () => Promise<History>
+  history?: History
 }

@@ -3,6 +3,7 @@ import { brief } from '../../src/actions/agents/brief'
 import { claim } from '../../src/actions/claim'
 import { forget } from '../../src/actions/forget'
 import { remember } from '../../src/actions/remember'
+import { savePeer } from '../../src/store/sharing-home'
 import { connectAgent } from '../support/mcp'
 import { asAgent, scratchProject } from '../support/project'
 
@@ -36,6 +37,13 @@ describe('the brief', () => {
     await claim(asAgent(owner, 'other'), { topic: 'checkout', paths: ['README.md'] })
     expect((await brief(agent)).constraints).to.eql([])
     expect((await brief(owner)).constraints).to.have.length(3)
+  })
+
+  it('names the teammates that can be asked', async () => {
+    const { agent, machine } = scratchProject()
+    const folders = [{ repo: 'billing', path: 'src' }]
+    savePeer(machine, { owner: '0x01', name: 'team.base.eth', url: 'http://127.0.0.1:1', folders })
+    expect((await brief(agent)).text).to.include('team.base.eth: "billing/src"')
   })
 
   it('keeps within its budget, with room for every section', async () => {

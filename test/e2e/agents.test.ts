@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { expect } from 'chai'
 import { BIN, knos, knosJson, startKnos } from '../support/cli'
 import { HOOK_PAYLOADS, isDenial, snapshot } from '../support/hosts'
+import { startLoopbackServer } from '../support/loopback-server'
 import { startAgent } from '../support/mcp'
 import { scratchProject } from '../support/project'
 import { repoAt } from '../support/repo'
@@ -117,8 +118,8 @@ describe('knos hook', () => {
 })
 
 describe('knos doctor', () => {
-  const findings = async (place: { cwd: string; env: Record<string, string> }) => {
-    const { code, stdout } = await knos(place, 'doctor', '--json')
+  const findings = async (place: { cwd: string; env: Record<string, string> }, ...flags: string[]) => {
+    const { code, stdout } = await knos(place, 'doctor', '--json', ...flags)
     const { checks } = JSON.parse(stdout)
     for (const { status, fix } of checks) expect(Boolean(fix)).to.equal(status !== 'ok')
     return {
@@ -158,5 +159,21 @@ describe('knos doctor', () => {
     mkdirSync(outside)
     expect((await knos(place, 'doctor')).stdout).to.match(/failed +access.db.*\n.*Restore it/)
     expect((await knos({ ...place, cwd: outside }, 'doctor')).stdout).to.include('not in a git repository')
+  })
+
+  it('asks the chain only on request', async () => {
+    const { place } = start()
+    const rpc = await startLoopbackServer(() => 'hang up')
+    const offline = {
+      ...place,
+      env: { ...place.env, KNOS_NETWORK: 'base-sepolia', KNOS_RPC_URL: rpc.url },
+    }
+    const [unasked, asked] = await Promise.all([findings(offline), findings(offline, '--chain')]).finally(rpc.stop)
+expect(unasked).to.include({ code: 0 })
+      .and.not.have.property('network')
+    expect(asked).to.include({ code: 1, network: 'failed' })
+    
+    await knos(place, 'wallet')
+    expect(await findings(place, '--chain')).to.include({ code: 0, network: 'ok', wallet: 'ok' })
   })
 })

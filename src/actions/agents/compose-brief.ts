@@ -11,6 +11,7 @@ import { recentFacts } from '../../store/recent-facts'
 import { oneLine } from '../../text/phrases'
 import { printable } from '../../text/printable'
 import type { Reading } from '../reading/reading'
+import { type Joined, joinedFolders } from '../sharing/joined-folders'
 
 /** What a new agent should know. The lists hold just what the text had room for. */
 export type Brief = {
@@ -19,6 +20,8 @@ export type Brief = {
   presence: Presence[]
   constraints: Answer[]
   decisions: Answer[]
+  /** Joined owners, and the folders that can be asked about. */
+  teammates: Joined[]
   /** Whether anything was left out to keep within the budget. */
   truncated: boolean
 }
@@ -47,6 +50,8 @@ export function composeBrief(reading: Reading, { claims, standing, budget }: Com
   const constraints = facts(reading, 'constraint', isOwner ? [] : standing.binding)
   const decisions = facts(reading, 'decision', isOwner ? [] : standing.binding)
 
+  const teammates = joinedFolders(workspace.machine).filter(({ folders }) => folders.length > 0)
+
   const section = (title: string, lines: string[]): Section => ({
     title,
     lines: lines.map((line) => `- ${oneLine(printable(line), LINE_CHARACTERS)}`),
@@ -56,6 +61,7 @@ export function composeBrief(reading: Reading, { claims, standing, budget }: Com
     claims: section('Claimed work:', held.map(claimLine)),
     constraints: section('Standing constraints:', constraints.map(factLine)),
     decisions: section('Latest decisions:', decisions.map(factLine)),
+    teammates: section('Teammates to ask with `from`:', teammates.map(teammateLine)),
     presence: section(
       'Recently edited:',
       edits.map(({ path, by, at }) => `${path} by ${by} at ${at}`),
@@ -68,6 +74,7 @@ export function composeBrief(reading: Reading, { claims, standing, budget }: Com
     presence: edits.slice(0, sections.presence.taken),
     constraints: constraints.slice(0, sections.constraints.taken),
     decisions: decisions.slice(0, sections.decisions.taken),
+    teammates: teammates.slice(0, sections.teammates.taken),
     truncated: Object.values(sections).some(({ lines, taken }) => taken < lines.length),
   }
 }
@@ -88,6 +95,11 @@ function claimLine({ topic, by, until, paths, own }: Brief['claims'][number]): s
 
 function factLine({ id, text, source }: Answer): string {
   return `${oneLine(text, LINE_CHARACTERS - 60)} (${source.at.slice(0, 10)}, ${id})`
+}
+
+/** The names come from another machine, so they are quoted. */
+function teammateLine({ from, folders }: Joined): string {
+  return `${from}: ${folders.map(({ repo, path }) => JSON.stringify(oneLine(`${repo}/${path}`, 60))).join(', ')}`
 }
 
 /** Takes a line from each section in turn, so that a long one cannot crowd out the rest. */

@@ -11,8 +11,8 @@ const AREAS: Record<Check['area'], string> = {
   chain: 'Chain',
 }
 
-export const body: Body = async ({ context }) => {
-  const result = await doctor(context)
+export const body: Body<{ chain?: boolean }> = async ({ context, options }) => {
+  const result = await doctor(context, options)
   return outcome(
     result,
     ({ checks }, style) =>

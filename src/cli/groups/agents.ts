@@ -16,6 +16,7 @@ export function declareAgents(program: Command): void {
   program
     .command('doctor')
     .description('check the store, each source and each host')
+    .option('--chain', 'also check the network, the contract and the wallet')
     .action(run(() => import('../commands/doctor')))
   program
     .command('claim <topic...>')

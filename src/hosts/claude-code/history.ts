@@ -1,101 +1,24 @@
 import { basename, join } from 'node:path'
-import { entries, filesIn, folders } from '../disk'
-import type { History, SessionEvent } from '../history/history'
-import { logTranscript } from '../history/log'
-import { advance, callTool, digest, openScene, reading, type Scene, say, touch } from '../history/scene'
-import { textBlocks, withoutSpans } from '../history/speech'
-import { type Json, object, objects, string } from '../json'
-import { resolvePath } from '../paths'
+import { entries, filesIn, folders, statOf } from '../disk'
+import type { History } from '../history/history'
 import { claudeHome } from './home'
 
-const ownWords = withoutSpans([
-  'system-reminder',
-  'command-(?:name|message|args)',
-  'local-command-(?:stdout|stderr|caveat)',
-  'bash-(?:input|stdout|stderr)',
-  'ide_(?:opened_file|selection|diagnostics)',
-  'task-notification',
-  'teammate-message',
-  'user-prompt-submit-hook',
-  'session-start-hook',
-])
-
 export const history: History = {
-  files(machine, isIgnored): string[] {
-    return folders(join(claudeHome(machine), 'projects')).flatMap((project) => {
-      const sessions: string[] = []
-      const subagents: string[] = []
-      for (const { name, path, isFolder } of entries(project)) {
-        if (isFolder && !isIgnored(`${path}.jsonl`))
-          subagents.push(...filesIn(join(path, 'subagents'), /^agent-.*\.jsonl$/, 3))
-        else if (name.endsWith('.jsonl')) (name.startsWith('agent-') ? subagents : sessions).push(path)
-      }
-      return sessions.concat(subagents)
-    })
+  files: (machine, isIgnored) =>
+    folders(join(claudeHome(machine), 'projects'))
+      .flatMap(entries)
+      .flatMap(({ path, isFolder }) => {
+        if (!isFolder) return path.endsWith('.jsonl') ? path : []
+        return isIgnored(`${path}.jsonl`) ? [] : filesIn(join(path, 'subagents'), /^agent-.*\.jsonl$/, 3)
+      }),
+
+  // Names are random. Oldest first, so that a turn is cited from its own session and not from a fork.
+  rank(file): number {
+    const stats = statOf(file)
+    return basename(file).startsWith('agent-')
+      ? Number.MAX_SAFE_INTEGER
+      : stats?.birthtimeMs || stats?.mtimeMs || 0
   },
 
-  transcripts: (file, { machine }) => [
-    logTranscript(
-      file,
-      () => openScene(file, machine.home, { session: basename(file, '.jsonl') }),
-      interpret,
-    ),
-  ],
-}
-
-function interpret(record: Json, scene: Scene): SessionEvent[] {
-  const { type, cwd } = record
-  if (type !== 'user' && type !== 'assistant' && type !== 'attachment') return []
-  scene.session = string(record.sessionId) || scene.session
-  scene.subagent = record.isSidechain === true
-  if (string(cwd)) scene.directory = resolvePath(string(cwd))
-  advance(scene, record.timestamp)
-  if (type === 'attachment') return attachment(record, scene)
-  return type === 'user' ? user(record, scene) : assistant(record, scene)
-}
-
-function user(record: Json, scene: Scene): SessionEvent[] {
-  const blocks = textBlocks(object(record.message).content)
-  const captured = (pattern: RegExp): string[] => blocks.flatMap((block) => pattern.exec(block)?.[1] ?? [])
-  return [
-    ...prompt(record, blocks, scene),
-    ...captured(/^<bash-input>(.*)<\/bash-input>/s).flatMap((command) =>
-      callTool(scene, 'Bash', { command }),
-    ),
-    ...touch(scene, reading(captured(/^<ide_selection>.{0,80}? from (.+):$/m))),
-    ...touch(scene, reading(searchedFiles(object(record.toolUseResult)))),
-  ]
-}
-
-function prompt(record: Json, blocks: readonly string[], scene: Scene): SessionEvent[] {
-  if (record.isMeta || record.isCompactSummary) return []
-  const text = ownWords(blocks.filter((block) => !block.startsWith('[Request interrupted by user')))
-  return say(scene, 'person', keyOf(record, scene, text), text)
-}
-
-function assistant(record: Json, scene: Scene): SessionEvent[] {
-  const { content, model } = object(record.message)
-  const byHost = record.isApiErrorMessage || record.isMeta || model === '<synthetic>'
-  const text = byHost ? '' : textBlocks(content).join('\n\n')
-  const calls = objects(content).filter(({ type }) => type === 'tool_use')
-  return [
-    ...say(scene, 'assistant', keyOf(record, scene, text), text),
-    ...calls.flatMap(({ name, input }) => callTool(scene, string(name), object(input))),
-  ]
-}
-
-function attachment(record: Json, scene: Scene): SessionEvent[] {
-  const { type, prompt: typed, filename } = object(record.attachment)
-  if (type === 'queued_command') return prompt(record, textBlocks(typed), scene)
-  return type === 'opened_file_in_ide' ? [] : touch(scene, reading([filename]))
-}
-
-/** A search that prints matching lines has shown the model a part of each file. */
-function searchedFiles({ mode, content }: Json): readonly unknown[] {
-  return mode === 'content' ? (string(content).match(/^[^\s:][^:\n]{0,500}(?=:\d+:)/gm) ?? []) : []
-}
-
-/** A fork keeps the `uuid` of each record that it copies. */
-function keyOf(record: Json, scene: Scene, text: string): string {
-  return digest(string(record.uuid) || `${scene.session} ${scene.at}`, text)
+  reader: async () => (await import('./transcripts')).transcripts,
 }

@@ -4,13 +4,14 @@ import { skillIn } from '../config/skill'
 import type { Host } from '../host'
 import { string } from '../json'
 import { COMMON_DIALECT, parseCommon } from '../payloads/common-dialect'
+import { history } from './history'
 import { claudeHome } from './home'
 
 export const claudeCode: Host = {
   id: 'claude-code',
   name: 'Claude Code',
   clientName: /^claude[- ]code/i,
-  history: async () => (await import('./history')).history,
+  history,
   hooks: {
     ...COMMON_DIALECT,
     parse: (payload) => ({

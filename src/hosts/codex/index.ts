@@ -5,13 +5,14 @@ import { readSmallText } from '../disk'
 import type { Host } from '../host'
 import { string } from '../json'
 import { COMMON_DIALECT } from '../payloads/common-dialect'
+import { history } from './history'
 import { codexHome } from './home'
 
 export const codex: Host = {
   id: 'codex',
   name: 'Codex',
   clientName: /^codex/i,
-  history: async () => (await import('./history')).history,
+  history,
   hooks: {
     ...COMMON_DIALECT,
     recognises: ({ transcript_path, turn_id, tool_name }) =>

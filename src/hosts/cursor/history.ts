@@ -2,8 +2,6 @@ import { join } from 'node:path'
 import { filesIn, folders, statOf } from '../disk'
 import type { History } from '../history/history'
 import { appSettings } from '../paths'
-import { agentTranscript } from './agent-transcript'
-import { editorChats } from './editor-chats'
 
 export const history: History = {
   files: (machine) => [
@@ -14,6 +12,5 @@ export const history: History = {
     ),
   ],
 
-  transcripts: (file, { machine }) =>
-    file.endsWith('.jsonl') ? [agentTranscript(file, machine)] : editorChats(file, machine.home),
+  reader: async () => (await import('./transcripts')).transcripts,
 }

@@ -6,12 +6,13 @@ import { list } from '../json'
 import { appSettings } from '../paths'
 import { parseCommon } from '../payloads/common-dialect'
 import { jsonReply } from '../payloads/dialect'
+import { history } from './history'
 
 export const cursor: Host = {
   id: 'cursor',
   name: 'Cursor',
   clientName: /^cursor/i,
-  history: async () => (await import('./history')).history,
+  history,
   hooks: {
     sharesParent: false,
     recognises: (payload) => 'cursor_version' in payload || 'workspace_roots' in payload,

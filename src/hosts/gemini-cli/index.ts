@@ -5,13 +5,14 @@ import type { Host } from '../host'
 import { string } from '../json'
 import { COMMON_DIALECT } from '../payloads/common-dialect'
 import { jsonReply } from '../payloads/dialect'
+import { history } from './history'
 import { geminiHome } from './home'
 
 export const geminiCli: Host = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
   clientName: /^gemini/i,
-  history: async () => (await import('./history')).history,
+  history,
   hooks: {
     ...COMMON_DIALECT,
     recognises: ({ hook_event_name, transcript_path }) =>

@@ -49,10 +49,15 @@ export type Surroundings = {
   likelyDirectories: readonly string[]
 }
 
-/** How to read what one host has kept. */
+/** Yields the transcripts in a file, parents first. Each can be read until the next is asked for. */
+export type Reader = (file: string, surroundings: Surroundings) => Iterable<Transcript>
+
+/** How to find and read what one host has kept. */
 export type History = {
-  /** Returns its files, parents before subagents. It need not look for the subagents of an ignored file. */
+  /** Returns its files. Every question asks, so it need not look for the subagents of an ignored file. */
   files: (machine: Machine, isIgnored: (file: string) => boolean) => string[]
-  /** Yields the transcripts in a file, parents first. Each can be read until the next is asked for. */
-  transcripts: (file: string, surroundings: Surroundings) => Iterable<Transcript>
+  /** Puts parents before forks and subagents, lowest first, where the order of `files` does not. */
+  rank?: (file: string) => number
+  /** Loaded only when a file has changed. */
+  reader: () => Promise<Reader>
 }

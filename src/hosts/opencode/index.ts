@@ -5,13 +5,14 @@ import { skillIn } from '../config/skill'
 import { readSmallText } from '../disk'
 import type { Host } from '../host'
 import { COMMON_DIALECT } from '../payloads/common-dialect'
+import { history } from './history'
 import { pluginSource } from './plugin'
 
 export const openCode: Host = {
   id: 'opencode',
   name: 'OpenCode',
   clientName: /^opencode/i,
-  history: async () => (await import('./history')).history,
+  history,
   hooks: { ...COMMON_DIALECT, recognises: ({ opencode }) => opencode === true },
 
   setup({ env, home }, launcher): Setup {

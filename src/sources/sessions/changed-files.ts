@@ -1,10 +1,11 @@
 import { fileStamp, statOf } from '../../hosts/disk'
-import type { History } from '../../hosts/history/history'
+import type { Reader } from '../../hosts/history/history'
+import { inOrder } from '../../hosts/history/in-order'
 import { HOSTS } from '../../hosts/hosts'
 import { historyStamps } from '../../store/histories'
 import type { Workspace } from '../../store/workspace'
 
-export type ChangedFile = { host: string; history: History; file: string; stamp: string }
+export type ChangedFile = { host: string; reader: Reader; file: string; stamp: string }
 
 /**
  * Returns the history files that are new or have changed, and those that are gone. A transcript never
@@ -18,15 +19,16 @@ export async function changedFiles(
   const isIgnored = (file: string): boolean => !thorough && elsewhere.has(file)
   const changed: ChangedFile[] = []
   const unseen = new Set(thorough ? [...own.keys(), ...elsewhere.keys()] : [])
-  for (const { id: host, history: load } of HOSTS) {
-    const history = await load?.()
-    for (const file of history?.files(machine, isIgnored) ?? []) {
-      if (!history || isIgnored(file)) continue
+  for (const { id: host, history } of HOSTS) {
+    if (!history) continue
+    const stamps = new Map<string, string>()
+    for (const file of history.files(machine, isIgnored)) {
       unseen.delete(file)
-      const stamp = fileStamp(file)
-      if (stamp && stamp !== (own.get(file) ?? elsewhere.get(file)))
-        changed.push({ host, history, file, stamp })
+      const stamp = isIgnored(file) ? '' : fileStamp(file)
+      if (stamp && stamp !== (own.get(file) ?? elsewhere.get(file))) stamps.set(file, stamp)
     }
+    for (const file of inOrder(history, [...stamps.keys()]))
+      changed.push({ host, reader: await history.reader(), file, stamp: stamps.get(file) ?? '' })
   }
   return { changed, gone: [...unseen].filter((file) => !statOf(file)) }
 }

@@ -12,7 +12,7 @@ export type Stretch<Event = SessionEvent> = { events: Event[]; mark: HistoryMark
 /** Yields what is new in one history file. A file that cannot be read is noted, and stops no other. */
 export function* readFile(
   { machine, memory: { db } }: Workspace,
-  { host, history, file, stamp }: ChangedFile,
+  { host, reader, file, stamp }: ChangedFile,
   sifting: Sifting & { thorough: boolean },
 ): Generator<Stretch> {
   const blank: HistoryMark = {
@@ -28,7 +28,7 @@ export function* readFile(
   let isDatabase = true
   let isWaiting = false
   try {
-    for (const transcript of history.transcripts(file, {
+    for (const transcript of reader(file, {
       machine,
       likelyDirectories: sifting.territory.folders,
     })) {
