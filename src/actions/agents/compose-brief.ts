@@ -3,6 +3,7 @@ import { currentRules } from '../../access/sorting'
 import { type Presence, presence } from '../../claims/presence'
 import { heldBy, type Standing } from '../../claims/standing'
 import { isAbout } from '../../claims/work'
+import { marksOf } from '../../facts/marks'
 import type { Answer, Held } from '../../reply'
 import { toAnswer } from '../../search/answer'
 import type { Claim } from '../../store/claims'
@@ -84,7 +85,12 @@ function facts({ scope, scopes }: Reading, kind: string, binding: readonly Claim
   const heldPaths = binding.flatMap(({ paths }) => paths)
   return scopes
     .map((each) => (each === scope ? withoutHeld(each, heldPaths) : each))
-    .flatMap((each) => recentFacts(each, kind, MOST_FACTS).map((fact) => toAnswer(each, fact)))
+    .flatMap((each) =>
+      recentFacts(each, kind, MOST_FACTS).map((fact) => ({
+        ...toAnswer(each, fact),
+        ...marksOf(each, fact),
+      })),
+    )
     .filter(({ text }) => !binding.some((claim) => isAbout(claim, text)))
     .sort((a, b) => Date.parse(b.source.at) - Date.parse(a.source.at))
 }
@@ -93,8 +99,9 @@ function claimLine({ topic, by, until, paths, own }: Brief['claims'][number]): s
   return `"${topic}" is held by ${own ? 'you' : by} until ${until}${paths.length > 0 ? `: ${paths.join(', ')}` : ''}`
 }
 
-function factLine({ id, text, source }: Answer): string {
-  return `${oneLine(text, LINE_CHARACTERS - 60)} (${source.at.slice(0, 10)}, ${id})`
+function factLine({ id, text, source, stale, conflictsWith }: Answer): string {
+  const doubt = stale ? ', may be out of date' : conflictsWith?.length ? ', disputed' : ''
+  return `${oneLine(text, LINE_CHARACTERS - 60)} (${source.at.slice(0, 10)}, ${id}${doubt})`
 }
 
 /** The names come from another machine, so they are quoted. */

@@ -35,8 +35,7 @@ function transcript(file: string, machine: Machine, depth: number): Transcript {
 /** A fork that holds only its new turns still knows every file that its parent had seen. */
 function inherited({ continues, session, at }: Rollout, machine: Machine, depth: number): Touch[] {
   const touches = new Map<string, Touch>()
-  for (const parent of findRollouts(machine)
-    .filter((file) => basename(file).includes(continues)))
+  for (const parent of findRollouts(machine).filter((file) => basename(file).includes(continues)))
     for (const { events } of transcript(parent, machine, depth + 1).read())
       for (const event of events)
         if (event.type === 'touch' && event.at <= at)
