@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs'
+import { cpus } from 'node:os'
+import { resolve } from 'node:path'
+import type { Row } from './support/row'
+
+type Suite = { takes: string; load: () => Promise<{ run(paths: string[]): Promise<Row[]> }> }
+
+const SUITES: Record<string, Suite> = {
+  longmemeval: { takes: '<longmemeval_s.json or .jsonl[.gz]>', load: () => import('./suites/longmemeval') },
+  knowl: { takes: '<retrieval-suite.json>', load: () => import('./suites/knowl') },
+  why: { takes: '<questions.jsonl> <repo>', load: () => import('./suites/why') },
+  nothing: { takes: '<repo>...', load: () => import('./suites/nothing') },
+  speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
+  scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
+}
+
+async function main([name = '', ...args]: string[]): Promise<void> {
+  const suite = SUITES[name]
+  if (!suite || (args.length === 0 && suite.takes.startsWith('<'))) {
+    const usage = Object.entries(SUITES).map(([each, { takes }]) => `  npm run bench -- ${each} ${takes}`)
+    console.error(`Name a suite and its data:\n${usage.join('\n')}`)
+    process.exitCode = 1
+    return
+  }
+  const paths = args.map((arg) => (/[\\/.]/.test(arg) && existsSync(arg) ? resolve(arg) : arg))
+  const rows = await (await suite.load()).run(paths)
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`)
+  console.log('| Work | knos | Baseline |\n|---|---|---|')
+  for (const { work, knos, baseline = '' } of rows) console.log(`| ${work} | ${knos} | ${baseline} |`)
+}
+
+main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(error)
+  process.exitCode = 1
+})

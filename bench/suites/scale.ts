@@ -1,0 +1,75 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { grouped } from '../../src/text/phrases'
+import { isStopWord } from '../../src/text/stop-words'
+import { appendRecords } from '../../test/support/sessions'
+import { questionOn, textMaker } from '../support/made-up-text'
+import { PlainFts } from '../support/plain-fts'
+import type { Row } from '../support/row'
+import { scratchPlace, search, withAgent } from '../support/subject'
+import { against, race, timePoint } from '../support/timing'
+
+const TURNS_PER_SESSION = 100
+const WORDS_PER_TURN = 30
+
+/** Reads ever more session turns, with the word frequencies of a repo, and times warm searches over them. */
+export async function run([repo = '', ...sizes]: string[]): Promise<Row[]> {
+  const text = textMaker(repo)
+  const turn = (number: number): string => text(number, WORDS_PER_TURN)
+  const rows: Row[] = []
+  for (const size of sizes.length > 0 ? sizes.map(Number) : [100_000, 1_000_000]) {
+    const place = scratchPlace()
+    for (let first = 0; first < size; first += TURNS_PER_SESSION) writeSession(place, first, turn)
+    const { seconds, megabytes } = timePoint(place)
+    rows.push({
+      work: `First \`point\`, ${grouped(size)} turns`,
+      knos: `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`,
+    })
+
+    const plain = new PlainFts(numbered(size, turn), join(place.home, 'plain.db'))
+    const question = (round: number): string => questionOn(turn((round * 7919) % size))
+    // With its stop words the bare query would match nearly every row, and be too easy to beat.
+    const keywords = (round: number): string =>
+      question(round)
+        .split(/\W/)
+        .filter((word) => !isStopWord(word.toLowerCase()))
+        .join(' ')
+    const times = await withAgent(place, (agent) =>
+      race(
+        100,
+        (round) => search(agent, question(round)),
+        (round) => plain.search(keywords(round), 5),
+      ),
+    )
+    rows.push(against(`Warm \`search\`, ${grouped(size)} passages`, 'bare FTS5', times))
+    rmSync(place.home, { recursive: true })
+  }
+  return rows
+}
+
+function* numbered(size: number, turn: (number: number) => string): Generator<string> {
+  for (let number = 0; number < size; number++) yield turn(number)
+}
+
+function writeSession(
+  { home, cwd }: { home: string; cwd: string },
+  first: number,
+  turn: (number: number) => string,
+): void {
+  const records = Array.from({ length: TURNS_PER_SESSION }, (_, step) => {
+    const [number, role] = [first + step, step % 2 === 0 ? 'user' : 'assistant']
+    const timestamp = new Date(Date.UTC(2026, 0) + number * 1000).toISOString()
+    return {
+      type: role,
+      uuid: `turn-${number}`,
+      sessionId: `session-${first}`,
+      cwd,
+      timestamp,
+      message: { role, content: [{ type: 'text', text: turn(number) }] },
+    }
+  })
+  appendRecords(
+    join(home, '.claude/projects', cwd.replace(/[^a-zA-Z0-9]/g, '-'), `session-${first}.jsonl`),
+    ...records,
+  )
+}
