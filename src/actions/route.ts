@@ -27,8 +27,8 @@ export async function route(
     tool: 'route',
     subject: goal,
     extra: { limit: asked },
-    answer: ({ scopes }) => {
-      const { files, answers } = routeTo(scopes, { goal, limit, now: context.machine.now() })
+    answer: ({ scope }) => {
+      const { files, answers } = routeTo(scope, { goal, limit, now: context.machine.now() })
       return { ...replyWith(answers, 'No file in memory bears on that.'), ...(files.length > 0 && { files }) }
     },
   })

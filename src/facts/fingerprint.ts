@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { blobOf, namesOf, seesBlob, symbolsNamed, symbolsOfFile } from '../store/code-map'
 import type { Fingerprint } from '../store/facts'
 import type { Passage } from '../store/passage'
@@ -20,7 +19,9 @@ function linesOf(scope: Scope, path: string): Line[] {
 }
 
 const textOf = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n')
-const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24)
+/** Loaded on first use: every question comes through this module, and few have anything to hash. */
+const hashOf = (text: string): string =>
+  process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 24)
 const between = (lines: readonly Line[], { from, to }: Range): Line[] =>
   lines.filter(({ number }) => number >= from && number <= to)
 

@@ -1,5 +1,6 @@
 import { isDocument } from '../repo/file-roles'
 import { type Change, recentChanges, visibleFiles } from '../store/code-map'
+import { Matcher } from '../store/match'
 import type { Passage } from '../store/passage'
 import type { Scope } from '../store/scope'
 import { counted, oneLine } from '../text/phrases'
@@ -20,6 +21,8 @@ export type Leads = {
   history: Ranked[]
 }
 
+/** Ticket numbers and labels such as "feat:" say nothing of where the work is. */
+const BOOKKEEPING = /#\d+\b|^(?:feat|fix|chore|refactor|perf|style)(?=[(!:])/gi
 const CODE_HITS = 60
 const HISTORY_HITS = 30
 const RECENT_COMMITS = 300
@@ -28,21 +31,25 @@ const COMMITS_PER_SEED = 100
 const SWEEP = 20
 
 /** Returns what the one search pipeline finds for a goal, in code and in what was said and done before. */
-export function findLeads(scopes: readonly Scope[], goal: string, now: number): Leads {
-  const [scope] = scopes as [Scope]
-  const rank = (question: string, kinds: Passage['kind'][], limit: number): Ranking =>
-    rankPassages([scope], { question, limit, now, filter: { kinds } })
-  let question = goal
-  let code = rank(question, ['file', 'symbol'], CODE_HITS)
-  if (code.ranked.length === 0) {
-    // Unlike a question, a goal often names something that does not exist yet.
-    const words = tokensOf(goal).filter((token) => stemsOf(token).length > 0)
-    const known = words.filter((token) => stemsOf(token).some((stem) => code.weights.has(stem)))
-    if (known.length * 2 >= words.length) question = known.join(' ')
-    if (question !== goal) code = rank(question, ['file', 'symbol'], CODE_HITS)
+export function findLeads(scope: Scope, goal: string, now: number): Leads {
+  const task = goal.replace(BOOKKEEPING, ' ')
+  const rank = (kinds: Passage['kind'][], limit: number): Ranking => {
+    const search = { limit, now, filter: { kinds } }
+    const ranking = rankPassages([scope], { ...search, question: task })
+    const question = ranking.ranked.length === 0 && familiarPart(scope, task)
+    return question ? rankPassages([scope], { ...search, question }) : ranking
   }
-  const history = rank(question, ['commit', 'session', 'fact'], HISTORY_HITS).ranked
-  return { scope, files: new Set(visibleFiles(scope)), weights: code.weights, code: code.ranked, history }
+  const { ranked: code, weights } = rank(['file', 'symbol'], CODE_HITS)
+  const history = rank(['commit', 'session', 'fact'], HISTORY_HITS).ranked
+  return { scope, files: new Set(visibleFiles(scope)), weights, code, history }
+}
+
+/** Unlike a question, a goal often names what does not exist yet. Returns the rest, if that is at least half of it. */
+function familiarPart(scope: Scope, goal: string): string | undefined {
+  const matcher = new Matcher([scope])
+  const words = tokensOf(goal).filter((token) => stemsOf(token).length > 0)
+  const known = words.filter((token) => stemsOf(token).every((stem) => matcher.knows(stem)))
+  return known.length >= Math.max(2, words.length / 2) ? known.join(' ').toLowerCase() : undefined
 }
 
 type Vote = [path: string, strength: number, reason: string]

@@ -27,7 +27,7 @@ export type Route = {
 export type RouteSearch = { goal: string; limit: number; now: number }
 
 /** Fitted on past commits of real repos: see the route benchmark. */
-export const WEIGHTS = { text: 1, name: 0.4, history: 0.8, activity: 0.5, coChange: 0.6, imports: 0.2 }
+const WEIGHTS = { text: 1, name: 0.4, history: 0.8, activity: 0.5, coChange: 0.6, imports: 0.2 }
 /** How many of the best files have their neighbours considered. */
 const SEEDS = 3
 /** A file with less than this share of the best score is only padding. */
@@ -37,8 +37,8 @@ const MOST_REASONS = 2
 type Weighted = readonly [signal: Signal, weight: number]
 
 /** Returns the files that work on a goal will most likely need, each with why. */
-export function routeTo(scopes: readonly Scope[], { goal, limit, now }: RouteSearch): Route {
-  const leads = findLeads(scopes, goal, now)
+export function routeTo(scope: Scope, { goal, limit, now }: RouteSearch): Route {
+  const leads = findLeads(scope, goal, now)
   if (leads.code.length + leads.history.length === 0) return { files: [], answers: [] }
   const direct: Weighted[] = [
     [byText(leads), WEIGHTS.text],
