@@ -60,7 +60,13 @@ function describePath(scope: Scope, path: string, files: string[]): Description 
   const prefix = path === '.' ? '' : `${path}/`
   const inside = files.filter((file) => file.startsWith(prefix))
   const readme = inside.find((file) => /^readme\b[^/]*$/i.test(file.slice(prefix.length)))
-  const [start] = chunksOfFile(scope, isFile ? path : (readme ?? path))
+  const symbols = symbolsOfFile(scope, path)
+  const [chunk] = chunksOfFile(scope, isFile ? path : (readme ?? path))
+  // A licence header says nothing of what the file is for.
+  const start =
+    (/copyright|SPDX-/i.test(chunk?.text.slice(0, 300) ?? '') &&
+      symbols.find(({ subkind }) => subkind !== 'variable')) ||
+    chunk
   return withinLimits({
     thing: { kind: isFile ? 'file' : 'folder', name: path, path },
     answers: [
@@ -68,7 +74,7 @@ function describePath(scope: Scope, path: string, files: string[]): Description 
       ...citeFacts(scope, facts),
       ...latestCommits(scope, names),
     ],
-    outline: symbolsOfFile(scope, path).map(toEntry),
+    outline: symbols.map(toEntry),
     contents: [...new Set(inside.map((file) => prefix + file.slice(prefix.length).replace(/\/.*/s, '/')))],
     ...neighbours(scope, path, files),
   })

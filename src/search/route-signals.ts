@@ -94,7 +94,7 @@ export function byText({ code, weights }: Leads): Signal {
 export function byName({ files, weights }: Leads): Signal {
   const named = [...files].map((path) => ({
     path,
-    terms: [...new Set(stemsOf(path))].filter((stem) => weights.has(stem)),
+    terms: [...new Set(stemsOf(path.replace(/(?<=\w)\.\w+$/, '')))].filter((stem) => weights.has(stem)),
   }))
   const counts = new Map<string, number>()
   for (const term of named.flatMap(({ terms }) => terms)) counts.set(term, (counts.get(term) ?? 0) + 1)

@@ -18,7 +18,7 @@ describe('the facts commands', () => {
     expect(await say('facts', 'timeline', old.id)).to.match(
       /Heroku.*Superseded.*restored.*Fly\.io.*Evidence: docs\/plan\.md/s,
     )
-    expect(await say('facts')).to.match(/^docs\/plan\.md\n {2}The site.*May conflict.*general/s)
+    expect(await say('facts', 'list')).to.match(/^docs\/plan\.md\n {2}The site.*May conflict.*general/s)
     expect(await say('facts', 'approve', old.id)).to.include('no share covers it')
   })
 

@@ -124,6 +124,14 @@ describe('export and import', () => {
     ])
   })
 
+  it('reads JSON Lines that were pasted with a fence, a comment or a loosely written time', async () => {
+    const { owner } = scratchProject(FILES)
+    await importFacts(owner, {
+      content: '```json\n# mine\n{"text": "Pelicans", "at": "2026-01-02 03:04:05+0100"}\n```',
+    })
+    expect((await listFacts(owner)).facts[0]).to.include({ text: 'Pelicans', at: '2026-01-02T02:04:05Z' })
+  })
+
   it('imports nothing from a file with a bad line, and names the line', async () => {
     const { owner } = scratchProject(FILES)
     for (const [line, problem] of [

@@ -32,8 +32,7 @@ export async function importFacts(
 ): Promise<ImportFactsResult> {
   requireOwner(context, 'import facts')
   checkLimit('The file', content.length, LIMITS.importBytes)
-  const text = content.replace(/^\ufeff/, '')
-  const lines: FactLine[] = /^\s*(\{|\[\s*\{)/.test(text) ? readJsonLines(text) : readMarkdown(text)
+  const lines = readFacts(content.replace(/^\ufeff/, ''))
   const workspace = workspaceOf(context)
   const { repo } = workspace
   const purged = loadPurged(workspace)
@@ -67,4 +66,9 @@ export async function importFacts(
     for (const name of ['imported', 'retired', 'conflicts'] as const) total[name] += merged[name]
   }
   return { ...total, skipped: lines.length - total.imported }
+}
+
+function readFacts(text: string): FactLine[] {
+  const bullets = /^\s*(\{|\[\s*\{)/.test(text) ? [] : readMarkdown(text)
+  return bullets.length === 0 && /^[ \t[]*\{/m.test(text) ? readJsonLines(text) : bullets
 }

@@ -6,7 +6,7 @@ export function declareFacts(program: Command): void {
     .command('facts')
     .description('keep facts true: list, timeline, conflicts, check, export and more')
   facts
-    .command('list', { isDefault: true })
+    .command('list')
     .description('list the current facts by topic')
     .option('--kind <kind>', 'only decision, constraint, procedure, pitfall, state or fact')
     .option('--path <path>', 'only what rests on this file or folder')

@@ -11,7 +11,10 @@ import { toFact } from '../record'
 const textUpTo = (length: number): z.ZodMiniString =>
   z.string().check(z.trim(), z.minLength(1), z.maxLength(length))
 const name = textUpTo(LIMITS.nameCharacters)
-const time = z.union([z.iso.datetime({ offset: true }), z.iso.date()])
+const time = z.string().check(
+  z.regex(/^\d{4}-\d\d-\d\d/),
+  z.refine((typed) => Date.parse(typed) >= 0),
+)
 const count = z.int().check(z.positive())
 
 const fingerprint = z.object({
@@ -89,7 +92,8 @@ export function toJsonLine(scope: Scope, passage: Passage, personal: boolean): s
 /** Returns the facts of a JSON Lines file. Throws at the first bad line, and names it. */
 export function readJsonLines(content: string): FactLine[] {
   return content.split(/\r\n?|\n/).flatMap((line, at) => {
-    if (!line.trim()) return []
+    // Blank lines, comments, and the fence around text that was pasted from a chat.
+    if (/^\s*($|#|\/\/|```)/.test(line)) return []
     const refuse = (problem: string): KnosError =>
       new KnosError('bad_import', `Line ${at + 1} ${problem}, so nothing was imported.`, {
         hint: 'Each line must be one JSON object with a "text", as `knos facts export` writes them.',
@@ -100,7 +104,7 @@ export function readJsonLines(content: string): FactLine[] {
         typeof value === 'string' ? value.toWellFormed() : (value ?? undefined),
       )
     } catch {
-      throw refuse('is not valid JSON')
+      throw refuse(line.trim() === '[' ? 'starts an array, not one object a line' : 'is not valid JSON')
     }
     const { data, error } = factLine.safeParse(parsed)
     if (data) return data

@@ -1,5 +1,6 @@
 import { checkLimit, LIMITS } from '../../limits'
 import { oneLine } from '../../text/phrases'
+import { printable } from '../../text/printable'
 import { FACT_KINDS } from '../kinds'
 import { byTopic, type Fact } from '../record'
 import type { FactLine } from './json-lines'
@@ -46,8 +47,7 @@ export function readMarkdown(content: string): FactLine[] {
 }
 
 function readItems(content: string): Item[] {
-  const lines = content
-    .replace(/\r\n?/g, '\n')
+  const lines = printable(content.replace(/\r\n?/g, '\n'))
     .replace(/^---\n(?=\w+:)[\s\S]*?\n---\n/, '')
     .replace(/^[ \t]*<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm, '')
     .split('\n')
