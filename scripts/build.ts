@@ -1,13 +1,13 @@
 import { mkdirSync, rmSync } from 'node:fs'
-import { bundle, bundleHook } from './bundle'
+import { bundle } from './bundle'
 import { copyGrammars } from './grammars'
+import { writePacks } from './packs'
 
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true })
   mkdirSync('dist/assets', { recursive: true })
   copyGrammars('dist/assets/grammars')
-  await bundle('dist')
-  await bundleHook('dist')
+  writePacks('dist', await bundle('dist'))
 }
 
 main().catch((error: unknown) => {

@@ -1,42 +1,46 @@
 import { writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { build, type Plugin, transform } from 'esbuild'
+import { build, type Metafile, type Plugin, transform } from 'esbuild'
 
-/** Left to Node: these load native code or files from their own folder, or may be absent. */
-const EXTERNAL = ['better-sqlite3', 'web-tree-sitter', '@virtuals-protocol/acp-node-v2']
+/** Left to Node: these load files from their own folder, or may be absent. */
+const EXTERNAL = ['*.node', 'web-tree-sitter', '@virtuals-protocol/acp-node-v2']
 
-const HOOK_APART: Plugin = {
-  name: 'hook-apart',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\/hooks\/run$/ }, () => ({ path: './hook.js', external: true })),
-}
+/** Stand-ins for two imports that cost every command several milliseconds, by who imports them. */
+const SHORTCUTS = [
+  // It would search a dozen folders for the addon. package.json pins the version, so both halves match.
+  {
+    importer: 'better-sqlite3',
+    name: 'bindings',
+    code: "() => require('better-sqlite3/build/Release/better_sqlite3.node')",
+  },
+  // It is needed only to run a subcommand that is another program.
+  {
+    importer: 'commander',
+    name: 'node:child_process',
+    code: "{ spawn: (...args) => require('child_process').spawn(...args) }",
+  },
+]
 
-/** The hook runs before every edit, and one file loads in a fraction of the time of thirty chunks. */
-export async function bundleHook(outdir: string): Promise<void> {
-  await build({
-    entryPoints: { hook: 'src/hooks/run.ts' },
-    outdir,
-    bundle: true,
-    format: 'cjs',
-    platform: 'node',
-    target: 'node20',
-    mainFields: ['module', 'main'],
-    external: EXTERNAL,
-    supported: { 'dynamic-import': false },
-    minifyWhitespace: true,
-    lineLimit: 200,
-    sourcemap: true,
-    sourcesContent: false,
-  })
+const shortcuts: Plugin = {
+  name: 'shortcuts',
+  setup({ onResolve, onLoad }) {
+    for (const { importer, name, code } of SHORTCUTS) {
+      const [filter, namespace] = [new RegExp(`^${name}$`), 'shortcut']
+      onResolve({ filter }, (asked) =>
+        asked.importer.includes(importer) ? { path: name, namespace } : undefined,
+      )
+      onLoad({ filter, namespace }, () => ({ contents: `module.exports = ${code}` }))
+    }
+  },
 }
 
 /**
- * Bundles the bin and the library into chunks that load on first use. esbuild splits only ES modules,
- * and Node starts CommonJS sooner, so each chunk is converted afterwards.
+ * Bundles the bin and the library into chunks that load on first use, and returns what is in each.
+ * esbuild splits only ES modules, and Node starts CommonJS sooner, so each chunk is converted afterwards.
  */
-export async function bundle(outdir: string): Promise<void> {
-  const { outputFiles } = await build({
-    entryPoints: { knos: 'src/cli/bin.ts', index: 'src/index.ts' },
+export async function bundle(outdir: string): Promise<Metafile> {
+  const { outputFiles, metafile } = await build({
+    entryPoints: { main: 'src/cli/main.ts', index: 'src/index.ts' },
     outdir,
     bundle: true,
     splitting: true,
@@ -45,9 +49,10 @@ export async function bundle(outdir: string): Promise<void> {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: EXTERNAL,
-    plugins: [HOOK_APART],
+    plugins: [shortcuts],
     sourcemap: 'inline',
     sourcesContent: false,
+    metafile: true,
     write: false,
   })
   await Promise.all(
@@ -61,9 +66,18 @@ export async function bundle(outdir: string): Promise<void> {
         sourcemap: 'external',
         sourcesContent: false,
       })
-      const mode = basename(path) === 'knos.js' ? 0o755 : 0o644
-      writeFileSync(path, `${code}//# sourceMappingURL=${basename(path)}.map\n`, { mode })
+      writeFileSync(path, `${code}//# sourceMappingURL=${basename(path)}.map\n`)
       writeFileSync(`${path}.map`, map)
     }),
   )
+  // Apart from the rest, so that it needs no chunk of its own.
+  await build({
+    entryPoints: { knos: 'src/cli/launch.ts' },
+    outdir,
+    format: 'cjs',
+    bundle: true,
+    platform: 'node',
+    sourcemap: true,
+  })
+  return metafile
 }

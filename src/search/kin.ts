@@ -25,29 +25,23 @@ const IRREGULAR = `
   person people, run ran, see saw seen, sell sold, send sent, spend spent, take took taken, throw threw thrown,
   write wrote written, index indices`
 
-let kin: Map<string, Map<string, number>> | undefined
+const TABLES = [
+  [SYNONYMS, 0.6],
+  [SHORT_FORMS, 0.9],
+  [IRREGULAR, 0.9],
+] as const
+const GROUPS = TABLES.flatMap(([table, nearness]) => table.split(',').map((group) => ({ group, nearness })))
 
 /** Returns the stems that may stand for this one, each with how nearly it means the same, from 0 to 1. */
-export function kinOf(stem: string): ReadonlyMap<string, number> {
-  kin ??= link([
-    [SYNONYMS, 0.6],
-    [SHORT_FORMS, 0.9],
-    [IRREGULAR, 0.9],
-  ])
+export function kinOf(stem: string): Map<string, number> {
   // The stemmer leaves these endings on: ownership, membership, likelihood.
   const root = /^(.{4,})(?:ship|hood)$/.exec(stem)?.[1]
-  return kin.get(stem) ?? new Map(root ? [[stemmer(root), 0.9]] : [])
-}
-
-function link(tables: readonly (readonly [string, number])[]): Map<string, Map<string, number>> {
-  const links = new Map<string, Map<string, number>>()
-  for (const [table, nearness] of tables)
-    for (const group of table.split(',')) {
-      const stems = group.trim().split(/\s+/).map(stemmer)
-      for (const stem of stems) {
-        const others = stems.filter((other) => other !== stem).map((other) => [other, nearness] as const)
-        links.set(stem, new Map([...(links.get(stem) ?? []), ...others]))
-      }
-    }
-  return links
+  const kin = new Map(root ? [[stemmer(root), 0.9]] : [])
+  // A stem keeps all but its last letter from the word, which spares stemming every group.
+  const start = ` ${stem.slice(0, Math.max(2, stem.length - 1))}`
+  for (const { group, nearness } of GROUPS) {
+    const stems = group.includes(start) ? group.trim().split(/\s+/).map(stemmer) : []
+    if (stems.includes(stem)) for (const other of stems) if (other !== stem) kin.set(other, nearness)
+  }
+  return kin
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 const [command, ...args] = process.argv.slice(2)
 // A hook runs before every edit, so it skips the parser and everything that the parser loads.
 if (command === 'hook' && !args.includes('--help') && !args.includes('-h'))
