@@ -1,13 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
-import type { RouteResult } from '../../src/actions/route'
-import type { Reply } from '../../src/reply'
-import { knosJson } from '../../test/support/cli'
+import { ask, createContext, point, route } from '../../src'
 import type { ScratchRepo } from '../../test/support/repo'
+import { scratchMachine } from '../../test/support/scratch'
 import { branchlessCopy, pastCommits } from '../support/past-commits'
 import { PlainFts } from '../support/plain-fts'
 import { percent, type Row } from '../support/row'
-import { scratchPlace } from '../support/subject'
 
 const COMMITS = 100
 const TOP = 5
@@ -17,29 +15,21 @@ export async function run(sources: string[]): Promise<Row[]> {
   const rows: Row[] = []
   for (const source of sources.map((path) => resolve(path))) {
     const copy = branchlessCopy(source)
-    const place = scratchPlace(copy.root)
+    const context = createContext({ cwd: copy.root, machine: scratchMachine() })
     const commits = pastCommits(source, COMMITS)
     const recall = { route: 0, search: 0, plain: 0 }
     for (const { parent, goal, gold } of commits) {
       copy.git('checkout', '-q', '--detach', parent)
       const score = (paths: string[]): number =>
         [...new Set(paths)].slice(0, TOP).filter((path) => gold.includes(path)).length / gold.length
-      await knosJson(place, 'point')
-      // The leading space keeps a subject that starts with a dash from being read as a flag.
-      const routed: RouteResult = await knosJson(place, 'route', ` ${goal}`)
-      const asked: Reply = await knosJson(
-        place,
-        'ask',
-        ` ${goal}`,
-        '--source',
-        'file,symbol',
-        '--limit',
-        '60',
-      )
+      await point(context, {})
+      const routed = await route(context, { goal })
+      const asked = await ask(context, { question: goal, sources: ['file', 'symbol'], limit: 60 })
       recall.route += score(routed.files?.map(({ path }) => path) ?? [])
       recall.search += score(asked.answers.flatMap(({ paths }) => paths))
       recall.plain += score(byWholeFiles(copy, goal))
     }
+    context.close()
     const share = (name: keyof typeof recall): string => percent(recall[name], commits.length)
     rows.push({
       work: `route, ${commits.length} commits of ${basename(source)}: share of the changed files in the top ${TOP}`,

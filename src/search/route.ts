@@ -26,8 +26,8 @@ export type Route = {
 
 export type RouteSearch = { goal: string; limit: number; now: number }
 
-/** Fitted on past commits of real repos: see the route benchmark. */
-const WEIGHTS = { text: 1, name: 0.4, history: 0.8, activity: 0.5, coChange: 0.6, imports: 0.2 }
+/** Fitted on real repos, on the hundred commits before those that the route benchmark scores. */
+const WEIGHTS = { text: 1, name: 0.5, history: 0.6, activity: 0.5, coChange: 0.6, imports: 0.2 }
 /** How many of the best files have their neighbours considered. */
 const SEEDS = 3
 /** A file with less than this share of the best score is only padding. */
