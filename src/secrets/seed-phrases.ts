@@ -35,5 +35,8 @@ function isPhrase(words: string[]): boolean {
   if (words.length < SHORTEST_PHRASE) return false
   // Neither the word list itself nor a few words over and over, such as a table of true and false, is a phrase.
   const isWordList = words.length > 24 && words.every((word, at) => word >= (words[at - 1] ?? ''))
-  return !isWordList && new Set(words).size >= SHORTEST_PHRASE - 3
+  // The well-known test phrases repeat one word up to the last, and open real wallets all the same.
+  const isTestPhrase =
+    words.length % SHORTEST_PHRASE === 0 && words.indexOf(words.at(-1) ?? '') === words.length - 1
+  return !isWordList && (isTestPhrase || new Set(words).size >= SHORTEST_PHRASE - 3)
 }

@@ -132,6 +132,14 @@ describe('export and import', () => {
     expect((await listFacts(owner)).facts[0]).to.include({ text: 'Pelicans', at: '2026-01-02T02:04:05Z' })
   })
 
+  it('rests an imported fact on the files that it cites, and drops a link that has a password', async () => {
+    const { owner } = scratchProject(FILES)
+    const cited = { kind: 'file', ref: '.env:1-2' }
+    const evidence = [cited, { kind: 'url', ref: `https://ci:${'hunter'}2@ci.test/1` }]
+    await importFacts(owner, { content: JSON.stringify({ text: 'Pelicans', evidence }) })
+    expect((await listFacts(owner)).facts[0]).to.deep.include({ paths: ['.env'], evidence: [cited] })
+  })
+
   it('imports nothing from a file with a bad line, and names the line', async () => {
     const { owner } = scratchProject(FILES)
     for (const [line, problem] of [

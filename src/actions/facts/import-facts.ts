@@ -4,7 +4,9 @@ import { readMarkdown } from '../../facts/formats/markdown'
 import { type Incoming, mergeFacts } from '../../facts/merge'
 import { checkLimit, LIMITS } from '../../limits'
 import { resolveRepoPath } from '../../repo/paths'
+import { findCredentials } from '../../secrets/find-credentials'
 import { loadPurged } from '../../sources/purge-marks'
+import type { StoredEvidence } from '../../store/facts'
 import { type Context, requireOwner, workspaceOf } from '../context'
 import { factShelf } from './shelf'
 
@@ -51,10 +53,11 @@ export async function importFacts(
     const incoming: Incoming[] = []
     for (const line of batch) {
       const { text, kind = 'fact', about, key } = line
-      const evidence = (line.evidence ?? []).map((each) =>
-        isPersonal ? { ...each, fingerprint: undefined } : each,
+      const safe = await withoutCredentials(line.evidence ?? [])
+      const evidence = safe.map((each) => (isPersonal ? { ...each, fingerprint: undefined } : each))
+      const cited = safe.flatMap(({ kind, ref, fingerprint }) =>
+        kind === 'file' || kind === 'symbol' ? (fingerprint?.path ?? ref.replace(/#.*|:[\d-]+$/, '')) : [],
       )
-      const cited = (line.evidence ?? []).flatMap(({ fingerprint }) => fingerprint?.path ?? [])
       const paths = [...(line.paths ?? []), ...cited].map(toPath)
       const at = Math.min(now, line.at === undefined ? now : Date.parse(line.at))
       incoming.push({
@@ -71,4 +74,10 @@ export async function importFacts(
 function readFacts(text: string): FactLine[] {
   const bullets = /^\s*(\{|\[\s*\{)/.test(text) ? [] : readMarkdown(text)
   return bullets.length === 0 && /^[ \t[]*\{/m.test(text) ? readJsonLines(text) : bullets
+}
+
+/** A fact is private for its words and paths, not its links, so a link with a password in it is dropped. */
+async function withoutCredentials(evidence: readonly StoredEvidence[]): Promise<StoredEvidence[]> {
+  const found = await Promise.all(evidence.map(({ ref }) => findCredentials(ref)))
+  return evidence.filter((_, at) => found[at]?.length === 0)
 }
