@@ -2,11 +2,13 @@ import { mkdirSync, rmSync } from 'node:fs'
 import { bundle } from './bundle'
 import { copyGrammars } from './grammars'
 import { writePacks } from './packs'
+import { buildPage } from './page'
 
 async function main(): Promise<void> {
   rmSync('dist', { recursive: true, force: true })
   mkdirSync('dist/assets', { recursive: true })
   copyGrammars('dist/assets/grammars')
+  await buildPage('dist/assets/view')
   writePacks('dist', await bundle('dist'))
 }
 

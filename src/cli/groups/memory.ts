@@ -61,4 +61,10 @@ export function declareMemory(program: Command): void {
     .command('status')
     .description('show the five tiers, sources, claims and shares')
     .action(run(() => import('../commands/status')))
+  program
+    .command('view')
+    .description('show the memory and its grants in a browser')
+    .option('--no-open', 'only print the link')
+    .option('--port <port>', 'the loopback port to use (default: any free one)', Number)
+    .action(run(() => import('../commands/view')))
 }

@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { expect } from 'chai'
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core'
+import type { Place } from '../support/cli'
+import { cleanEnv, scratchDir } from '../support/scratch'
+import { startView } from '../support/view'
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
+const OFFLINE = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+]
+
+/** Would show as an element, and set a flag, were it ever parsed. It has no slash, so it can name a file. */
+export const MARKUP = '<img src=x onerror="window.parsed=true">'
+
+let browser: Browser
+let cleanUps: (() => Promise<unknown>)[] = []
+
+before(async () => {
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  const executablePath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
+  if (!executablePath) throw new Error(`These tests need one of ${NAMES.join(', ')} on PATH.`)
+  browser = await chromium.launch({ executablePath, args: OFFLINE, env: cleanEnv(scratchDir('browser')) })
+})
+
+after(() => browser?.close())
+
+afterEach(async () => {
+  const running = cleanUps.map((cleanUp) => cleanUp())
+  cleanUps = []
+  await Promise.allSettled(running)
+  await Promise.all(running)
+})
+
+/**
+ * Runs `knos view` and opens it at a view. When the test ends, the page must have thrown nothing, broken
+ * no policy, asked no other origin for anything, and parsed no remembered text.
+ */
+export async function openView(place: Place, hash: string, options: BrowserContextOptions = {}) {
+  const view = await startView(place)
+  const page = await browser.newPage(options)
+  const faults: string[] = []
+  const requests: string[] = []
+  page.setDefaultTimeout(20_000)
+  page.on('pageerror', (error) => faults.push(error.message))
+  page.on('console', (message) => {
+    if (message.type() === 'error' && !message.text().includes('ERR_CONNECTION_REFUSED'))
+      faults.push(message.text())
+  })
+  page.on('request', (request) => requests.push(request.url()))
+  cleanUps.push(async () => {
+    const parsed = await page.evaluate('window.parsed ?? document.querySelector("img[src=x]") !== null')
+    await page.close()
+    await view.stop()
+    const outside = requests.filter((url) => !url.startsWith(view.url) && !url.startsWith('data:'))
+    expect({ faults, parsed, outside }).to.eql({ faults: [], parsed: false, outside: [] })
+  })
+  await page.goto(`${view.url}#${hash}`)
+  await page.locator('main > *').waitFor()
+  return { page, requests, stop: view.stop }
+}
+
+/** Waits until each text is to be seen there. */
+export async function sees(within: Page | Locator, ...texts: (string | RegExp)[]) {
+  for (const text of texts) await within.getByText(text).filter({ visible: true }).first().waitFor()
+}
+
+export function press(within: Page | Locator, name: string | RegExp) {
+  return within.getByRole('button', { name, exact: true }).click()
+}
+
+export function region(page: Page, name: string) {
+  return page.getByRole('region', { name, exact: true })
+}

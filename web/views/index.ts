@@ -1,0 +1,18 @@
+import type { View } from '../route'
+import { factsView } from './facts/view'
+import { nowView } from './now/view'
+import { searchView } from './search/view'
+import { sharingView } from './sharing/view'
+
+const mapView: View = async (params, signal) => (await import('./map/view')).mapView(params, signal)
+
+/** In the order of their number keys. A view's name is also its icon's. */
+export const VIEWS = [
+  { name: 'search', title: 'Search', build: searchView },
+  { name: 'now', title: 'Now', build: nowView },
+  { name: 'facts', title: 'Facts', build: factsView },
+  { name: 'map', title: 'Map', build: mapView },
+  { name: 'sharing', title: 'Sharing', build: sharingView },
+] as const
+
+export type ViewEntry = (typeof VIEWS)[number]

@@ -1,0 +1,115 @@
+import type { GrantView } from '../../../src/actions/sharing/grant-view'
+import type { GrantsResult } from '../../../src/actions/sharing/grants'
+import type { Status } from '../../../src/actions/status'
+import { counted } from '../../../src/text/phrases'
+import { call } from '../../api'
+import { type Child, fill, h } from '../../dom'
+import { button } from '../../parts/controls'
+import { icon } from '../../parts/icon'
+import { badge, page, rows, section } from '../../parts/layout'
+import { load, none, problem, warning } from '../../parts/states'
+import { keepParams, type View } from '../../route'
+import { auditTrail } from './audit-trail'
+import { matrix } from './matrix'
+import { privateRules } from './private-rules'
+import { shareDialog } from './share-dialog'
+import { expiry, explorerLink, folderName, person } from './standing'
+
+export const sharingView: View = (params) => {
+  const grants = h('div', { class: 'sections' })
+  fill(grants, section('Grants', undefined, none('Asking the chain…')))
+
+  const audit = h('div')
+
+  function refresh(): void {
+    fill(audit, auditTrail())
+    // The chain is asked first, as that settles what a killed command left pending. If it cannot be
+    // asked, the shares recorded here are still shown, so that they can be ended.
+    const asked = call('grants', {}).catch(problem)
+    const both = asked.then(async (chain) => ({ chain, status: await call('status', {}) }))
+    load(grants, both, ({ chain, status }) =>
+      chain instanceof HTMLElement
+        ? [chain, grantSections(status, undefined, refresh)]
+        : grantSections(status, chain, refresh),
+    )
+  }
+
+  refresh()
+  if (params.share) {
+    keepParams({ share: undefined })
+    setTimeout(() => shareDialog({ path: params.share }, refresh))
+  }
+  return page(
+    'Sharing',
+    'Who can read what, as the chain has it now.',
+    button([icon('plus'), 'Share a folder'], () => shareDialog({}, refresh), {
+      class: 'primary',
+      'aria-keyshortcuts': 'n',
+    }),
+    grants,
+    h('div', { class: 'pair' }, audit, privateRules()),
+  )
+}
+
+function grantSections(
+  { repo, shares }: Status,
+  chain: GrantsResult | undefined,
+  refresh: () => void,
+): Child {
+  const standings = shares.map((share) => {
+    const isIt = (grant: GrantView): boolean =>
+      grant.here !== null && grant.repo === repo && grant.path === share.path && grant.reader === share.reader
+    return {
+      ...share,
+      grant: chain?.network === share.network ? (chain.grants.find(isIt) ?? null) : undefined,
+    }
+  })
+  const others =
+    chain?.grants.filter((grant) => !standings.some((standing) => standing.grant === grant)) ?? []
+  const aside = [
+    chain && [badge(chain.network), explorerLink(chain.contractUrl, 'Contract')],
+    button('Refresh', refresh, { class: 'quiet', 'data-key': 'refresh' }),
+  ]
+  return [
+    chain?.pending[0] && warning(`Waiting for ${counted(chain.pending.length, 'transaction')} to be mined.`),
+    section(
+      'Grants',
+      aside,
+      standings.length > 0
+        ? matrix(standings, refresh)
+        : none(
+            'Nothing in this repo is shared. Press “Share a folder” to see what a teammate would get, before anything is sent.',
+          ),
+      chain?.address &&
+        h(
+          'p',
+          { class: 'wallet' },
+          h('small', {}, 'Your wallet is ', h('span', { class: 'mono' }, chain.address)),
+        ),
+    ),
+    others.length > 0 &&
+      section(
+        'In other repos, and shared with you',
+        undefined,
+        rows(others, (grant) => otherRow(grant, chain?.address), undefined),
+      ),
+  ]
+}
+
+function otherRow(grant: GrantView, address: string | null | undefined): Child {
+  const { repo, path, live, reader, readerName, owner, ownerName, contractUrl } = grant
+  const isReceived = reader === address
+  return [
+    h(
+      'div',
+      { class: 'grow' },
+      path === null
+        ? 'A folder with no name on this machine'
+        : `${folderName(path)}${repo ? ` in ${repo}` : ''}`,
+    ),
+    h('small', {}, isReceived ? 'from' : 'to'),
+    isReceived ? person(owner, ownerName) : person(reader, readerName),
+    live ? [badge('live', 'good'), expiry(grant)] : badge('expired'),
+    explorerLink(contractUrl, 'Check'),
+  ]
+}
