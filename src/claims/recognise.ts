@@ -24,7 +24,7 @@ export function recognise(machine: Machine, agent: HookedAgent, holder: Holder):
   if (conversation && holder.conversation === conversation) return 'same conversation'
   if (holder.parentPid === undefined) return 'other'
   const holderHost = hostOfClient(holder.name)
-  if (holderHost && holderHost !== host) return 'other'
+  if (holderHost && holderHost.id !== host.id) return 'other'
   // An editor starts servers and hooks from different helpers, and one server serves all of its chats.
   if (holderHost && !host.hooks?.sharesParent) return 'unsure'
   if (conversation && holder.conversation && !wasSwitchedTo(machine, conversation)) return 'other'
