@@ -16,9 +16,12 @@ export type Judge = {
   allowed: ReadonlySet<string>
 }
 
+/** Asked first, because walking a long session for each of its turns takes quadratic time. */
+const ANY_MARKED = `EXISTS (SELECT 1 FROM paths WHERE privacy = ${MARKED_BY_HAND})`
+
 /** True if origin `o` rests on a private path, or follows a marked one in its session. */
 export const ORIGIN_IS_PRIVATE = `(${restsOn(`t.privacy > ${PUBLIC}`)}
-  OR o.kind = 'session' AND ${touchedByThen(`t.privacy = ${MARKED_BY_HAND}`)})`
+  OR o.kind = 'session' AND ${ANY_MARKED} AND ${touchedByThen(`t.privacy = ${MARKED_BY_HAND}`)})`
 
 export type JudgedText = { id: string; text: string; credential?: string | null | undefined }
 

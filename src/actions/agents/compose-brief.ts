@@ -39,8 +39,7 @@ const PATHS_PER_CLAIM = 10
 export function composeBrief(reading: Reading, { claims, standing, budget }: ComposeBriefParameters): Brief {
   const { workspace, scope } = reading
   const isOwner = scope.reader === 'owner'
-  const isShown = (path: string): boolean =>
-    isOwner || [path, `${path}/`].every((each) => currentRules(workspace).path(each) === PUBLIC)
+  const isShown = (path: string): boolean => isOwner || currentRules(workspace).path(path) === PUBLIC
   const held = claims.map((claim) => ({
     ...heldBy(workspace, claim),
     ...(isOwner && { topic: claim.topic }),

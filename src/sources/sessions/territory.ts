@@ -47,11 +47,9 @@ export function territoryOf({ machine, repo, access }: Workspace): Territory {
     const real = throughLinks(path)
     // Listing the top folder says nothing about what was seen.
     if (roots.includes(real) || above.has(real)) return []
-    // A rule such as `secrets/` matches only what is spelled as a folder.
-    const suffix = statOf(real)?.isDirectory() ? '/' : ''
     const inside = [path, real].flatMap((each) => relativeToRoots(roots, each) ?? [])
     const beyond = relativeToRoots(roots, real) === undefined ? [outside(real)] : []
-    return [...new Set([...inside, ...beyond])].map((each) => each + suffix)
+    return [...new Set([...inside, ...beyond])]
   }
 
   return { folders: [...roots, ...above], locate: remembering(locate), restsOn: remembering(restsOn) }

@@ -33,6 +33,7 @@ const PASSAGES = `
     companion INTEGER NOT NULL,
     privacy INTEGER NOT NULL
   ) STRICT;
+  CREATE INDEX marked_paths ON paths (privacy) WHERE privacy = 2;
   CREATE TABLE origin_paths (
     origin INTEGER NOT NULL REFERENCES origins ON DELETE CASCADE,
     path INTEGER NOT NULL REFERENCES paths,
