@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type Address, type LocalAccount, type TransactionReceipt, zeroHash } from 'viem'
 import { getBlockNumber, getTransactionCount, getTransactionReceipt } from 'viem/actions'
 import { KnosError } from '../errors'
 import { type Attempt, recordSpent } from '../store/outbox'
 import { broadcast, raiseFee, senderOf } from './attempt'
 import type { Chain } from './chain'
+import { pauseAfter } from './patience'
 
 export type Outcome = { status: 'mined'; receipt: TransactionReceipt } | { status: 'replaced' }
 
@@ -36,7 +36,7 @@ export async function awaitOutcome(
   let broadcastAt = 0
   let spent: { block: number; seenAt: number } | undefined
 
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const receipt = await findReceipt(chain, attempts)
     const waited = performance.now() - started
     if (receipt) {
@@ -69,7 +69,7 @@ export async function awaitOutcome(
         broadcastAt = waited
       }
     }
-    await sleep(patience.poll)
+    await pauseAfter(patience, tries)
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Address, concat, getContractAddress, type Hex, type LocalAccount } from 'viem'
+import { type Address, concat, getContractAddress, type Hex, type LocalAccount, size } from 'viem'
 import { getCode } from 'viem/actions'
 import { KnosError } from '../errors'
 import { bytecode as accessBytecode, address as contract } from './artifacts/knos-access'
@@ -6,6 +6,9 @@ import type { Chain } from './chain'
 import { DEPLOYER, DEPLOYER_CODE, SALT } from './create2'
 import { type Head, isDevelopmentNode, readPinned } from './fresh'
 import { sendTransaction } from './send'
+
+/** Sending and storing a byte of code costs 216. */
+const GAS_PER_BYTE = 250n
 
 /** Returns whether there is code at an address, KnosAccess's unless another is given. */
 export function isDeployed(
@@ -33,10 +36,13 @@ export async function deploy(
   const exists = async (): Promise<boolean> => (await isDeployed(chain, address)).value
   if (await exists()) return { address, transaction: null }
   await ensureDeployer(chain)
+  // A node that has yet to see the deployer would estimate a plain transfer.
+  const minGas = 100_000n + GAS_PER_BYTE * BigInt(size(bytecode))
 
   const outcome = await sendTransaction(chain, account, {
     to: DEPLOYER,
     data: concat([SALT, bytecode]),
+    minGas,
   }).catch(async (error: unknown) => {
     // Somebody else's deployment, landing first, makes this one revert and serves just as well.
     if (await exists().catch(() => false)) return undefined

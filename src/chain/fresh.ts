@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { getBlock } from 'viem/actions'
 import { KnosError } from '../errors'
 import { lastReceiptBlock } from '../store/outbox'
@@ -6,11 +5,14 @@ import { SECOND } from '../text/time'
 import { type Chain, rootCause } from './chain'
 import { LOCAL } from './network-choice'
 import { NodeRefusal } from './networks/network'
+import { pauseAfter } from './patience'
 
 /** The block that an answer came from. The timestamp is in seconds. */
 export type Head = { blockNumber: number; timestamp: number }
 
 const MAX_HEAD_AGE_MS = 30 * SECOND
+/** However slow the first answer was, another node gets its chance. */
+const FEWEST_TRIES = 3
 const UNKNOWN_BLOCK =
   /header not found|block.*(not found|out of range)|(unknown|invalid|missing) (block|trie)/i
 
@@ -23,21 +25,21 @@ export async function readFresh<Answer extends { head: Head }>(
   read: (blockTag: 'latest' | 'pending') => Promise<Answer>,
 ): Promise<Answer> {
   const deadline = performance.now() + chain.patience.request
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const answer = await currentAnswer(chain, read).catch((error: unknown) => {
       if (lacksBlock(error)) return undefined
       throw error
     })
     const lag = answer ? describeLag(chain, answer.head) : 'it lacks a block that it had announced'
     if (answer && !lag) return answer
-    if (performance.now() > deadline)
+    if (performance.now() > deadline && tries >= FEWEST_TRIES)
       throw new KnosError('node_behind', `The ${chain.name} node is behind: ${lag}.`, {
         hint: chain.network.loopback
           ? 'Try again. If it is a development node that was restarted, run `knos network use --reset`.'
           : "Try again, check this machine's clock, or give another node with --rpc-url.",
       })
     chain.network.rotate()
-    await sleep(chain.patience.poll)
+    await pauseAfter(chain.patience, tries)
   }
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { KnosError } from '../errors'
 import type { Environment } from '../machine'
 import { SECOND } from '../text/time'
@@ -8,15 +9,15 @@ export type Patience = {
   receipt: number
   /** Before offering a higher fee. */
   raise: number
-  /** For one request, or for a node that is behind to catch up. */
+  /** For throttling to end, or for a node that is behind to catch up. */
   request: number
   /** Before broadcasting again, in case the node dropped the transaction. */
   rebroadcast: number
-  poll: number
 }
 
 const DEFAULT_SECONDS = 120
 const MAX_SECONDS = 3600
+const POLL_MS = { first: 10, longest: 500 }
 
 /** Returns the waits, which all scale with `KNOS_CHAIN_TIMEOUT`: the seconds to wait for a receipt. */
 export function patienceOf(env: Environment): Patience {
@@ -31,6 +32,10 @@ export function patienceOf(env: Environment): Patience {
     raise: receipt / 6,
     request: Math.max(receipt / 12, SECOND),
     rebroadcast: receipt / 40,
-    poll: receipt / 480,
   }
+}
+
+/** Waits before asking again: briefly at first, as the next node asked may well be up to date. */
+export function pauseAfter({ rebroadcast }: Patience, tries: number): Promise<void> {
+  return sleep(Math.min(POLL_MS.first * 1.5 ** (tries - 1), POLL_MS.longest, rebroadcast / 4))
 }

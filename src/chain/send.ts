@@ -33,15 +33,15 @@ export async function sendTransaction(
   const { address } = account
   const balance = await balanceOf(chain, address)
   if (balance.wei === 0n) throw unfunded(chain, address, balance)
-  const { value } = await readPinned(chain, (blockNumber) =>
-    Promise.all([
+  // Pinned one by one: each may meet a node that is behind, and is then asked again alone.
+  const [{ value: estimate }, { value: mined }, pending, fees] = await Promise.all([
+    readPinned(chain, (blockNumber) =>
       estimateGas(client, { account: address, to, data, blockNumber, prepare: false }),
-      getTransactionCount(client, { address, blockNumber }),
-      getTransactionCount(client, { address, blockTag: 'pending' }),
-      estimateFeesPerGas(client),
-    ]),
-  )
-  const [estimate, mined, pending, fees] = value
+    ),
+    readPinned(chain, (blockNumber) => getTransactionCount(client, { address, blockNumber })),
+    getTransactionCount(client, { address, blockTag: 'pending' }),
+    estimateFeesPerGas(client),
+  ])
   const padded = (estimate * 5n) / 4n
   const gas = padded > minGas ? padded : minGas
   if (balance.wei < gas * fees.maxFeePerGas) throw unfunded(chain, address, balance)

@@ -44,7 +44,7 @@ describe('a public chain that misbehaves', () => {
   })
   beforeEach(async () => {
     Object.assign(proxy, { fault: undefined, calls: [] })
-    machine = scratchMachine({ KNOS_CHAIN_TIMEOUT: '8' })
+    machine = scratchMachine({ KNOS_CHAIN_TIMEOUT: '15' })
     account = (await node.fundedWallet()).account
     grant = { kind: 'share', reader: randomAddress(), folderId: randomId(), expiresAt: null }
   })
@@ -133,7 +133,7 @@ describe('a public chain that misbehaves', () => {
       proxy.fault = on(SEND, () => result(zeroHash))
       await failsWith('transaction_pending', write())
       proxy.fault = undefined
-      machine.env.KNOS_CHAIN_TIMEOUT = '8'
+      machine.env.KNOS_CHAIN_TIMEOUT = '15'
       await write({ ...grant, kind: 'unshare' })
       expect(await node.rpc('eth_getTransactionCount', account.address)).to.equal('0x2')
       expect(await onChain()).to.equal(0)

@@ -45,7 +45,7 @@ export function lagging(nodeUrl: string, behind: () => number): Fault {
   let newest: Promise<string> | undefined
   return async (call, forward) => {
     const { method, params } = call
-    if (method === 'eth_sendRawTransaction')
+    if (['eth_sendRawTransaction', 'evm_mine'].includes(method))
       return forward(call).finally(() => {
         newest = undefined
       })

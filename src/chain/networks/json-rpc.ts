@@ -11,7 +11,7 @@ export type JsonRpcOptions = {
   name: string
   chainId: number
   urls: string[]
-  /** How long one request may take, and how long to keep asking nodes that throttle, in milliseconds. */
+  /** How long to keep asking nodes that throttle, in milliseconds. */
   timeout: number
 }
 
@@ -20,6 +20,7 @@ const THROTTLED = new Set([429, -32005, -32007, -32016])
 /** Rounds through every URL before giving up on nodes that are down. Throttling is waited out instead. */
 const ROUNDS = 3
 const FIRST_PAUSE_MS = 100
+const REQUEST_TIMEOUT_MS = 10_000
 
 /** Returns a network reached over HTTP, which retries, and falls back from one URL to the next. */
 export function jsonRpcNetwork({ name, chainId, urls, timeout }: JsonRpcOptions): Network {
@@ -28,7 +29,7 @@ export function jsonRpcNetwork({ name, chainId, urls, timeout }: JsonRpcOptions)
 
   async function ask(node: (typeof nodes)[number], call: RpcCall): Promise<unknown> {
     if (!node.checked) {
-      const served = Number(await post(node.url, { method: 'eth_chainId' }, timeout))
+      const served = Number(await post(node.url, { method: 'eth_chainId' }))
       if (served !== chainId)
         throw new KnosError(
           'wrong_chain',
@@ -39,7 +40,7 @@ export function jsonRpcNetwork({ name, chainId, urls, timeout }: JsonRpcOptions)
         )
       node.checked = true
     }
-    return post(node.url, call, timeout)
+    return post(node.url, call)
   }
 
   async function request(call: RpcCall): Promise<unknown> {
@@ -87,12 +88,12 @@ class Throttled extends KnosError {
   }
 }
 
-async function post(url: string, call: RpcCall, timeout: number): Promise<unknown> {
+async function post(url: string, call: RpcCall): Promise<unknown> {
   let response: Response | undefined
   const onResponse = (received: Response): void => {
     response = received
   }
-  const { error, result } = await getHttpRpcClient(url, { timeout, onResponse })
+  const { error, result } = await getHttpRpcClient(url, { timeout: REQUEST_TIMEOUT_MS, onResponse })
     .request({ body: call })
     .catch((failure: unknown) => {
       if (response?.status === 429) throw new Throttled(url, response.headers)

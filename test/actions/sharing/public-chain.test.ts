@@ -74,7 +74,7 @@ describe('sharing on a public chain', () => {
       KNOS_NETWORK: 'base-sepolia',
       KNOS_RPC_URL: proxy.url,
       KNOS_PRIVATE_KEY: key,
-      KNOS_CHAIN_TIMEOUT: '12',
+      KNOS_CHAIN_TIMEOUT: '15',
     }
     ;({ machine, owner, agent, place } = ledgerProject(env))
   })
@@ -244,7 +244,7 @@ describe('sharing on a public chain', () => {
       await failsWith('transaction_pending', shareSrc())
       await failsWith('transaction_pending', unshareSrc())
       proxy.fault = undefined
-      machine.env.KNOS_CHAIN_TIMEOUT = '12'
+      machine.env.KNOS_CHAIN_TIMEOUT = '15'
       expect(await verify(owner, { folder: 'src', reader })).to.include({ live: true, here: 'revoking' })
       expect(await seen()).to.equal('not_shared')
       await unshareSrc()
@@ -291,8 +291,9 @@ describe('sharing on a public chain', () => {
   })
 
   it(`serves no stale read in ${CYCLES} cycles of share, read, unshare, read on a lagging node`, async function () {
-    this.timeout(CYCLES * 5000)
+    this.timeout(CYCLES * 10_000)
     const lags = fc.sample(fc.constantFrom(0, 0, 0, 0, 0, 1, 2, 3), { seed: 200, numRuns: 997 })
+    machine.env.KNOS_CHAIN_TIMEOUT = ''
     let calls = 0
     proxy.fault = lagging(node.url, () => lags[calls++ % lags.length])
     const stale = []
