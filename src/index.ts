@@ -1,9 +1,11 @@
+// The library. Every action is `action(context, { options })`, returns what the command of the same name
+// prints with --json, and throws a KnosError. Chain code loads only when a sharing action is called.
 export { type AboutParameters, type AboutResult, about } from './actions/about'
 export { type BriefParameters, brief } from './actions/agents/brief'
 export type { Brief } from './actions/agents/compose-brief'
 export { type AskParameters, ask } from './actions/ask'
 export { type ClaimParameters, type ClaimResult, claim } from './actions/claim'
-export { type Context, type CreateContextOptions, createContext } from './actions/context'
+export { type Caller, type Context, type CreateContextOptions, createContext } from './actions/context'
 export { type DoneParameters, type DoneResult, done } from './actions/done'
 export {
   type ApproveFactsParameters,
@@ -29,6 +31,14 @@ export {
 } from './actions/facts/supersede-fact'
 export { type ForgetParameters, type ForgetResult, forget } from './actions/forget'
 export { type PointParameters, type PointResult, point } from './actions/point'
+export { type AddPrivateParameters, type AddPrivateResult, addPrivate } from './actions/privacy/add-private'
+export { listPrivate, type PrivateRules } from './actions/privacy/list-private'
+export {
+  type RemovePrivateParameters,
+  type RemovePrivateResult,
+  removePrivate,
+} from './actions/privacy/remove-private'
+export { type PurgeParameters, type PurgeResult, purge } from './actions/purge'
 export { type RememberParameters, type RememberResult, remember } from './actions/remember'
 export { type RouteParameters, type RouteResult, route } from './actions/route'
 export type { AuditParameters, AuditResult } from './actions/sharing/audit'
@@ -44,4 +54,5 @@ export { type Status, status } from './actions/status'
 export { KnosError } from './errors'
 export type { FactKind } from './facts/kinds'
 export type { Fact, FactStatus } from './facts/record'
+export type { Machine } from './machine'
 export type { Answer, AnswerSource, Evidence, Held, Reply, ReplyStatus, SourceKind } from './reply'

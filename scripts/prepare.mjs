@@ -1,0 +1,15 @@
+// npm runs this after `npm ci`, before `npm pack`, and in its clone when it installs a git URL.
+// It is plain JavaScript, because in the last case nothing may be installed yet.
+import { execFileSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+
+function npm(...args) {
+  // Output goes to stderr: `npm pack` prints the name of the tarball on stdout, and scripts read it.
+  execFileSync(process.execPath, [process.env.npm_execpath, ...args], { stdio: ['ignore', 2, 2] })
+}
+
+// `npm install --global <git URL>` passes --global on to its clone, which is then left without its tools.
+// The build loads no native module, so none has to be compiled for it.
+if (!existsSync('node_modules/tsx'))
+  npm('ci', '--global=false', '--prefix=.', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund')
+npm('run', '--silent', '--global=false', '--prefix=.', 'build:package')
