@@ -37,7 +37,7 @@ export function toKnosError(error: unknown): KnosError {
     return explain(
       'not_writable',
       'knos cannot write to its folder',
-      'Make the folder writable, or set KNOS_HOME to one that is.',
+      'Make the folder and its files writable, or set KNOS_HOME to one that is.',
     )
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code))
     return explain('store_damaged', 'A knos database is damaged', 'Run `knos doctor` to see which one.')

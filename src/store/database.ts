@@ -11,54 +11,66 @@ export type Bindings = readonly SqlValue[] | readonly [Readonly<Record<string, S
 export const BUSY_TIMEOUT_MS = 30_000
 const CACHED_STATEMENTS = 500
 
+type DatabaseOptions = Partial<Pick<Format, 'ifDamaged'>> & { readonly?: boolean; timeout?: number }
+
 /** One SQLite connection, with its statements prepared once. */
 export class Database {
   readonly path: string
   readonly #connection: Sqlite.Database
+  readonly #ifDamaged: string | undefined
   readonly #statements = new Map<string, Sqlite.Statement>()
 
-  constructor(path: string, options: { readonly?: boolean; timeout?: number } = {}) {
+  constructor(path: string, { ifDamaged, ...options }: DatabaseOptions = {}) {
     this.path = path
+    this.#ifDamaged = ifDamaged
     this.#connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true, ...options })
   }
 
   /** Returns the first row, if any. */
   get<Row>(sql: string, ...bindings: Bindings): Row | undefined {
-    return this.#prepare(sql)
-      .pluck(false)
-      .get(...bindings) as Row | undefined
+    return this.#attempt(() =>
+      this.#prepare(sql)
+        .pluck(false)
+        .get(...bindings),
+    ) as Row | undefined
   }
 
   /** Returns every row. */
   all<Row>(sql: string, ...bindings: Bindings): Row[] {
-    return this.#prepare(sql)
-      .pluck(false)
-      .all(...bindings) as Row[]
+    return this.#attempt(() =>
+      this.#prepare(sql)
+        .pluck(false)
+        .all(...bindings),
+    ) as Row[]
   }
 
   /** Returns the first column of the first row, if any. */
   value<Value>(sql: string, ...bindings: Bindings): Value | undefined {
-    return this.#prepare(sql)
-      .pluck()
-      .get(...bindings) as Value | undefined
+    return this.#attempt(() =>
+      this.#prepare(sql)
+        .pluck()
+        .get(...bindings),
+    ) as Value | undefined
   }
 
   /** Returns the first column of every row. */
   values<Value>(sql: string, ...bindings: Bindings): Value[] {
-    return this.#prepare(sql)
-      .pluck()
-      .all(...bindings) as Value[]
+    return this.#attempt(() =>
+      this.#prepare(sql)
+        .pluck()
+        .all(...bindings),
+    ) as Value[]
   }
 
   /** Runs one statement, and returns how many rows it changed and the last row id it made. */
   run(sql: string, ...bindings: Bindings): { changes: number; id: number } {
-    const { changes, lastInsertRowid } = this.#prepare(sql).run(...bindings)
+    const { changes, lastInsertRowid } = this.#attempt(() => this.#prepare(sql).run(...bindings))
     return { changes, id: Number(lastInsertRowid) }
   }
 
   /** Runs a script of statements that take no values. */
   exec(sql: string): void {
-    this.#connection.exec(sql)
+    this.#attempt(() => this.#connection.exec(sql))
   }
 
   /** Runs `work` as one transaction, or as part of the open one. It locks first, so a read cannot go stale. */
@@ -89,6 +101,22 @@ export class Database {
     }
   }
 
+  /** SQLite's errors do not say which file they mean, and damage can show at any statement, not just the first. */
+  #attempt<Result>(work: () => Result): Result {
+    try {
+      return work()
+    } catch (error) {
+      if (this.#ifDamaged === undefined || !(error instanceof Sqlite.SqliteError)) throw error
+      if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code))
+        throw new KnosError('store_damaged', `${this.path} is damaged, and was left as it is.`, {
+          hint: this.#ifDamaged,
+          cause: error,
+        })
+      error.message += `: ${this.path}`
+      throw error
+    }
+  }
+
   #prepare(sql: string): Sqlite.Statement {
     let statement = this.#statements.get(sql)
     if (!statement) {
@@ -104,18 +132,14 @@ export class Database {
 export function openDatabase(path: string, format: Format): Database {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   createOwnerOnly(path)
-  const database = new Database(path)
+  const database = new Database(path, { ifDamaged: format.ifDamaged })
   try {
     database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY')
     migrate(database, format)
     return database
   } catch (error) {
     database.close()
-    if (!/^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error))) throw error
-    throw new KnosError('store_damaged', `${path} is damaged, and was left as it is.`, {
-      hint: format.ifDamaged,
-      cause: error,
-    })
+    throw error
   }
 }
 
