@@ -7,6 +7,7 @@ import { state } from '../store/settings'
 import { dropWorktreesExcept } from '../store/trees'
 import { compactIndexes } from '../store/word-index'
 import { type Context, requireOwner } from './context'
+import { finishPurges } from './purge'
 import { readSources, workspaceToRead } from './reading/refresh'
 
 export type PointParameters = {
@@ -47,6 +48,7 @@ export async function point(
   }
   await readSources({ ...context, onProgress }, workspace, LOCAL_SOURCES)
   memory.db.write(() => dropWorktreesExcept(memory.db, worktreeRoots(repo)))
+  finishPurges(context, workspace)
   if (most >= COMPACT_AFTER) compactIndexes(memory.db)
 
   const scope = ownerScope(workspace)

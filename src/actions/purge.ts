@@ -9,7 +9,10 @@ import {
   passageToPurge,
   scrub,
   scrubMemory,
+  setUnscrubbed,
+  unscrubbed,
 } from '../store/purge'
+import type { Workspace } from '../store/workspace'
 import { type Context, requireOwner, workspaceOf } from './context'
 import { unknownId } from './forget'
 import { readingFor } from './reading/reading'
@@ -30,7 +33,11 @@ export async function purge(context: Context, parameters: PurgeParameters): Prom
   const workspace = workspaceOf(context)
   const { scopes } = readingFor(context, workspace)
   const passage = scopes.map((scope) => passageToPurge(scope, id)).find(Boolean)
-  if (!passage) throw unknownId()
+  if (!passage) {
+    if (!unscrubbed(workspace.access).includes(id)) throw unknownId()
+    scrubAll(context, workspace)
+    return { id, status: 'purged', quotedIn: [] }
+  }
 
   const { text, kind } = passage
   const paths =
@@ -38,14 +45,35 @@ export async function purge(context: Context, parameters: PurgeParameters): Prom
       ? [...new Set([passage.ref, ...filesHolding(workspace.memory.db, text)])]
       : []
   // The marks come first: if this is cut short, the text is at least never read in again.
-  addPurgeMarks(workspace.access, marksFor(workspace, text, paths))
+  const { access } = workspace
+  access.write(() => {
+    addPurgeMarks(access, marksFor(workspace, text, paths))
+    eraseAuditText(access, text)
+    setUnscrubbed(access, [...unscrubbed(access), id])
+  })
   const databases = scopes.map(({ memory }) => memory.db)
   for (const db of databases)
     db.write(() => {
       eraseMessages(db, text)
       for (const path of paths) eraseFile(db, path)
     })
-  for (const db of databases) scrubMemory(db)
-  if (eraseAuditText(workspace.access, text) > 0) scrub(workspace.access)
+  scrubAll(context, workspace)
   return { id, status: 'purged', quotedIn: databases.flatMap((db) => passagesQuoting(db, text)) }
+}
+
+/** Finishes any purge that a full disk or a kill stopped after its passage was gone. */
+export function finishPurges(context: Context, workspace: Workspace): void {
+  if (unscrubbed(workspace.access).length > 0) scrubAll(context, workspace)
+}
+
+function scrubAll({ stores }: Context, { access, memory }: Workspace): void {
+  const ids = unscrubbed(access)
+  for (const each of [memory, stores.existingPersonal()]) if (each) scrubMemory(each.db)
+  scrub(access)
+  access.write(() =>
+    setUnscrubbed(
+      access,
+      unscrubbed(access).filter((id) => !ids.includes(id)),
+    ),
+  )
 }

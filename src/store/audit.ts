@@ -114,9 +114,10 @@ export function checkAudit(access: Database): { entries: number; purged: number;
   })
 }
 
-/** Erases each question that quotes the text, and returns how many did. The chain still verifies. */
+/** Erases each question that quotes the text in any letter case, and returns how many did. The chain still verifies. */
 export function eraseAuditText(access: Database, text: string): number {
-  return access.run('UPDATE audit SET question = NULL, salt = NULL WHERE instr(question, ?)', text).changes
+  const sql = 'UPDATE audit SET question = NULL, salt = NULL WHERE instr(lower(question), lower(?))'
+  return access.run(sql, text).changes
 }
 
 /** Erases the question of one entry, and returns whether the entry exists. */

@@ -3,6 +3,7 @@ import type { Database } from './database'
 import { PASSAGES } from './gate'
 import { PASSAGE_COLUMNS, PASSAGE_DETAILS, type Passage, type PassageRow, toPassage } from './passage'
 import type { Scope } from './scope'
+import { settings } from './settings'
 import { dropFile, writeMark } from './trees'
 import { compactIndexes, pruneVocabulary } from './word-index'
 import { deletePassage } from './write-passages'
@@ -13,6 +14,15 @@ export function addPurgeMarks(access: Database, marks: readonly string[]): void 
 
 export function readPurgeMarks(access: Database): Set<string> {
   return new Set(access.values<string>('SELECT mark FROM purged'))
+}
+
+/** Returns the ids of purged passages whose text may still lie in free pages or an index. */
+export function unscrubbed(access: Database): string[] {
+  return settings.get<string[]>(access, 'unscrubbed') ?? []
+}
+
+export function setUnscrubbed(access: Database, ids: readonly string[]): void {
+  settings.set(access, 'unscrubbed', ids)
 }
 
 /** Returns any stored passage for the owner, even one that is archived, rebased away or in another worktree. */
@@ -83,7 +93,7 @@ export function scrub(db: Database): void {
     'store_busy',
     `The text is out of every answer, but another process is still reading ${db.path}.`,
     {
-      hint: 'Close that process; the last one to leave clears the WAL.',
+      hint: 'Close that process, then run the same command again.',
     },
   )
 }
