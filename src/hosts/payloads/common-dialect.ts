@@ -3,17 +3,17 @@ import { resolvePath } from '../paths'
 import { isEditingTool, toolFiles } from '../tool-files'
 import { type HookCall, type HookDialect, jsonReply } from './dialect'
 
-const EVENTS: Readonly<Record<string, HookCall['event']>> = {
-  sessionstart: 'start',
-  pretooluse: 'edit',
-  beforetool: 'edit',
-  sessionend: 'end',
-}
+const EVENTS = new Map<string, HookCall['event']>([
+  ['sessionstart', 'start'],
+  ['pretooluse', 'edit'],
+  ['beforetool', 'edit'],
+  ['sessionend', 'end'],
+])
 
 /** Returns the call in a payload shaped like Claude Code's, with its keys in either case. */
 export function parseCommon(payload: Json): HookCall {
   const directory = resolvePath(string(payload.cwd))
-  const event = EVENTS[string(payload.hook_event_name ?? payload.hookEventName).toLowerCase()] ?? 'other'
+  const event = EVENTS.get(string(payload.hook_event_name ?? payload.hookEventName).toLowerCase()) ?? 'other'
   const tool = string(payload.tool_name ?? payload.toolName)
   const given = payload.tool_input ?? payload.toolInput
   const input = typeof given === 'string' ? { input: given } : object(given)
