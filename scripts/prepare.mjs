@@ -4,8 +4,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 
 function npm(...args) {
-  // Output goes to stderr: `npm pack` prints the name of the tarball on stdout, and scripts read it.
-  execFileSync(process.execPath, [process.env.npm_execpath, ...args], { stdio: ['ignore', 2, 2] })
+  execFileSync(process.execPath, [process.env.npm_execpath, ...args], { stdio: 'inherit' })
 }
 
 // `npm install --global <git URL>` passes --global on to its clone, which is then left without its tools.

@@ -37,8 +37,8 @@ function freshClone() {
 
 const WAYS = {
   async 'a tarball'(prefix: string) {
-    const { stdout } = await npm(CHECKOUT, 'pack', '--pack-destination', prefix)
-    await npm(prefix, 'install', '--global', '--prefix', prefix, `./${stdout.trim()}`)
+    await npm(CHECKOUT, 'pack', '--pack-destination', prefix)
+    await npm(prefix, 'install', '--global', '--prefix', prefix, `./${readdirSync(prefix)[0]}`)
   },
   async 'a git URL'(prefix: string) {
     const clone = freshClone()
