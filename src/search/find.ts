@@ -27,7 +27,10 @@ export type Found = {
   size: number | undefined
 }
 
-const CANDIDATES = 120
+/** Where one word's terms are among those wanted: its forms, and its parts if it is an identifier. */
+type Plan = { share: number; forms: number[]; parts: number[] }
+
+const CANDIDATES = 80
 const HINT_SHARE = 0.7
 /** Only so many unknown words are tried as typos; more than that is another subject. */
 const MOST_TYPOS = 2
@@ -49,29 +52,20 @@ export function findCandidates(
 
   const wanted: WantedTerm[] = []
   const want = (term: WantedTerm): number => wanted.push(term) - 1
-  const plans = words.map((word) => ({
-    share: word.share,
-    forms: formsOf(word).map(want),
-    parts: word.parts.map((term) => want({ term, share: word.share / word.parts.length })),
-  }))
+  const plans = words.map(
+    (word): Plan => ({
+      share: word.share,
+      forms: formsOf(word)
+        .filter(({ term }) => term === word.stem || matcher.mayKnow(term))
+        .map(want),
+      parts: word.parts.map((term) => want({ term, share: word.share / word.parts.length })),
+    }),
+  )
   for (const term of question.hints)
     plans.push({ share: 1, forms: [want({ term, share: HINT_SHARE })], parts: [] })
 
   const { hits, weights } = matcher.match(wanted, { filter, count: Math.max(CANDIDATES, atLeast) })
-  const candidates = hits.map((hit): Candidate => {
-    const scoreOf = (at: number): number => hit.scores[at] ?? 0
-    const scores = plans.map(({ forms, parts }) => Math.max(...forms.map(scoreOf)) + sum(parts.map(scoreOf)))
-    const has = plans.map(
-      ({ forms, parts }) => forms.some(scoreOf) || (parts.length > 0 && parts.every(scoreOf)),
-    )
-    return {
-      ...hit,
-      scores,
-      has,
-      score: sum(scores),
-      covered: sum(plans.map(({ share }, at) => (has[at] ? share : 0))),
-    }
-  })
+  const candidates = hits.map((hit) => toCandidate(hit, plans))
 
   // A guess at a strange word, from its spelling or its parts, stands only where the rest of the question does.
   const enough = Math.min(
@@ -90,8 +84,25 @@ export function findCandidates(
   }
 }
 
+/** A word scores by its best form, plus its parts. A passage has it if it has a form, or every part. */
+function toCandidate({ scope, seq, kind, ref, at, scores: byTerm }: Hit, plans: readonly Plan[]): Candidate {
+  const candidate: Candidate = { scope, seq, kind, ref, at, scores: [], has: [], score: 0, covered: 0 }
+  for (const { share, forms, parts } of plans) {
+    let whole = 0
+    for (const form of forms) whole = Math.max(whole, byTerm[form] ?? 0)
+    let score = whole
+    for (const part of parts) score += byTerm[part] ?? 0
+    const has = whole > 0 || (parts.length > 0 && parts.every((part) => byTerm[part]))
+    candidate.scores.push(score)
+    candidate.has.push(has)
+    candidate.score += score
+    if (has) candidate.covered += share
+  }
+  return candidate
+}
+
 export function totalShare(words: readonly QuestionWord[]): number {
-  return sum(words.map(({ share }) => share))
+  return words.reduce((sum, { share }) => sum + share, 0)
 }
 
 /** Returns the terms that count as this word: itself, its kin, and its compounds. */
@@ -101,8 +112,4 @@ function formsOf({ stem, joined, share }: QuestionWord): WantedTerm[] {
     { term: stem, share },
     ...others.map(([term, nearness]) => ({ term, share: share * nearness, standsFor: stem })),
   ]
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0)
 }

@@ -26,6 +26,10 @@ export class Database {
     this.#connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true, ...options })
   }
 
+  get inTransaction(): boolean {
+    return this.#connection.inTransaction
+  }
+
   /** Returns the first row, if any. */
   get<Row>(sql: string, ...bindings: Bindings): Row | undefined {
     return this.#attempt(() =>

@@ -1,7 +1,7 @@
 import type { SourceKind } from '../reply'
 import { IMPACT_LEVELS } from '../text/terms'
 import { type Filter, gate, PASSAGES } from './gate'
-import { indexSize, type Postings, readPostings } from './postings'
+import { type IndexView, type Postings, viewIndex } from './postings'
 import { fileDate } from './read-passages'
 import type { Scope } from './scope'
 
@@ -36,26 +36,26 @@ const SLOTS = IMPACT_LEVELS + 1
 
 /** Looks terms up for one question. Postings are raw, so they stay in here: only gated rows come out. */
 export class Matcher {
-  readonly #scopes: readonly Scope[]
-  readonly #postings = new Map<string, Postings[]>()
+  readonly #views: readonly (IndexView & { scope: Scope })[]
+  /** How many passages the reader's indexes hold, in or out of the scope. */
+  readonly size: number
 
   constructor(scopes: readonly Scope[]) {
-    this.#scopes = scopes
+    this.#views = scopes.map((scope) => ({ ...viewIndex(scope), scope }))
+    this.size = this.#views.reduce((sum, { size }) => sum + size, 0)
   }
 
-  /** How many passages the reader's indexes hold, in or out of the scope. */
-  get size(): number {
-    return this.#scopes.reduce((sum, scope) => sum + indexSize(scope), 0)
+  /** Returns whether any passage has this term, visible or not. Use it to spare work, never to decide a reply. */
+  mayKnow(term: string): boolean {
+    return this.#spread(term) > 0
   }
 
   /** Returns whether some passage that the reader sees has this term. */
   knows(term: string): boolean {
-    return this.#scopes.some((scope, at) => {
-      const postings = this.#read(term)[at] ?? []
-      for (let end = postings.length, size = 1; end > 0; end -= size, size *= 8) {
-        const seqs = Array.from(postings.slice(Math.max(0, end - size), end), (posting) =>
-          Math.floor(posting / SLOTS),
-        )
+    return this.#views.some(({ scope, postings }) => {
+      const found = postings(term)
+      for (let end = found.length, size = 1; end > 0; end -= size, size *= 8) {
+        const seqs = found.slice(Math.max(0, end - size), end).map((posting) => Math.floor(posting / SLOTS))
         if (visibleAmong(scope, seqs, {}, 1).length > 0) return true
       }
       return false
@@ -64,34 +64,27 @@ export class Matcher {
 
   /** Returns the `count` best visible passages of each scope. The gate runs before that limit. */
   match(wanted: readonly WantedTerm[], { filter = {}, count }: MatchOptions): Matches {
-    const size = this.size
-    const spread = (term: string): number =>
-      this.#read(term).reduce((sum, postings) => sum + postings.length, 0)
     const weights = wanted.map(({ term, share, standsFor = term }) => {
-      const found = Math.max(spread(term), spread(standsFor))
-      return share * Math.log(1 + (size - found + 0.5) / (found + 0.5))
+      const found = Math.max(this.#spread(term), this.#spread(standsFor))
+      return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
     })
-    const hits = this.#scopes.flatMap((scope, at) => {
-      const lists = wanted.map(({ term }) => this.#read(term)[at] ?? [])
+    const hits = this.#views.flatMap(({ scope, postings }) => {
+      const lists = wanted.map(({ term }) => postings(term))
       const rows: Row[] = []
       for (const seqs of bestFirst(lists, weights, count)) {
         rows.push(...visibleAmong(scope, seqs, filter, count - rows.length))
         if (rows.length >= count) break
       }
       return rows.map(([seq, kind, ref, at]) => {
-        const scores = lists.map(
-          (postings, term) => ((weights[term] ?? 0) * impactIn(postings, seq)) / IMPACT_LEVELS,
-        )
+        const scores = lists.map((list, term) => ((weights[term] ?? 0) * impactIn(list, seq)) / IMPACT_LEVELS)
         return { scope, seq, kind, ref, at, scores }
       })
     })
     return { hits, weights }
   }
 
-  #read(term: string): Postings[] {
-    const postings = this.#postings.get(term) ?? this.#scopes.map((scope) => readPostings(scope, term))
-    this.#postings.set(term, postings)
-    return postings
+  #spread(term: string): number {
+    return this.#views.reduce((sum, { postings }) => sum + postings(term).length, 0)
   }
 }
 
@@ -102,10 +95,11 @@ function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, lim
   const { where, values } = gate(scope, filter)
   const { since = -Infinity, asOf = Infinity } = filter
   const dated = filter.since !== undefined || filter.asOf !== undefined
+  // With a bare variable as its limit, SQLite would compile the statement again at every run.
   const json = scope.memory.db.value<string>(
     `SELECT json_group_array(json_array(seq, kind, ref, at)) FROM (
        SELECT p.seq, p.kind, o.ref, p.at FROM json_each(@seqs) wanted CROSS JOIN ${PASSAGES}
-       WHERE p.seq = wanted.value AND ${where} LIMIT @limit)`,
+       WHERE p.seq = wanted.value AND ${where} LIMIT @limit + 0)`,
     { ...values, seqs: JSON.stringify(seqs), limit: dated ? -1 : limit },
   )
   const rows: Row[] = JSON.parse(json ?? '[]')

@@ -27,7 +27,7 @@ export function indexName(isPrivate: boolean | number): string {
 export function addToIndex(db: Database, seq: number, isPrivate: boolean, impacts: Impacts): void {
   const columns = impacts.map((terms) => terms.join(' '))
   db.run(`INSERT INTO ${indexName(isPrivate)} (rowid, ${COLUMNS}) VALUES (?, ${SLOTS})`, seq, ...columns)
-  db.run('UPDATE index_sizes SET passages = passages + 1 WHERE private = ?', Number(isPrivate))
+  resize(db, isPrivate, 1)
 
   const known = filed.get(db) ?? new Set()
   filed.set(db, known.size < REMEMBERED_TERMS ? known : new Set())
@@ -41,7 +41,15 @@ export function addToIndex(db: Database, seq: number, isPrivate: boolean, impact
 
 export function removeFromIndex(db: Database, seq: number, isPrivate: boolean): void {
   db.run(`DELETE FROM ${indexName(isPrivate)} WHERE rowid = ?`, seq)
-  db.run('UPDATE index_sizes SET passages = passages - 1 WHERE private = ?', Number(isPrivate))
+  resize(db, isPrivate, -1)
+}
+
+function resize(db: Database, isPrivate: boolean, by: number): void {
+  db.run(
+    'UPDATE index_sizes SET passages = passages + ?, changes = changes + 1 WHERE private = ?',
+    by,
+    Number(isPrivate),
+  )
 }
 
 /** Yields every passage that meets an SQL condition, with no gate: for the store's own upkeep only. */
@@ -81,7 +89,7 @@ export function ensureIndexed(db: Database): void {
     if (isCurrent()) return
     for (const index of ['words', 'private_words'])
       db.run(`INSERT INTO ${index} (${index}) VALUES ('delete-all')`)
-    db.exec('UPDATE index_sizes SET passages = 0; DELETE FROM vocabulary')
+    db.exec('UPDATE index_sizes SET passages = 0, changes = changes + 1; DELETE FROM vocabulary')
     filed.delete(db)
     for (const passage of storedPassages(db))
       addToIndex(db, passage.seq, passage.private === 1, impactsOf(indexable(passage)))

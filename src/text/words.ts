@@ -24,7 +24,7 @@ export function tokensOf(text: string): string[] {
 
 /** Returns whether a token is in a script that puts no spaces between words. */
 export function isUnspaced(token: string): boolean {
-  return STARTS_UNSPACED.test(token)
+  return token.charCodeAt(0) > 0xff && STARTS_UNSPACED.test(token)
 }
 
 /** Returns the text in lower case, without accents. */

@@ -22,7 +22,8 @@ const PASSAGES = `
     skipped TEXT,
     UNIQUE (kind, ref, version)
   ) STRICT;
-  CREATE INDEX exchanges_in_order ON origins (ref, at) WHERE kind = 'session';
+  -- Not partial: that would have SQLite compile again every statement that binds a kind.
+  CREATE INDEX origins_in_order ON origins (kind, ref, at);
   CREATE INDEX origins_by_time ON origins (kind, at);
 
   -- A path outside the repo starts with '/'. Privacy: 0 none, 1 by a default rule, 2 marked by hand.
@@ -149,8 +150,9 @@ const wordIndex = (name: string): string => `
 const INDEXES = `
   ${wordIndex('words')}
   ${wordIndex('private_words')}
-  CREATE TABLE index_sizes (private INTEGER PRIMARY KEY, passages INTEGER NOT NULL) STRICT;
-  INSERT INTO index_sizes VALUES (0, 0), (1, 0);
+  -- changes only grows, so a reader can tell whether what it has cached is still true.
+  CREATE TABLE index_sizes (private INTEGER PRIMARY KEY, passages INTEGER NOT NULL, changes INTEGER NOT NULL) STRICT;
+  INSERT INTO index_sizes VALUES (0, 0, 0), (1, 0, 0);
   -- Spellings to try for a typo. A spelling counts only once the gate finds a passage that has it.
   CREATE TABLE vocabulary (term TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;`
 
