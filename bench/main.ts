@@ -10,6 +10,9 @@ const SUITES: Record<string, Suite> = {
   knowl: { takes: '<retrieval-suite.json>', load: () => import('./suites/knowl') },
   why: { takes: '<questions.jsonl> <repo>', load: () => import('./suites/why') },
   nothing: { takes: '<repo>...', load: () => import('./suites/nothing') },
+  consolidation: { takes: '<fact-consolidation.json>', load: () => import('./suites/consolidation') },
+  supersession: { takes: '<pairs.jsonl>...', load: () => import('./suites/supersession') },
+  route: { takes: '<repo>...', load: () => import('./suites/route') },
   speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
 }
@@ -31,5 +34,6 @@ async function main([name = '', ...args]: string[]): Promise<void> {
 
 main(process.argv.slice(2)).catch((error: unknown) => {
   console.error(error)
-  process.exitCode = 1
+  // A server that a suite started would keep the process alive.
+  process.exit(1)
 })
