@@ -136,6 +136,14 @@ describe("the viewer's server", () => {
     expect((await resultOf('audit')).entries).to.eql([])
     expect((await resultOf('verifyAudit')).intact).to.equal(true)
   })
+
+  it('lets shares and looks at the chain overlap, as they do with two tabs', async () => {
+    const look = () => resultOf('grants')
+    const give = (folder: string) => resultOf('share', { folders: [folder], reader: READER })
+    const results = await Promise.all([look(), give('src'), look(), give('src/src'), look()])
+    expect(results).not.to.include(undefined)
+    expect((await look()).grants).to.have.length(2)
+  })
 })
 
 describe('knos view', () => {

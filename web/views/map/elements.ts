@@ -9,7 +9,6 @@ type Measure = (label: string) => number
 
 /** Up to this many names fit around the wheel without being turned. */
 const MOST_LEVEL = 18
-const RADIUS = 250
 const NAME_CHARACTERS = 22
 /** From a node's edge to its name. */
 const GAP = 6
@@ -19,17 +18,20 @@ const BEND = 0.75
 export const placeId = ({ path }: Place): string => `place:${path}`
 
 /** Returns a scene as the graph library takes it. */
-export function elementsOf({ places, facts, imports }: Scene, widthOf: Measure): ElementDefinition[] {
-  const positions = new Map(places.map((spot) => [spot.place, positionOf(spot)]))
+export function elementsOf({ radius, places, facts, imports }: Scene, widthOf: Measure): ElementDefinition[] {
+  const positions = new Map(places.map((spot) => [spot.place, positionOf(spot, radius)]))
   const edge = (classes: string, source: string, to: Place, data: object = {}): ElementDefinition => ({
     classes,
     data: { source, target: placeId(to), ...data },
   })
   return [
-    ...places.map((spot) => placeNode(spot, places.length > MOST_LEVEL, widthOf)),
+    ...places.map((spot) => ({
+      ...placeNode(spot, places.length > MOST_LEVEL, widthOf),
+      position: positionOf(spot, radius),
+    })),
     ...facts.map((spot) => ({
       classes: 'fact',
-      position: positionOf(spot),
+      position: positionOf(spot, radius),
       data: { id: `fact:${spot.fact.id}`, fact: spot.fact },
     })),
     ...places.flatMap(({ place, reach }) =>
@@ -38,7 +40,7 @@ export function elementsOf({ places, facts, imports }: Scene, widthOf: Measure):
     ...imports.map(({ from, to, count }) =>
       edge('imports', placeId(from), to, {
         width: Math.min(3.5, 1 + Math.log2(count) / 2),
-        bend: bendBetween(positions.get(from), positions.get(to)),
+        bend: bendBetween(radius, positions.get(from), positions.get(to)),
       }),
     ),
     ...facts.flatMap(({ fact, on }) => on.map((place) => edge('rests', `fact:${fact.id}`, place))),
@@ -61,18 +63,17 @@ function placeNode(spot: Scene['places'][number], isCrowded: boolean, widthOf: M
       }
   return {
     classes: `${place.isFolder ? 'folder' : 'file'} ${reach === 1 ? 'rim' : 'inner'}${place.isPrivate ? ' private' : ''}`,
-    position: positionOf(spot),
     data: { id: placeId(place), path: place.path, size, label, ...offset },
   }
 }
 
-function positionOf({ angle, reach }: Spot): Position {
-  return { x: Math.cos(angle) * reach * RADIUS, y: Math.sin(angle) * reach * RADIUS }
+function positionOf({ angle, reach }: Spot, radius: number): Position {
+  return { x: Math.cos(angle) * reach * radius, y: Math.sin(angle) * reach * radius }
 }
 
 /** Returns the signed distance from the straight line to the curve's control point. */
-function bendBetween(from: Position = { x: 0, y: 0 }, to: Position = from): number {
+function bendBetween(radius: number, from: Position = { x: 0, y: 0 }, to: Position = from): number {
   const length = Math.hypot(to.x - from.x, to.y - from.y)
   const toHub = (from.x * to.y - from.y * to.x) / length
-  return toHub * BEND * Math.min(1, length / RADIUS + 0.1)
+  return toHub * BEND * Math.min(1, length / radius + 0.1)
 }

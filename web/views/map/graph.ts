@@ -20,7 +20,7 @@ export type Graph = {
 
 const FONT_FAMILY = getComputedStyle(document.body).fontFamily.replaceAll('"', '')
 const FONT_SIZE = 13
-const PADDING = 8
+const PADDING = 12
 /** A small folder is not blown up to fill the window. */
 const LARGEST_FIT = 1.15
 

@@ -4,6 +4,7 @@ import { lineage, type MapFact, type Place, type Tree } from './tree'
 export type Spot = { angle: number; reach: number }
 
 export type Scene = {
+  radius: number
   places: (Spot & { place: Place })[]
   facts: (Spot & { fact: MapFact; on: Place[] })[]
   /** Between places on the rim. A folder stands for all that is in it. */
@@ -14,22 +15,23 @@ export type Scene = {
 
 /** More names than this cannot be read around one wheel, however large the repo. */
 export const MOST_ON_RIM = 64
-export const MOST_FACTS = 40
+/** How much of the rim one name takes, and how far apart two facts are at least, in pixels. */
+const NAME_PITCH = 24
+const FACT_PITCH = 22
 const MOST_IMPORTS = 250
 const FOLDER_REACH = 0.5
 const FACT_REACH = 0.8
-/** The least angle between two facts. */
-const FACT_GAP = 0.11
 
 /** Returns what to draw for one folder: its entries around it, with as many subfolders opened as fit. */
-export function sceneOf(tree: Tree, hub: Place, wanted?: Place): Scene {
+export function sceneOf(tree: Tree, hub: Place, wanted?: Place, room: number = MOST_ON_RIM): Scene {
+  const radius = (room * NAME_PITCH) / (2 * Math.PI)
   const related = new Set(wanted && [...wanted.imports, ...wanted.importedBy])
   const urgency = (place: Place): number => (place === wanted ? 2 : Number(related.has(place)))
   const kept = new Set(
-    hub.children.toSorted((a, b) => urgency(b) - urgency(a) || byInterest(a, b)).slice(0, MOST_ON_RIM),
+    hub.children.toSorted((a, b) => urgency(b) - urgency(a) || byInterest(a, b)).slice(0, room),
   )
   const entries = hub.children.filter((child) => kept.has(child))
-  const opened = foldersToOpen(entries)
+  const opened = foldersToOpen(entries, room - entries.length)
   // Opened folders are spread among the rest, so that their own names have room.
   const rim = spread(
     [...opened],
@@ -44,8 +46,9 @@ export function sceneOf(tree: Tree, hub: Place, wanted?: Place): Scene {
     spots.set(folder, { angle: angleAt(middle), reach: FOLDER_REACH })
   }
   return {
+    radius,
     places: [...spots].map(([place, spot]) => ({ place, ...spot })),
-    facts: placeFacts(tree, hub, spots),
+    facts: placeFacts(tree, hub, spots, FACT_PITCH / (radius * FACT_REACH)),
     imports: importsAmong(rim, wanted),
     leftOut: hub.children.length - entries.length,
   }
@@ -56,9 +59,9 @@ function byInterest(a: Place, b: Place): number {
   return b.facts.size - a.facts.size || b.size - a.size || links(b) - links(a)
 }
 
-function foldersToOpen(entries: readonly Place[]): Set<Place> {
+function foldersToOpen(entries: readonly Place[], spare: number): Set<Place> {
   const opened = new Set<Place>()
-  let room = MOST_ON_RIM - entries.length
+  let room = spare
   for (const folder of entries.filter(({ children }) => children.length > 1).sort(byInterest)) {
     if (folder.children.length - 1 > room) continue
     opened.add(folder)
@@ -75,19 +78,20 @@ function spread(some: readonly Place[], among: readonly Place[]): readonly Place
     : some.flatMap((one, index) => [one, ...among.slice(cut(index), cut(index + 1))])
 }
 
-function placeFacts(tree: Tree, hub: Place, spots: ReadonlyMap<Place, Spot>): Scene['facts'] {
+/** Puts the newest facts on an inner ring, each by a place that it rests on, and at least the angle `gap` apart. */
+function placeFacts(tree: Tree, hub: Place, spots: ReadonlyMap<Place, Spot>, gap: number): Scene['facts'] {
   const drawnFor = (path: string): Place[] =>
     lineage(tree.nearest(path))
       .filter((each) => spots.has(each))
       .slice(0, 1)
-  const facts = [...hub.facts].slice(-MOST_FACTS).map((fact) => {
+  const facts = [...hub.facts].slice(-Math.floor((1.5 * Math.PI) / gap)).map((fact) => {
     const on = [...new Set(fact.paths.flatMap(drawnFor))]
     const outermost = on.flatMap((place) => spots.get(place) ?? []).sort((a, b) => b.reach - a.reach)[0]
     return { fact, on, angle: outermost?.angle ?? 0, reach: FACT_REACH }
   })
   let taken = -Infinity
   for (const spot of facts.sort((a, b) => a.angle - b.angle)) {
-    taken = Math.max(spot.angle, taken + FACT_GAP)
+    taken = Math.max(spot.angle, taken + gap)
     spot.angle = taken
   }
   return facts

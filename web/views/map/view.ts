@@ -11,6 +11,7 @@ import { MOST_ON_RIM, sceneOf } from './scene'
 import { buildTree, lineage, type Place } from './tree'
 
 const LEGEND = ['folder', 'file', 'private', 'fact', 'import']
+const NARROW_PIXELS = 600
 const ZOOM_STEP = 1.3
 
 export const mapView: View = async (params, signal) => {
@@ -19,6 +20,7 @@ export const mapView: View = async (params, signal) => {
   if (tree.root.size === 0)
     return empty('map', 'No files to draw', 'Add a text file to the repo, then come back.')
 
+  const room = innerWidth < NARROW_PIXELS ? MOST_ON_RIM / 2 : MOST_ON_RIM
   let current = tree.root
   let hub = tree.root
   const crumbs = h('nav', { class: 'crumbs', 'aria-label': 'Folder' })
@@ -42,7 +44,7 @@ export const mapView: View = async (params, signal) => {
     current = place
     if (place.isFolder) hub = place
     else if (!onThisWheel) hub = place.parent ?? hub
-    const scene = sceneOf(tree, hub, place)
+    const scene = sceneOf(tree, hub, place, room)
     graph.draw(scene, place.isFolder ? undefined : place)
     canvas.ariaLabel = `A graph of ${hub.name}. The list beside it holds the same.`
     fill(
@@ -51,7 +53,7 @@ export const mapView: View = async (params, signal) => {
         .reverse()
         .map((folder) => button(folder.name, () => go(folder), { class: 'quiet', 'data-key': folder.path })),
       scene.leftOut > 0 &&
-        h('small', {}, `${MOST_ON_RIM} of ${grouped(hub.children.length)} drawn, the best connected`),
+        h('small', {}, `${room} of ${grouped(hub.children.length)} drawn, the best connected`),
     )
     input.value = ''
     fillPanel()

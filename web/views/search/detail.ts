@@ -27,7 +27,12 @@ export function answerDetail({ answers, next }: Reply, match: Match, onChange: (
     onChange()
   }
   return [
-    h('header', { class: 'detail-head' }, citation(answer), pathLinks(paths)),
+    h(
+      'header',
+      { class: `detail-head ${isCode(answer) ? 'pinned' : ''}` },
+      source.kind !== 'session' && citation(answer),
+      pathLinks(paths),
+    ),
     h(
       'div',
       { class: `passage ${isCode(answer) ? 'card' : ''} of-${source.kind}` },

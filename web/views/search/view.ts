@@ -106,10 +106,16 @@ export const searchView: View = (params) => {
     element.classList.toggle('list-only', !ref)
     if (!ref) return
     await load(detail, call('show', { ref }), (reply) => answerDetail(reply, match, () => search()))
+    scrollToMatch()
+  }
+
+  function scrollToMatch(): void {
     const found = detail.querySelector('.found mark') ?? detail.querySelector('.around + .found')
     found?.scrollIntoView({ block: found.matches('mark') ? 'center' : 'nearest' })
   }
 
+  // In a narrow window the detail is hidden until its row is pressed, and what is hidden cannot scroll.
+  list.onclick = scrollToMatch
   search(params.id)
   return element
 }
