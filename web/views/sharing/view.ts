@@ -51,14 +51,10 @@ export const sharingView: View = (params) => {
   )
 }
 
-function grantSections(
-  { repo, shares }: Status,
-  chain: GrantsResult | undefined,
-  refresh: () => void,
-): Child {
+function grantSections({ shares }: Status, chain: GrantsResult | undefined, refresh: () => void): Child {
   const standings = shares.map((share) => {
-    const isIt = (grant: GrantView): boolean =>
-      grant.here !== null && grant.repo === repo && grant.path === share.path && grant.reader === share.reader
+    const isIt = ({ folderId, reader }: GrantView): boolean =>
+      folderId === share.folderId && reader === share.reader
     return {
       ...share,
       grant: chain?.network === share.network ? (chain.grants.find(isIt) ?? null) : undefined,
