@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { bundle } from './bundle'
 import { copyGrammars } from './grammars'
+import { writeModuleEntry } from './module-entry'
 import { writePacks } from './packs'
 import { buildPage } from './page'
 
@@ -9,7 +10,9 @@ async function main(): Promise<void> {
   mkdirSync('dist/assets', { recursive: true })
   copyGrammars('dist/assets/grammars')
   await buildPage('dist/assets/view')
-  writePacks('dist', await bundle('dist'))
+  const bundled = await bundle('dist')
+  writePacks('dist', bundled)
+  writeModuleEntry('dist', bundled)
 }
 
 main().catch((error: unknown) => {

@@ -1,6 +1,6 @@
 import { execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, existsSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
@@ -35,24 +35,13 @@ function freshClone() {
   return clone.root
 }
 
+/**
+ * Each leaves a tarball in `folder`. A git URL is packed first too: `npm install --global <git URL>` starts
+ * a second global install in its clone, and on a busy machine the two trip over each other.
+ */
 const WAYS = {
-  async 'a tarball'(prefix: string) {
-    await npm(CHECKOUT, 'pack', '--pack-destination', prefix)
-    await npm(prefix, 'install', '--global', '--prefix', prefix, `./${readdirSync(prefix)[0]}`)
-  },
-  async 'a git URL'(prefix: string) {
-    const clone = freshClone()
-    await npm(
-      prefix,
-      'install',
-      '--global',
-      '--prefix',
-      prefix,
-      '--install-links',
-      `git+${pathToFileURL(clone)}`,
-    )
-    rmSync(clone, { recursive: true })
-  },
+  'the checkout': (folder: string) => npm(CHECKOUT, 'pack', '--pack-destination', folder),
+  'a git URL': (folder: string) => npm(folder, 'pack', `git+${pathToFileURL(freshClone())}`),
 }
 
 const CONSUMER = `
@@ -71,7 +60,7 @@ export async function use(): Promise<string[]> {
 }
 `
 
-for (const [way, install] of Object.entries(WAYS))
+for (const [way, pack] of Object.entries(WAYS))
   describe(`knos, installed from ${way}`, function () {
     this.timeout(20 * 60_000)
     const prefix = scratchDir('prefix')
@@ -82,7 +71,10 @@ for (const [way, install] of Object.entries(WAYS))
       'docs/guide.md': 'The ledger is closed monthly.\n',
     })
     const { env } = scratchMachine()
-    before(() => install(prefix))
+    before(async () => {
+      await pack(prefix)
+      await npm(prefix, 'install', '--global', '--prefix', prefix, `./${readdirSync(prefix)[0]}`)
+    })
 
     it('is a real folder, with no sources, source maps or build tools', () => {
       expect(realpathSync(installed)).to.equal(installed)

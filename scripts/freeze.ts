@@ -1,0 +1,18 @@
+// Records what a release promises to keep: its public names, and a store in its format.
+// Name `surface` or `store` to write only one. The store of a released format must never be written again.
+import { writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { MEMORY_FORMAT } from '../src/store/schema/memory'
+import { currentSurface, SURFACE_FILE } from './public-surface'
+import { writeStoreFixture } from './write-store-fixture'
+
+async function main(only: string | undefined): Promise<void> {
+  if (only !== 'store') writeFileSync(SURFACE_FILE, `${JSON.stringify(currentSurface(), null, 2)}\n`)
+  if (only !== 'surface')
+    await writeStoreFixture(resolve(`test/fixtures/format-${MEMORY_FORMAT.migrations.length}`))
+}
+
+main(process.argv[2]).catch((error: unknown) => {
+  console.error(error)
+  process.exitCode = 1
+})
