@@ -1,0 +1,102 @@
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'chai'
+import * as knos from '../../src'
+import { workspaceOf } from '../../src/actions/context'
+import { verifyAudit } from '../../src/actions/sharing/verify-audit'
+import { type Database, openDatabase } from '../../src/store/database'
+import { openMarket } from '../../src/store/market'
+import { ACCESS_FORMAT } from '../../src/store/schema/access'
+import { MEMORY_FORMAT } from '../../src/store/schema/memory'
+import { listPeers } from '../../src/store/sharing-home'
+import { expectSound, storeFile } from '../safety/store-files'
+import { asAgent, textsOf } from '../support/project'
+import { repoAt } from '../support/repo'
+import { scratchDir, scratchMachine } from '../support/scratch'
+
+const FIXTURES = join(__dirname, '../fixtures')
+const FORMATS = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'))
+
+const schemaOf = (database: Database) => database.values('SELECT sql FROM sqlite_schema ORDER BY name')
+
+describe('the stored format', () => {
+  it('has a fixture, which `npm run freeze` writes', () => {
+    expect(FORMATS).to.include(`format-${MEMORY_FORMAT.migrations.length}`)
+  })
+})
+
+for (const format of FORMATS)
+  describe(`a store in ${format}`, () => {
+    const fixture = join(FIXTURES, format)
+    const written = JSON.parse(readFileSync(join(fixture, 'manifest.json'), 'utf8'))
+    const question = 'ledger'
+    let owner: knos.Context
+
+    beforeEach(() => {
+      const { home, env } = scratchMachine({ KNOS_PASSPHRASE: written.passphrase })
+      cpSync(join(fixture, 'home'), home, { recursive: true })
+      const cwd = scratchDir('shop')
+      repoAt(cwd).git('clone', '-q', '-b', 'main', join(fixture, 'repo.bundle'), '.')
+      // With its old reflog this is the same repo, moved.
+      cpSync(join(fixture, 'reflog'), join(cwd, '.git/logs/HEAD'))
+      owner = knos.createContext({ cwd, machine: { env, now: () => written.now + 60_000 } })
+    })
+    afterEach(() => {
+      owner.close()
+      expectSound(owner.machine)
+    })
+
+    it('migrates to just the tables that a new store has', () => {
+      const { memory, access } = workspaceOf(owner)
+      const pairs = [
+        [memory.db, openDatabase(join(scratchDir(), 'memory.db'), MEMORY_FORMAT)],
+        [access, openDatabase(join(scratchDir(), 'access.db'), ACCESS_FORMAT)],
+        [openMarket(owner.machine), openMarket(scratchMachine())],
+      ]
+      for (const [old, fresh] of pairs)
+        expect(schemaOf(old), 'A released migration was edited; add one instead').to.eql(schemaOf(fresh))
+    })
+
+    it('gives every answer that it gave, under the same id', async () => {
+      const { answers } = await knos.ask(owner, { question, limit: 50 })
+      const given = answers.map(({ id, text, source }) => ({ id, text, kind: source.kind, ref: source.ref }))
+      expect(given).to.include.deep.members(written.answers)
+      expect(given.map(({ kind }) => kind)).to.include.members(['commit', 'session', 'file', 'fact'])
+      expect(given.map(({ text }) => text).join())
+        .to.match(/from the bottom/)
+        .and.not.match(/Redis|Pelicans/)
+    })
+
+    it('keeps its history, archive, claim and peer', async () => {
+      expect(JSON.stringify(await knos.factTimeline(owner, { ref: 'backend' }))).to.match(/Redis/)
+      await knos.restoreFact(owner, { id: written.forgotten })
+      expect(await textsOf(owner, 'pelicans')).to.have.length(1)
+      expect((await knos.claim(asAgent(owner), { topic: 'queue migration' })).status).to.equal('held')
+      expect(listPeers(owner.machine).map(({ name }) => name)).to.eql(['peer'])
+    })
+
+    it('keeps private and purged text out, also when the memory is read afresh', async () => {
+      for (const afresh of [false, true]) {
+        owner.close()
+        if (afresh) rmSync(storeFile(owner.machine, 'memory.db'))
+        expect(await textsOf(owner, 'salaries')).to.include('The ledger lists salaries.')
+        expect(await textsOf(asAgent(owner), 'salaries')).to.eql([])
+        expect(await textsOf(owner, 'zyxquokk')).to.eql([])
+      }
+    })
+
+    it('honours its grant and its revocation, signs with its wallet, and extends its audit trail', async () => {
+      const read = (onBehalfOf: string) => knos.ask(owner, { question, limit: 50, onBehalfOf })
+      expect(await verifyAudit(owner)).to.include({ intact: true, entries: 2 })
+      const { answers } = await read(written.reader)
+      expect(answers.map(({ text }) => text)).to.include('The ledger rounds half up.')
+      expect(answers.flatMap(({ paths }) => paths).filter((path) => !path.startsWith('src'))).to.eql([])
+      expect((await read(written.formerReader)).status).to.equal('not_shared')
+
+      expect(await knos.unshare(owner, { folders: ['src'], reader: 'teammate' })).to.include({
+        owner: written.owner,
+      })
+      expect((await read(written.reader)).status).to.equal('not_shared')
+      expect(await verifyAudit(owner)).to.include({ intact: true, entries: 5 })
+    })
+  })
