@@ -38,7 +38,7 @@ export function inConversation(candidates: readonly Candidate[], filter: Filter,
     })
     const reply = asked >= 2 && best.covered >= asked ? beside(best.seq, 1) : 0
     return reply && !own.has(reply)
-      ? [...scored, { ...best, seq: reply, score: best.score * FOR_A_REPLY }]
+      ? [...scored, { ...best, seq: reply, isReply: true as const, score: best.score * FOR_A_REPLY }]
       : scored
   })
   return [...candidates.filter(({ kind }) => kind !== 'session'), ...turns]

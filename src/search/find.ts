@@ -14,6 +14,8 @@ export type Candidate = Omit<Hit, 'scores'> & {
   score: number
   /** How much of the question it has, by count of words rather than by their rarity. */
   covered: number
+  /** Set on a turn that has none of the words, but follows one that has them all. */
+  isReply?: true
 }
 
 export type Found = {

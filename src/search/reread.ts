@@ -15,6 +15,7 @@ type Read = Ranked & { stems: Set<string> }
 const PHRASE_BONUS = 0.2
 /** The speaker that a question has in mind is usually the person: an assistant says much, about anything. */
 const SPEAKER = { meant: 1.2, other: 0.9 }
+const LEAST_IN_A_REPLY = 3
 const IN_A_TEST = 0.8
 /** For each better answer from the same file or session, and for nearly repeating one. */
 const SAME_SOURCE = 0.93
@@ -34,7 +35,11 @@ export function reread(question: Question, shortlist: readonly Candidate[], filt
       return { scope, passage, stems: new Set(stems), score: (scores.get(passage.seq) ?? 0) * factor }
     })
   })
-  return varied(read.sort(byScore)).sort(byScore)
+  // A turn that came in only as the reply to another must have something to say.
+  const replies = new Set(shortlist.filter(({ isReply }) => isReply).map(({ seq }) => seq))
+  const saysEnough = ({ passage, stems }: Read): boolean =>
+    passage.kind !== 'session' || !replies.has(passage.seq) || stems.size >= LEAST_IN_A_REPLY
+  return varied(read.filter(saysEnough).sort(byScore)).sort(byScore)
 }
 
 function byScore(a: Ranked, b: Ranked): number {
@@ -61,13 +66,14 @@ function voice({ speaker }: Question, { kind, author, ref }: Passage, asked: rea
   return (kind === 'file' || kind === 'symbol') && isTest(ref) && !asked.includes('test') ? IN_A_TEST : 1
 }
 
-/** Lowers what repeats a better answer, and drops a symbol or chunk whose lines a better one already cites. */
+/** Lowers what repeats a better answer, and drops what repeats one word for word. */
 function varied(ranked: readonly Read[]): Ranked[] {
   const kept: Read[] = []
   for (const item of ranked) {
     const siblings = kept.filter(({ passage }) => passage.ref === item.passage.ref)
     if (siblings.some(({ passage }) => quotes(passage, item.passage) || quotes(item.passage, passage)))
       continue
+    if (kept.some(({ passage }) => isSaidAgain(passage, item.passage))) continue
     // Facts that look alike may differ in the one word that matters.
     const isCopy =
       item.passage.kind !== 'fact' && kept.some(({ stems }) => overlap(stems, item.stems) > NEAR_COPY_OVERLAP)
@@ -79,6 +85,10 @@ function varied(ranked: readonly Read[]): Ranked[] {
 /** Returns whether a symbol is all that a chunk has to say. */
 function quotes(symbol: Passage, chunk: Passage): boolean {
   return symbol.kind === 'symbol' && chunk.kind === 'file' && symbol.text.trim() === chunk.text.trim()
+}
+
+function isSaidAgain(a: Passage, b: Passage): boolean {
+  return a.kind === 'session' && a.host === b.host && a.text === b.text
 }
 
 function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {

@@ -59,7 +59,7 @@ export function restsOn(condition: string): string {
 }
 
 /** Returns SQL that is true if the session of exchange `o` had by then touched such a path `t`. */
-export function touchedByThen(condition: string): string {
+function touchedByThen(condition: string): string {
   return `EXISTS (
     SELECT 1 FROM origins e JOIN origin_paths op ON op.origin = e.id JOIN paths t ON t.id = op.path
     WHERE e.kind = 'session' AND e.ref = o.ref AND (e.at, e.id) <= (o.at, o.id) AND ${condition})`

@@ -1,5 +1,5 @@
-import type { Database } from './database'
-import { PASSAGES, restsOn, touchedByThen } from './gate'
+import type { Database, SqlValue } from './database'
+import { PASSAGES, restsOn } from './gate'
 import { moveBetweenIndexes, storedPassages } from './word-index'
 
 export const PUBLIC = 0
@@ -16,12 +16,10 @@ export type Judge = {
   allowed: ReadonlySet<string>
 }
 
-/** Asked first, because walking a long session for each of its turns takes quadratic time. */
-const ANY_MARKED = `EXISTS (SELECT 1 FROM paths WHERE privacy = ${MARKED_BY_HAND})`
-
 /** True if origin `o` rests on a private path, or follows a marked one in its session. */
 export const ORIGIN_IS_PRIVATE = `(${restsOn(`t.privacy > ${PUBLIC}`)}
-  OR o.kind = 'session' AND ${ANY_MARKED} AND ${touchedByThen(`t.privacy = ${MARKED_BY_HAND}`)})`
+  OR o.kind = 'session' AND EXISTS (
+    SELECT 1 FROM marked_sessions m WHERE m.session = o.ref AND (m.at, m.origin) <= (o.at, o.id)))`
 
 export type JudgedText = { id: string; text: string; credential?: string | null | undefined }
 
@@ -51,15 +49,27 @@ export function sortEverything(db: Database, judge: Judge): void {
   db.run(`UPDATE passages SET flagged = true FROM symbols s JOIN passages chunk ON chunk.seq = s.chunk
     WHERE s.passage = passages.seq AND chunk.flagged`)
 
+  db.run('DELETE FROM marked_sessions')
+  markSessions(db, 'true')
   moveMisfiled(db, 'true')
 }
 
-/** Sorts one session again, after it touched a private path. */
-export function sortSession(db: Database, session: string): void {
-  moveMisfiled(db, "o.kind = 'session' AND o.ref = ?", session)
+/** Sorts an exchange again after it touched a private path, and the rest of its session if need be. */
+export function sortExchange(db: Database, origin: number, session: string): void {
+  if (markSessions(db, 'o.id = ?', origin)) moveMisfiled(db, "o.kind = 'session' AND o.ref = ?", session)
+  else moveMisfiled(db, 'o.id = ?', origin)
 }
 
-function moveMisfiled(db: Database, where: string, ...values: string[]): void {
+/** Notes where each session first touched a marked path. Returns whether that has changed for any. */
+function markSessions(db: Database, where: string, ...values: SqlValue[]): boolean {
+  const sql = `INSERT INTO marked_sessions SELECT o.ref, o.at, o.id FROM origins o
+    WHERE ${where} AND o.kind = 'session' AND ${restsOn(`t.privacy = ${MARKED_BY_HAND}`)}
+    ON CONFLICT DO UPDATE SET at = excluded.at, origin = excluded.origin
+    WHERE (excluded.at, excluded.origin) < (at, origin)`
+  return db.run(sql, ...values).changes > 0
+}
+
+function moveMisfiled(db: Database, where: string, ...values: SqlValue[]): void {
   const misfiled = db.values<number>(
     `SELECT p.seq FROM ${PASSAGES} WHERE ${where} AND p.private <> (p.flagged OR ${ORIGIN_IS_PRIVATE}) ORDER BY p.seq`,
     ...values,

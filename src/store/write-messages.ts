@@ -1,5 +1,5 @@
 import type { Database } from './database'
-import { isFlagged, sortSession } from './privacy'
+import { isFlagged, sortExchange } from './privacy'
 import {
   addOrigin,
   addPassage,
@@ -49,8 +49,8 @@ export function addTurn(writer: Writer, turn: Message & SessionPlace & { opens?:
 
 /** Records that a session read or edited a path, which may make turns already stored private. */
 export function addTouch(writer: Writer, touch: SessionPlace & { path: string; edited: boolean }): void {
-  if (restOn(writer, exchangeAt(writer.db, touch), touch.path, touch.edited))
-    sortSession(writer.db, touch.session)
+  const origin = exchangeAt(writer.db, touch)
+  if (restOn(writer, origin, touch.path, touch.edited)) sortExchange(writer.db, origin, touch.session)
 }
 
 function exchangeNamed(db: Database, { host, session, at }: SessionPlace, version: string): number {

@@ -168,11 +168,12 @@ describe('knos doctor', () => {
       ...place,
       env: { ...place.env, KNOS_NETWORK: 'base-sepolia', KNOS_RPC_URL: rpc.url },
     }
-    const [unasked, asked] = await Promise.all([findings(offline), findings(offline, '--chain')]).finally(rpc.stop)
-expect(unasked).to.include({ code: 0 })
-      .and.not.have.property('network')
+    const [unasked, asked] = await Promise.all([findings(offline), findings(offline, '--chain')]).finally(
+      rpc.stop,
+    )
+    expect(unasked).to.include({ code: 0 }).and.not.have.property('network')
     expect(asked).to.include({ code: 1, network: 'failed' })
-    
+
     await knos(place, 'wallet')
     expect(await findings(place, '--chain')).to.include({ code: 0, network: 'ok', wallet: 'ok' })
   })

@@ -127,6 +127,14 @@ describe('searching sessions', () => {
     )
   })
 
+  it('gives a repeated question once, without a reply that says nothing', async () => {
+    const { repo, machine, owner } = scratchProject()
+    const beats = [{ person: 'Is the marmalade queue stalling?' }, { assistant: 'Working on it.' }]
+    for (const id of ['one', 'two']) writeClaudeSession(machine.home, { directory: repo.root, id, beats })
+    await point(owner)
+    expect(await textsOf(owner, 'marmalade stalling')).to.eql(['Is the marmalade queue stalling?'])
+  })
+
   it('joins the turn that says why to the next commit on the same file', async () => {
     const { repo, owner } = await withSession()
     repo.commit('Tidy', { 'README.md': 'x' }, '2026-03-01T10:10:00Z')

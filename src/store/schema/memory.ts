@@ -42,6 +42,8 @@ const PASSAGES = `
     PRIMARY KEY (origin, path)
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX origin_paths_by_path ON origin_paths (path, origin);
+  -- The exchange in which a session first touched a marked path. All from there on is private.
+  CREATE TABLE marked_sessions (session TEXT PRIMARY KEY, at INTEGER NOT NULL, origin INTEGER NOT NULL) STRICT;
   CREATE TABLE renames (old TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (old, new)) STRICT, WITHOUT ROWID;
 
   -- Narrow, because the gate reads a row for every candidate. The text is in its tier's table.
