@@ -9,10 +9,10 @@ import { openMarket } from '../../src/store/market'
 import { ACCESS_FORMAT } from '../../src/store/schema/access'
 import { MEMORY_FORMAT } from '../../src/store/schema/memory'
 import { listPeers } from '../../src/store/sharing-home'
-import { expectSound, storeFile } from '../safety/store-files'
 import { asAgent, textsOf } from '../support/project'
 import { repoAt } from '../support/repo'
 import { scratchDir, scratchMachine } from '../support/scratch'
+import { expectSound, storeFile } from '../support/store-files'
 
 const FIXTURES = join(__dirname, '../fixtures')
 const FORMATS = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'))

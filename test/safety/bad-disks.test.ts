@@ -12,7 +12,7 @@ import { BIN, type Place } from '../support/cli'
 import { connectAgent } from '../support/mcp'
 import { scratchProject, textsOf } from '../support/project'
 import { failsWith } from '../support/rejection'
-import { addBulk, expectSound, filesHolding, storeFile, storeFiles } from './store-files'
+import { addBulk, expectSound, filesHolding, storeFile, storeFiles } from '../support/store-files'
 
 const FACTS = ['Pelicans nest here', 'Pelicans please me']
 

@@ -10,7 +10,7 @@ import { refsOf, scratchProject, textsOf } from '../support/project'
 import { seeded } from '../support/property'
 import { scratchMachine } from '../support/scratch'
 import { writeClaudeSession } from '../support/sessions'
-import { addBulk, expectSound, storedFacts } from './store-files'
+import { addBulk, expectSound, storedFacts } from '../support/store-files'
 
 /** Shared between the three tests. `npm run test:soak` runs 100. */
 const KILLS = Number(process.env.KILLS ?? 6)

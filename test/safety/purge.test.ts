@@ -13,7 +13,7 @@ import { knosJson } from '../support/cli'
 import { startAgent } from '../support/mcp'
 import { scratchProject, textsOf } from '../support/project'
 import { SESSION_FORMATS, writeClaudeSession } from '../support/sessions'
-import { expectSound, filesHolding } from './store-files'
+import { expectSound, filesHolding } from '../support/store-files'
 
 const WORD = 'zyxquokk'
 const TEXT = `Hide the ${WORD} from everyone`

@@ -7,7 +7,7 @@ import { knosHome } from '../../src/machine'
 import { knos, knosJson, type Place } from '../support/cli'
 import { type Agent, startAgent } from '../support/mcp'
 import { scratchProject } from '../support/project'
-import { addBulk, expectSound, storedFacts } from './store-files'
+import { addBulk, expectSound, storedFacts } from '../support/store-files'
 
 const EIGHT = ['anchor', 'bucket', 'candle', 'donkey', 'engine', 'falcon', 'garden', 'hammer']
 

@@ -5,7 +5,7 @@ import type { Context } from '../../src/actions/context'
 import { exportFacts } from '../../src/actions/facts/export-facts'
 import { knosHome, type Machine } from '../../src/machine'
 import { Database } from '../../src/store/database'
-import type { ScratchRepo } from '../support/repo'
+import type { ScratchRepo } from './repo'
 
 /** Every file under the machine's knos folder. */
 export function storeFiles(machine: Machine) {
