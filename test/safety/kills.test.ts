@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import { createContext } from '../../src/actions/context'
 import { point } from '../../src/actions/point'
 import { remember } from '../../src/actions/remember'
-import { knosJson, startKnos } from '../support/cli'
+import { knosJson, type Place, startKnos } from '../support/cli'
 import { startAgent } from '../support/mcp'
 import { refsOf, scratchProject, textsOf } from '../support/project'
 import { seeded } from '../support/property'
@@ -26,10 +26,22 @@ async function timed<Result>(work: () => Promise<Result>) {
   return { result: await work(), took: performance.now() - began }
 }
 
+async function readByCommand(place: Place) {
+  const { child, ended } = startKnos(place, ['point'])
+  return { kill: () => child.kill('SIGKILL'), ended }
+}
+
+/** A server reads the repo when it is first asked something. */
+async function readByServer(place: Place) {
+  const { pid, call } = await startAgent(place)
+  const ended = call('search', { query: 'batch' }).catch((error) => error)
+  return { kill: () => process.kill(pid, 'SIGKILL'), ended }
+}
+
 describe('a process killed at a random moment', function () {
   this.timeout(60_000 + KILLS * 10_000)
 
-  it('leaves a first `point` for the next one to finish, with nothing missing or doubled', async () => {
+  it('leaves a first read for the next `point` to finish, with nothing missing or doubled', async () => {
     const { repo } = scratchProject()
     addBulk(repo, 4, 10)
     const newMachine = () => {
@@ -44,12 +56,12 @@ describe('a process killed at a random moment', function () {
     for (const [round, moment] of moments(0).entries()) {
       const { machine, place } = newMachine()
       const owner = createContext({ cwd: repo.root, machine })
-      // Every other run has to make the databases too.
-      const earlier = round % 2 ? [(await remember(owner, { fact: 'Pelicans nest here' })).id] : []
+      // Half of the runs have to make the databases too.
+      const earlier = round % 4 > 1 ? [(await remember(owner, { fact: 'Pelicans nest here' })).id] : []
       owner.close()
-      const { child, ended } = startKnos(place, ['point'])
-      await sleep(took * moment)
-      child.kill('SIGKILL')
+      const { kill, ended } = await (round % 2 ? readByServer : readByCommand)(place)
+      await Promise.race([sleep(took * moment), ended])
+      kill()
       await ended
 
       expect((await point(owner)).counts).to.eql({ ...whole.counts, fact: earlier.length })
