@@ -50,7 +50,9 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
     tool: 'search',
     subject: question,
     extra: { limit, as_of: asOf },
-    ...{ onBehalfOf, from, override },
+    onBehalfOf,
+    from,
+    override,
     answer: ({ scopes, workspace }) => {
       const within = path === undefined ? undefined : pathOf(context, workspace.repo, path)
       const answers = searchAnswers(scopes, {

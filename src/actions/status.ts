@@ -49,7 +49,11 @@ export async function status(context: Context): Promise<Status> {
   const hidden = countVisible(agentScope(workspace))
   for (const kind of SOURCE_KINDS) hidden[kind] = counts[kind] - hidden[kind]
   return {
-    ...{ repo: repo.name, root: repo.root, folder, read, behind },
+    repo: repo.name,
+    root: repo.root,
+    folder,
+    read,
+    behind,
     ...sharingStatus(workspace),
     tiers: countTiers(scope, now),
     counts,

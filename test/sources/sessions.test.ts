@@ -157,13 +157,11 @@ describe('agent sessions', () => {
       { person: 'otter plain', at: '2026-03-01T11:00:00Z' },
     )
     appendRecords(join(dirname(file), id, 'subagents/agent-1.jsonl'), {
-      ...{
-        type: 'assistant',
-        isSidechain: true,
-        sessionId: id,
-        cwd: scratchDir(),
-        timestamp: '2026-03-01T10:30:00Z',
-      },
+      type: 'assistant',
+      isSidechain: true,
+      sessionId: id,
+      cwd: scratchDir(),
+      timestamp: '2026-03-01T10:30:00Z',
       message: {
         content: [{ type: 'tool_use', name: 'Read', input: { file_path: join(root, 'settings') } }],
       },

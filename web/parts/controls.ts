@@ -41,7 +41,11 @@ export function segments(
       'label',
       {},
       h('input', {
-        ...{ type: 'radio', name, value, checked: value === chosen, 'data-key': `${name}:${value}` },
+        type: 'radio',
+        name,
+        value,
+        checked: value === chosen,
+        'data-key': `${name}:${value}`,
         onchange: () => onChoose(value),
       }),
       label,

@@ -50,7 +50,12 @@ export async function buy(context: Context, parameters: BuyParameters): Promise<
   const account = signerOf(context)
   const market = openMarket(machine)
   const { reply, quote, transaction, paidEarlier } = await purchase({
-    ...{ market, account, origin, question, network, max },
+    market,
+    account,
+    origin,
+    question,
+    network,
+    max,
     now: machine.now,
   }).finally(() => market.close())
 
@@ -61,7 +66,10 @@ export async function buy(context: Context, parameters: BuyParameters): Promise<
     label: `${oneLine(source.label, LIMITS.nameCharacters)} (sold by ${new URL(origin).host})`,
   }))
   return {
-    ...{ status, answers, held: [], seller: origin },
+    status,
+    answers,
+    held: [],
+    seller: origin,
     // The words around a seller's text are always this machine's own.
     message:
       answers.length > 0
@@ -70,7 +78,11 @@ export async function buy(context: Context, parameters: BuyParameters): Promise<
     payment: {
       amount: formatPrice(BigInt(quote.amount)),
       token: { address: token.address, symbol: token.symbol },
-      ...{ network, payer: account.address, payTo, transaction, paidEarlier },
+      network,
+      payer: account.address,
+      payTo,
+      transaction,
+      paidEarlier,
       explorerUrl: transaction && explorerUrl(network, `tx/${transaction}`),
     },
   }

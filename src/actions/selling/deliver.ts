@@ -21,7 +21,12 @@ export async function deliver(context: Context, parameters: DeliverParameters): 
   const { offer, folders, buyer, question, payment } = parameters
   const journal = (outcome: AuditedRead['outcome'], reply?: Reply): void => {
     appendAudit(workspaceOf(context).access, {
-      ...{ at: context.machine.now(), reader: buyer, question, outcome, payment, blockNumber: null },
+      at: context.machine.now(),
+      reader: buyer,
+      question,
+      outcome,
+      payment,
+      blockNumber: null,
       via: 'sale',
       tool: 'search',
       answers: everyAnswer(reply?.answers ?? []).map(({ id }) => id),

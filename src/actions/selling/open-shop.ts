@@ -108,7 +108,10 @@ async function shopFor(
   return {
     summary: {
       ...preview,
-      ...{ network: chain.name, chainId: chain.chainId, payTo, settler },
+      network: chain.name,
+      chainId: chain.chainId,
+      payTo,
+      settler,
       token: { address: token.address, symbol: token.symbol },
     },
     description: describeOffer(preview.repo, offer),

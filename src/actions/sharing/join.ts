@@ -71,7 +71,9 @@ export async function join(context: Context, parameters: JoinParameters): Promis
   const grants = await readPeerGrants(machine, { owner, networks: current }, account.address, {})
 
   savePeer(machine, {
-    ...{ owner, name, url },
+    owner,
+    name,
+    url,
     folders: folders.map(({ expiresAt, ...folder }) => ({
       ...folder,
       repo: printable(folder.repo),
@@ -80,7 +82,10 @@ export async function join(context: Context, parameters: JoinParameters): Promis
     networks: current.length > 0 ? current : (before?.networks ?? []),
   })
   return {
-    ...{ url, owner, ownerName: name, reader: account.address },
+    url,
+    owner,
+    ownerName: name,
+    reader: account.address,
     folders: folders.map(({ salt, ...folder }) => ({
       ...folder,
       role: roleFor(owner, folder.folderId),

@@ -48,7 +48,9 @@ export function openDoor(context: Context, flags: NetworkFlags = {}): Door {
     countRepos: async () => (await networksInUse()).length,
     keeperAt: (origins) =>
       createDoorkeeper({
-        ...{ machine, origins, owner: account },
+        machine,
+        origins,
+        owner: account,
         networks: async () => {
           const [first = usual, ...others] = await networksInUse()
           return [first, ...others]
@@ -70,8 +72,11 @@ export function openDoor(context: Context, flags: NetworkFlags = {}): Door {
         onProgress: () => {},
       })
       const receipt = await signReceipt(account, {
-        ...{ reader: teammate.address, entries, blockNumber },
-        ...{ request: digestOf(request), reply: digestOf(result.data) },
+        reader: teammate.address,
+        entries,
+        blockNumber,
+        request: digestOf(request),
+        reply: digestOf(result.data),
         at: Math.floor(machine.now() / SECOND),
       })
       return { ...result, data: { ...result.data, receipt } }

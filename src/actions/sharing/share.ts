@@ -71,7 +71,10 @@ export async function share(context: Context, parameters: ShareParameters): Prom
   const { grants, visible, hidden } = await previewShare(context, parameters)
 
   const { shares, deployment, ...landed } = await grantFolders(workspace, {
-    ...{ network, reader, grants, duration },
+    network,
+    reader,
+    grants,
+    duration,
     publish: parameters.public ?? false,
     unlock: () => signerOf(context),
     progress: parameters.onStep ?? (() => {}),
@@ -79,14 +82,20 @@ export async function share(context: Context, parameters: ShareParameters): Prom
   const { owner, expiresAt } = shares[0] as Share
   return {
     ...whereabouts(network.name),
-    ...{ owner, reader: reader.address, readerName: reader.name },
+    owner,
+    reader: reader.address,
+    readerName: reader.name,
     ...sentOn(network.name, landed),
     folders: shares.map(({ folder, folderId }) => ({
       path: folder,
       folderId,
       role: roleFor(owner, folderId),
     })),
-    ...{ expiresAt: expiryOf(expiresAt), visible, hidden, deployment, join: joinLine(machine, owner) },
+    expiresAt: expiryOf(expiresAt),
+    visible,
+    hidden,
+    deployment,
+    join: joinLine(machine, owner),
   }
 }
 

@@ -94,11 +94,14 @@ async function unshareFrom(
   const grants = [...reported, ...revoked.grants.filter((grant) => !grantOf(reported, grant))]
   return {
     ...whereabouts(network.name),
-    ...{ owner, reader: people?.[0].address ?? null },
+    owner,
+    reader: people?.[0].address ?? null,
     ...sentOn(network.name, revoked),
     folders: grants.map(({ folderId, reader }) => ({
       path: recorded().find((share) => share.folderId === folderId)?.folder ?? null,
-      ...{ folderId, role: roleFor(owner, folderId), reader },
+      folderId,
+      role: roleFor(owner, folderId),
+      reader,
     })),
     transactions: revoked.transactions,
     stillCovered: stillCovered(),

@@ -68,7 +68,11 @@ export function toJsonLine(scope: Scope, passage: Passage, personal: boolean): s
   const affirmed = lastAffirmed(scope, passage)
   const retired = archiveEntriesOf(scope, passage).find(({ restoredAt }) => restoredAt === null)
   const line: FactLine = {
-    ...{ id, text, kind, about, key },
+    id,
+    text,
+    kind,
+    about,
+    key,
     paths: pathsUnder(scope, passage),
     evidence: detailsOf(scope, passage).evidence.filter(({ ref }) =>
       fact.evidence.some((shown) => shown.ref === ref),
@@ -76,7 +80,8 @@ export function toJsonLine(scope: Scope, passage: Passage, personal: boolean): s
     author,
     at: exact(passage.at),
     ...(affirmed > passage.at && { affirmedAt: exact(affirmed) }),
-    ...{ status, supersededBy },
+    status,
+    supersededBy,
     ...(retired && {
       retiredAt: exact(retired.at),
       retiredBy: retired.author,

@@ -25,8 +25,14 @@ const SELF = ["'self'"]
 const NONE = ["'none'"]
 const HEADERS = secureHeaders({
   contentSecurityPolicy: {
-    ...{ defaultSrc: NONE, baseUri: NONE, formAction: NONE, frameAncestors: NONE },
-    ...{ scriptSrc: SELF, styleSrc: SELF, imgSrc: SELF, connectSrc: SELF },
+    defaultSrc: NONE,
+    baseUri: NONE,
+    formAction: NONE,
+    frameAncestors: NONE,
+    scriptSrc: SELF,
+    styleSrc: SELF,
+    imgSrc: SELF,
+    connectSrc: SELF,
     // The browser itself then refuses to turn any string into markup.
     requireTrustedTypesFor: ["'script'"],
     trustedTypes: NONE,

@@ -42,13 +42,14 @@ export function factDialog(from: Partial<Fact>, onWritten: (id: string) => Promi
 
   async function write(close: () => void): Promise<void> {
     const { id, superseded, conflictsWith } = await call('remember', {
-      ...{ fact: text.value, kind: kind.value, about: about.value, key: key.value },
-      ...{
-        paths: linesOf(paths),
-        evidence: linesOf(evidence),
-        supersedes: from.id,
-        personal: personal.checked,
-      },
+      fact: text.value,
+      kind: kind.value,
+      about: about.value,
+      key: key.value,
+      paths: linesOf(paths),
+      evidence: linesOf(evidence),
+      supersedes: from.id,
+      personal: personal.checked,
     })
     close()
     const replaced = superseded.length > 0 ? ` It replaces ${counted(superseded.length, 'fact')}.` : ''

@@ -27,15 +27,15 @@ const LARGEST_FIT = 1.15
 /** Returns a graph drawn in `container`, which lasts until `signal` aborts. */
 export function createGraph(container: HTMLElement, events: GraphEvents, signal: AbortSignal): Graph {
   const cy = cytoscape({
-    ...{
-      container,
-      style: style(),
-      layout: { name: 'preset' },
-      pixelRatio: Math.max(2, devicePixelRatio),
-      minZoom: 0.2,
-      maxZoom: 4,
-    },
-    ...{ autoungrabify: true, autounselectify: true, boxSelectionEnabled: false },
+    container,
+    style: style(),
+    layout: { name: 'preset' },
+    pixelRatio: Math.max(2, devicePixelRatio),
+    minZoom: 0.2,
+    maxZoom: 4,
+    autoungrabify: true,
+    autounselectify: true,
+    boxSelectionEnabled: false,
   })
   const fit = (): void => {
     cy.resize().fit(undefined, PADDING)
@@ -113,20 +113,22 @@ function style(): StylesheetJson {
     {
       selector: '.rim',
       style: {
-        ...{ 'text-valign': 'center', 'text-rotation': data('turn') },
-        ...{ 'text-margin-x': data('labelX'), 'text-margin-y': data('labelY') },
+        'text-valign': 'center',
+        'text-rotation': data('turn'),
+        'text-margin-x': data('labelX'),
+        'text-margin-y': data('labelY'),
       },
     },
     {
       selector: '.inner',
       style: {
-        ...{ 'background-color': colour('surface'), 'border-width': 2, 'border-color': soft },
-        ...{
-          'text-valign': 'bottom',
-          'text-margin-y': 4,
-          'text-outline-width': 3,
-          'text-outline-color': colour('surface'),
-        },
+        'background-color': colour('surface'),
+        'border-width': 2,
+        'border-color': soft,
+        'text-valign': 'bottom',
+        'text-margin-y': 4,
+        'text-outline-width': 3,
+        'text-outline-color': colour('surface'),
       },
     },
     { selector: '.private', style: { shape: 'rectangle', 'background-color': colour('warn') } },
@@ -136,12 +138,13 @@ function style(): StylesheetJson {
     {
       selector: '.imports',
       style: {
-        ...{
-          'curve-style': 'unbundled-bezier',
-          'control-point-distances': 'data(bend)',
-          'edge-distances': 'node-position',
-        },
-        ...{ width: 'data(width)', 'line-color': link, 'target-arrow-color': link, opacity: 0.3 },
+        'curve-style': 'unbundled-bezier',
+        'control-point-distances': 'data(bend)',
+        'edge-distances': 'node-position',
+        width: 'data(width)',
+        'line-color': link,
+        'target-arrow-color': link,
+        opacity: 0.3,
       },
     },
     {
