@@ -1,7 +1,8 @@
 import { LIMITS, requireText } from '../limits'
 import { type Reply, replyWith } from '../reply'
 import { resolveRepoPath } from '../repo/paths'
-import { type Lines, lookUpFile, lookUpId } from '../search/look-up'
+import { lookUpFile, lookUpId } from '../search/look-up'
+import { splitLines } from '../text/line-range'
 import type { Context } from './context'
 import type { Reading, ReadRoute } from './reading/reading'
 import { runRead } from './reading/run-read'
@@ -39,11 +40,4 @@ function lookUp(
     if (answers.length > 0) return { ...replyWith(answers, none), ...(next && { next }) }
   }
   return replyWith([], none)
-}
-
-function splitLines(ref: string): { name: string; lines?: Lines } {
-  const [, name, from, to] = /^(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/.exec(ref) ?? []
-  if (name === undefined) return { name: ref }
-  const ends = [Number(from), Number(to ?? from)]
-  return { name, lines: { from: Math.min(...ends), to: to === undefined ? undefined : Math.max(...ends) } }
 }

@@ -6,6 +6,7 @@ import type { Passage } from '../store/passage'
 import { pathsUnder } from '../store/read-facts'
 import { commitBySha, passageById } from '../store/read-passages'
 import type { Scope } from '../store/scope'
+import { splitLines } from '../text/line-range'
 import { findDefinitions } from './definitions'
 import { fingerprintFile, fingerprintSymbol, type Range } from './fingerprint'
 
@@ -51,12 +52,10 @@ function citeId(id: string, { scopes }: CiteOptions): Cited | undefined {
 
 function citeCode(typed: string, { scopes: [scope], toPath }: CiteOptions): Cited | undefined {
   if (!scope) return undefined
-  const [, name = typed, from, to = from] = /^(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$/.exec(typed) ?? []
-  const ends = [Number(from), Number(to)]
+  const { name, lines } = splitLines(typed)
   const path = toPath(name)
-  const file =
-    path && citeFile(scope, path, from ? { from: Math.min(...ends), to: Math.max(...ends) } : undefined)
-  if (file || from) return file || undefined
+  const file = path && citeFile(scope, path, lines && { from: lines.from, to: lines.to ?? lines.from })
+  if (file || lines) return file || undefined
 
   const [, holder, member] = /^(.+\.\w+)[#:]([^:].*)$/.exec(typed) ?? []
   const definitions = findDefinitions(scope, holder ? `${toPath(holder)}#${member}` : typed)
