@@ -3,9 +3,10 @@ import { LIMITS, requireText, resultLimit } from '../limits'
 import { type Reply, replyWith, SOURCE_KINDS, type SourceKind } from '../reply'
 import { searchAnswers } from '../search/search'
 import { parseMoment } from '../text/time'
-import { type Context, pathOf } from './context'
+import type { Context } from './context'
 import type { ReadRoute } from './reading/reading'
 import { runRead } from './reading/run-read'
+import { pathOf } from './typed-path'
 
 export type AskParameters = ReadRoute & {
   question: string

@@ -7,7 +7,8 @@ import { findCredentials } from '../secrets/find-credentials'
 import { type Claim, insertClaim, updateClaim } from '../store/claims'
 import { isoTime } from '../text/time'
 import { holderOf } from './caller'
-import { type Context, pathOf, workspaceOf } from './context'
+import { type Context, workspaceOf } from './context'
+import { pathOf } from './typed-path'
 
 export type ClaimParameters = {
   topic: string

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { KnosError } from '../errors'
 import { createMachine, type Machine } from '../machine'
-import { findRepo, type Repo } from '../repo/find-repo'
-import { toRepoPath } from '../repo/paths'
+import { findRepo } from '../repo/find-repo'
 import type { Progress } from '../sources/source'
 import type { Holder } from '../store/claims'
 import { Stores, type Workspace } from '../store/workspace'
@@ -78,28 +76,4 @@ export function workspaceOf({ machine, cwd, stores }: Context): Workspace {
 export function requireOwner({ caller }: Context, what: string): void {
   if (caller.kind !== 'owner')
     throw new KnosError('owner_only', `Only a person can ${what}.`, { hint: 'Ask them to run it.' })
-}
-
-/**
- * Returns the repo path that the caller means. A person types from where they stand, or else from the
- * top; an agent always from the top, since looking at the disk would tell it which private files exist.
- */
-export function pathOf({ caller, cwd }: Context, repo: Repo, typed: string): string {
-  if (caller.kind !== 'owner') return toRepoPath(repo, repo.root, typed)
-  const near = toRepoPath(repo, cwd, typed)
-  const isFromTop =
-    !existsSync(join(repo.root, near)) &&
-    !/^\s*\.\.?[\\/]/.test(typed) &&
-    existsSync(join(repo.root, typed.replaceAll('\\', '/')))
-  return isFromTop ? toRepoPath(repo, repo.root, typed) : near
-}
-
-/** The same as `pathOf`, for text that need not be a path at all. */
-export function pathIfAny(context: Context, repo: Repo, typed: string): string | undefined {
-  try {
-    return pathOf(context, repo, typed)
-  } catch (error) {
-    if (error instanceof KnosError) return undefined
-    throw error
-  }
 }

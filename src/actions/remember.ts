@@ -20,11 +20,12 @@ import type { Scope } from '../store/scope'
 import type { Workspace } from '../store/workspace'
 import { oneLine } from '../text/phrases'
 import { authorOf, holderOf } from './caller'
-import { type Context, pathIfAny, pathOf, workspaceOf } from './context'
+import { type Context, workspaceOf } from './context'
 import { factShelf } from './facts/shelf'
 import { unknownId } from './forget'
 import { readingFor } from './reading/reading'
 import { readSources, refresh } from './reading/refresh'
+import { pathIfAny, pathOf } from './typed-path'
 
 export type RememberParameters = {
   fact: string

@@ -1,6 +1,7 @@
 import { toFactKind } from '../../facts/kinds'
 import { byTopic, type Fact } from '../../facts/record'
-import { type Context, pathOf } from '../context'
+import type { Context } from '../context'
+import { pathOf } from '../typed-path'
 import { reviewFacts } from './review'
 
 export type ListFactsParameters = {

@@ -3,7 +3,8 @@ import { KnosError } from '../../errors'
 import { LIMITS, requireText } from '../../limits'
 import type { Repo } from '../../repo/find-repo'
 import { statOf } from '../../repo/stamps'
-import { type Context, pathOf } from '../context'
+import type { Context } from '../context'
+import { pathOf } from '../typed-path'
 
 /**
  * Returns what a person typed as a gitignore rule. A path that exists is taken literally, even with

@@ -11,8 +11,9 @@ import { listVisible, type Visible } from '../../store/exposure'
 import type { CommitPolicy, FolderGrant } from '../../store/scope'
 import type { Workspace } from '../../store/workspace'
 import { oneLine } from '../../text/phrases'
-import { type Context, pathOf, requireOwner } from '../context'
+import { type Context, requireOwner } from '../context'
 import { refresh, refreshBranches, workspaceToRead } from '../reading/refresh'
+import { pathOf } from '../typed-path'
 
 export type PreviewShareParameters = {
   folders: readonly string[]

@@ -17,7 +17,8 @@ import {
 } from '../../sharing/revoke-grants'
 import { withEveryRepo } from '../../store/every-repo'
 import { isInForce, listShares, type Share } from '../../store/shares'
-import { type Context, pathOf, requireOwner, workspaceOf } from '../context'
+import { type Context, requireOwner, workspaceOf } from '../context'
+import { pathOf } from '../typed-path'
 import { repoNetwork } from './repo-here'
 
 export type UnshareParameters = NetworkFlags & {

@@ -9,8 +9,9 @@ import type { Scope } from '../../store/scope'
 import { listShares, type Share } from '../../store/shares'
 import type { Workspace } from '../../store/workspace'
 import { counted } from '../../text/phrases'
-import { type Context, pathOf, requireOwner } from '../context'
+import { type Context, requireOwner } from '../context'
 import { refresh, refreshBranches, workspaceToRead } from '../reading/refresh'
+import { pathOf } from '../typed-path'
 import { expiryOf } from './sharing-status'
 
 export type WhoParameters = { path: string }
