@@ -1,12 +1,12 @@
 import { withoutHeld } from '../access/scopes'
 import { standingOf } from '../claims/standing'
-import { KnosError } from '../errors'
 import { checkLimit, LIMITS } from '../limits'
 import { archivePassage } from '../store/archive'
 import { passageById } from '../store/read-passages'
 import { authorOf } from './caller'
 import { type Context, workspaceOf } from './context'
 import { readingFor } from './reading/reading'
+import { unknownId } from './unknown-id'
 
 export type ForgetParameters = { id: string; reason?: string | undefined }
 
@@ -26,11 +26,4 @@ export async function forget(context: Context, { id, reason }: ForgetParameters)
     return { id: passage.id, status: 'archived' }
   }
   throw unknownId()
-}
-
-/** The same for a hidden id as for one that never was. */
-export function unknownId(): KnosError {
-  return new KnosError('unknown_id', 'Nothing in memory has that id.', {
-    hint: 'Search for it, and use the id of the answer.',
-  })
 }

@@ -7,7 +7,7 @@ import { state } from '../store/settings'
 import { dropWorktreesExcept } from '../store/trees'
 import { compactIndexes } from '../store/word-index'
 import { type Context, requireOwner } from './context'
-import { finishPurges } from './purge'
+import { finishPurges } from './finish-purges'
 import { readSources, workspaceToRead } from './reading/refresh'
 
 export type PointParameters = {

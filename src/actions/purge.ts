@@ -7,15 +7,13 @@ import {
   filesHolding,
   passagesQuoting,
   passageToPurge,
-  scrub,
-  scrubMemory,
   setUnscrubbed,
   unscrubbed,
 } from '../store/purge'
-import type { Workspace } from '../store/workspace'
 import { type Context, requireOwner, workspaceOf } from './context'
-import { unknownId } from './forget'
+import { scrubAll } from './finish-purges'
 import { readingFor } from './reading/reading'
+import { unknownId } from './unknown-id'
 
 export type PurgeParameters = { id: string }
 
@@ -59,21 +57,4 @@ export async function purge(context: Context, parameters: PurgeParameters): Prom
     })
   scrubAll(context, workspace)
   return { id, status: 'purged', quotedIn: databases.flatMap((db) => passagesQuoting(db, text)) }
-}
-
-/** Finishes any purge that a full disk or a kill stopped after its passage was gone. */
-export function finishPurges(context: Context, workspace: Workspace): void {
-  if (unscrubbed(workspace.access).length > 0) scrubAll(context, workspace)
-}
-
-function scrubAll({ stores }: Context, { access, memory }: Workspace): void {
-  const ids = unscrubbed(access)
-  for (const each of [memory, stores.existingPersonal()]) if (each) scrubMemory(each.db)
-  scrub(access)
-  access.write(() =>
-    setUnscrubbed(
-      access,
-      unscrubbed(access).filter((id) => !ids.includes(id)),
-    ),
-  )
 }

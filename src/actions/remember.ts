@@ -22,10 +22,10 @@ import { oneLine } from '../text/phrases'
 import { authorOf, holderOf } from './caller'
 import { type Context, workspaceOf } from './context'
 import { factShelf } from './facts/shelf'
-import { unknownId } from './forget'
 import { readingFor } from './reading/reading'
 import { readSources, refresh } from './reading/refresh'
 import { pathIfAny, pathOf } from './typed-path'
+import { unknownId } from './unknown-id'
 
 export type RememberParameters = {
   fact: string

@@ -6,9 +6,9 @@ import { allFacts, citesCode } from '../../store/read-facts'
 import { passageById } from '../../store/read-passages'
 import type { Scope } from '../../store/scope'
 import { type Context, requireOwner, workspaceOf } from '../context'
-import { unknownId } from '../forget'
 import { type Reading, readingFor } from '../reading/reading'
 import { readSources } from '../reading/refresh'
+import { unknownId } from '../unknown-id'
 
 export type Located = { scope: Scope; passage: Passage }
 

@@ -2,10 +2,10 @@ import { withChain } from '../../chain/chain'
 import { chooseNetwork, LOCAL, type NetworkChoice, type NetworkFlags } from '../../chain/network-choice'
 import { type ChainGrant, readGrants } from '../../chain/read-grants'
 import type { Machine } from '../../machine'
+import { expiryOf } from '../../sharing/expiry'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import type { ShareState } from '../../store/shares'
 import type { Peer } from '../../store/sharing-home'
-import { expiryOf } from './sharing-status'
 
 /** What the chain says of one grant, with the names that this machine knows for it. */
 export type GrantView = Whereabouts & {

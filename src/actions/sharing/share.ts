@@ -1,6 +1,7 @@
 import type { NetworkFlags } from '../../chain/network-choice'
 import { roleFor } from '../../chain/read-grants'
 import { KnosError } from '../../errors'
+import { expiryOf } from '../../sharing/expiry'
 import { grantFolders } from '../../sharing/grant-folders'
 import { joinLine } from '../../sharing/join-line'
 import { keptNetwork, networkFor } from '../../sharing/kept-network'
@@ -13,7 +14,6 @@ import { type Context, requireOwner } from '../context'
 import { workspaceToRead } from '../reading/refresh'
 import { signerOf } from '../wallet/own-wallet'
 import { type PreviewShareParameters, previewShare, type SharePreview } from './preview-share'
-import { expiryOf } from './sharing-status'
 
 export type ShareParameters = PreviewShareParameters &
   NetworkFlags & {

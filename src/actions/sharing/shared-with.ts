@@ -1,3 +1,4 @@
+import { expiryOf } from '../../sharing/expiry'
 import { keptNetwork } from '../../sharing/kept-network'
 import { liveShares } from '../../sharing/live-shares'
 import type { SharedFolder } from '../../sharing/protocol'
@@ -5,7 +6,6 @@ import { withEveryRepo } from '../../store/every-repo'
 import { listShares } from '../../store/shares'
 import type { Workspace } from '../../store/workspace'
 import type { Context, Teammate } from '../context'
-import { expiryOf } from './sharing-status'
 
 /** Returns the repos that have ever had a share for a teammate. No other is opened on their account. */
 export async function workspacesSharedWith(

@@ -1,7 +1,8 @@
+import { expiryOf } from '../../sharing/expiry'
 import { keptNetwork, type RepoAccess } from '../../sharing/kept-network'
 import type { FolderGrant } from '../../store/scope'
 import { listShares, type Share, type ShareState } from '../../store/shares'
-import { DAY, isoTime, SECOND } from '../../text/time'
+import { DAY } from '../../text/time'
 import { type Joined, joinedFolders } from './joined-folders'
 
 export type ShareStatus = Omit<FolderGrant, 'folder'> & {
@@ -44,11 +45,6 @@ export function sharingStatus(repo: RepoAccess): SharingStatus {
       }
     })
   return { network, shares, joined: joinedFolders(repo.machine) }
-}
-
-/** Returns the chain's seconds as an ISO time. Null is never, as is anything past the year 9999. */
-export function expiryOf(seconds: number | null): string | null {
-  return seconds === null || seconds >= 253_402_300_800 ? null : isoTime(seconds * SECOND)
 }
 
 function warningFor({ state, network }: Share, kept: string | null, left: number): string | null {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { agentScope, ownerScope, teammateScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import { isWithin } from '../../repo/paths'
+import { expiryOf } from '../../sharing/expiry'
 import { liveShares } from '../../sharing/live-shares'
 import { listVisible } from '../../store/exposure'
 import type { Scope } from '../../store/scope'
@@ -12,7 +13,6 @@ import { counted } from '../../text/phrases'
 import { type Context, requireOwner } from '../context'
 import { refresh, refreshBranches, workspaceToRead } from '../reading/refresh'
 import { pathOf } from '../typed-path'
-import { expiryOf } from './sharing-status'
 
 export type WhoParameters = { path: string }
 
