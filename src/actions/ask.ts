@@ -1,11 +1,12 @@
 import { KnosError } from '../errors'
-import { LIMITS, requireText, resultLimit } from '../limits'
+import { resultLimit } from '../limits'
 import { type Reply, replyWith, SOURCE_KINDS, type SourceKind } from '../reply'
 import { searchAnswers } from '../search/search'
 import { parseMoment } from '../text/time'
 import type { Context } from './context'
 import type { ReadRoute } from './reading/reading'
 import { runRead } from './reading/run-read'
+import { toQuestion } from './to-question'
 import { pathOf } from './typed-path'
 
 export type AskParameters = ReadRoute & {
@@ -25,12 +26,7 @@ export type AskParameters = ReadRoute & {
 /** Returns the cited answers to a question, best first, or `nothing`. */
 export async function ask(context: Context, parameters: AskParameters): Promise<Reply> {
   const { sources, path, since, asOf, onBehalfOf, from, override } = parameters
-  const question = requireText(
-    'The question',
-    parameters.question,
-    LIMITS.questionCharacters,
-    '"why did we drop Redis?"',
-  )
+  const question = toQuestion(parameters.question)
   const limit = resultLimit(parameters.limit, 5)
   const now = context.machine.now()
   const filter = {

@@ -4,7 +4,7 @@ import { searchAnswers } from '../../search/search'
 import { type Context, requireOwner, workspaceOf } from '../context'
 import { readHere } from '../reading/read-here'
 import type { Read } from '../reading/reading'
-import { toQuestion } from './to-question'
+import { toQuestion } from '../to-question'
 
 export type AnswerBuyerParameters = { offer: Pick<Offer, 'folders' | 'branch'>; question: string }
 

@@ -9,8 +9,8 @@ import { parseOrigin } from '../../text/origin'
 import { oneLine } from '../../text/phrases'
 import { type Context, requireOwner } from '../context'
 import { withSources } from '../reading/merge-replies'
+import { toQuestion } from '../to-question'
 import { signerOf } from '../wallet/own-wallet'
-import { toQuestion } from './to-question'
 
 export type BuyParameters = NetworkFlags & {
   /** The URL that the seller's `knos sell` printed. */

@@ -11,12 +11,12 @@ import { resolvePeople } from '../../sharing/people'
 import type { Database } from '../../store/database'
 import { openMarket } from '../../store/market'
 import type { Context } from '../context'
+import { toQuestion } from '../to-question'
 import { signerOf } from '../wallet/own-wallet'
 import { answerBuyer } from './answer-buyer'
 import { deliver } from './deliver'
 import { type MadeOffer, type MakeOfferParameters, makeOffer } from './make-offer'
 import type { OfferPreview } from './preview-offer'
-import { toQuestion } from './to-question'
 
 export type OpenShopParameters = MakeOfferParameters & {
   /** The address, Basename or ENS name that is paid; this machine's wallet by default. */

@@ -1,6 +1,6 @@
-import { LIMITS, requireText } from '../../limits'
+import { LIMITS, requireText } from '../limits'
 
-/** Returns a question as both buyer and seller read it. Throws if it is empty or too long. */
+/** Returns the question trimmed. Throws if it is empty or too long. */
 export function toQuestion(typed: string): string {
   return requireText('The question', typed, LIMITS.questionCharacters, '"why did we drop Redis?"')
 }
