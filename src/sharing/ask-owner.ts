@@ -1,12 +1,12 @@
 import type { LocalAccount } from 'viem'
-import { z } from 'zod'
 import { unlockWallet } from '../chain/wallet/wallet'
 import { errorCode, KnosError } from '../errors'
 import type { Machine } from '../machine'
 import { connectHttp, type McpConnection, type ToolResult } from '../mcp-client/connect'
-import { type Answer, type Reply, SOURCE_KINDS } from '../reply'
+import type { Reply } from '../reply'
 import type { Peer } from '../store/sharing-home'
 import { printableData } from '../text/printable'
+import { OwnerReply } from './owner-reply'
 import { PATHS } from './protocol'
 import { digestOf, isSignedBy, Receipt } from './receipt'
 import { ownerRefused, signIn } from './sign-in'
@@ -14,37 +14,6 @@ import { ownerRefused, signIn } from './sign-in'
 export type OwnerCall = { tool: string; input: Record<string, unknown>; repo?: string | undefined }
 
 type Session = { account: LocalAccount; connection: McpConnection }
-
-/** Answers carry answers one level deep. The bound keeps a hostile reply from overflowing the stack. */
-function answerShape(depth: number): z.ZodType<Answer> {
-  const carried = depth > 0 ? answerShape(depth - 1) : z.never()
-  return z.looseObject({
-    id: z.string(),
-    text: z.string(),
-    paths: z.array(z.string()),
-    source: z.looseObject({ kind: z.enum(SOURCE_KINDS), ref: z.string(), label: z.string(), at: z.string() }),
-    evidence: z.array(z.object({ kind: z.enum([...SOURCE_KINDS, 'url']), ref: z.string() })).optional(),
-    staleReason: z.string().optional(),
-    conflictsWith: z.array(z.string()).optional(),
-    linked: carried.optional(),
-    before: z.array(carried).optional(),
-    after: z.array(carried).optional(),
-  })
-}
-
-/** Loose, because a newer owner may add fields. */
-export const OwnerReply = z.looseObject({
-  status: z.enum(['answered', 'nothing', 'not_shared']),
-  answers: z.array(answerShape(2)),
-  next: z.string().optional(),
-  files: z.array(z.looseObject({ path: z.string(), reason: z.string() })).optional(),
-  outline: z.array(z.looseObject({ name: z.string(), kind: z.string(), line: z.number() })).optional(),
-  contents: z.array(z.string()).optional(),
-  imports: z.array(z.string()).optional(),
-  importers: z.array(z.string()).optional(),
-  holders: z.tuple([]).optional(),
-  editing: z.tuple([]).optional(),
-})
 
 /** Sign-ins, kept for the life of a process so that an agent's every question does not need the key. */
 const sessions = new WeakMap<Machine, Map<string, Session>>()
