@@ -12,7 +12,7 @@ import { recentFacts } from '../../store/recent-facts'
 import { oneLine } from '../../text/phrases'
 import { printable } from '../../text/printable'
 import type { Reading } from '../reading/reading'
-import { type Joined, joinedFolders } from '../sharing/joined-folders'
+import { type Joined, joinedFolders, quoteFolder } from '../sharing/joined-folders'
 
 /** What a new agent should know. The lists hold just what the text had room for. */
 export type Brief = {
@@ -103,9 +103,8 @@ function factLine({ id, text, source, stale, conflictsWith }: Answer): string {
   return `${oneLine(text, LINE_CHARACTERS - 60)} (${source.at.slice(0, 10)}, ${id}${doubt})`
 }
 
-/** The names come from another machine, so they are quoted. */
 function teammateLine({ from, folders }: Joined): string {
-  return `${from}: ${folders.map(({ repo, path }) => JSON.stringify(oneLine(`${repo}/${path}`, 60))).join(', ')}`
+  return `${from}: ${folders.map(quoteFolder).join(', ')}`
 }
 
 /** Takes a line from each section in turn, so that a long one cannot crowd out the rest. */

@@ -1,9 +1,9 @@
 import { KnosError } from '../../errors'
 import { notShared, type Reply } from '../../reply'
 import { askOwner, type OwnerCall } from '../../sharing/ask-owner'
+import { findPeer, nameOf } from '../../sharing/peers'
 import { listPeers, type Peer } from '../../store/sharing-home'
 import type { Context } from '../context'
-import { findPeer, nameOf } from '../sharing/joined-folders'
 import { mergeReplies, withSources } from './merge-replies'
 import type { Read } from './reading'
 

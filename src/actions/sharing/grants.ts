@@ -5,6 +5,7 @@ import { findWallet } from '../../chain/wallet/wallet'
 import { settleIfIdle } from '../../chain/wallet-turn'
 import type { Machine } from '../../machine'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
+import { nameOf } from '../../sharing/peers'
 import { grantOf, reconcile } from '../../sharing/reconcile'
 import { type KnownRepo, withEveryRepo } from '../../store/every-repo'
 import { listShares, type Share } from '../../store/shares'
@@ -12,7 +13,6 @@ import { listPeers } from '../../store/sharing-home'
 import { type Context, requireOwner } from '../context'
 import { networkHere } from '../network/network-here'
 import { type GrantView, readPeerGrants, viewOf } from './grant-view'
-import { nameOf } from './joined-folders'
 
 export type GrantsResult = Whereabouts & {
   /** This machine's wallet, if it has one. */

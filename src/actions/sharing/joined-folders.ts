@@ -1,7 +1,7 @@
-import { KnosError } from '../../errors'
 import type { Machine } from '../../machine'
 import type { Reply } from '../../reply'
-import { listPeers, type Peer } from '../../store/sharing-home'
+import { nameOf } from '../../sharing/peers'
+import { listPeers } from '../../store/sharing-home'
 import { oneLine } from '../../text/phrases'
 
 /** `from` is what to pass to reach the owner. The folders are as of the last `join`. */
@@ -24,9 +24,7 @@ export function describeJoined(machine: Machine): string {
   const owners = joinedFolders(machine)
     .filter(({ folders }) => folders.length > 0)
     .map(({ from, folders }) => {
-      const names = folders
-        .slice(0, FOLDERS_NAMED)
-        .map(({ repo, path }) => JSON.stringify(oneLine(`${repo}/${path}`, 60)))
+      const names = folders.slice(0, FOLDERS_NAMED).map(quoteFolder)
       return `${from} (${names.join(', ')}${folders.length > FOLDERS_NAMED ? ', …' : ''})`
     })
   return owners.length > 0 ? `Teammates share more; ask again with \`from\`: ${owners.join('; ')}.` : ''
@@ -43,20 +41,7 @@ export function withJoinedFolders<Result extends Reply>(machine: Machine, reply:
   }
 }
 
-/** Returns the joined owner with this address or name. Throws if there is none. */
-export function findPeer(machine: Machine, typed: string): Peer {
-  const peers = listPeers(machine)
-  const wanted = typed.trim().toLowerCase()
-  const peer = peers.find(({ owner, name }) => [owner.toLowerCase(), name?.toLowerCase()].includes(wanted))
-  if (peer) return peer
-  throw new KnosError('not_joined', 'This machine has not joined that owner.', {
-    hint:
-      peers.length > 0
-        ? `It has joined: ${peers.map(nameOf).join(', ')}.`
-        : 'Run the `knos join` line that their `knos share` printed.',
-  })
-}
-
-export function nameOf({ name, owner }: Peer): string {
-  return name ?? owner
+/** Returns a teammate's folder for an agent to read. The name comes from another machine, so it is quoted. */
+export function quoteFolder({ repo, path }: Joined['folders'][number]): string {
+  return JSON.stringify(oneLine(`${repo}/${path}`, 60))
 }
