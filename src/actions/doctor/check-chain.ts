@@ -1,11 +1,8 @@
 import { findWallet } from '../../chain/wallet/wallet'
-import { problemOf } from '../agents/wiring'
 import type { Context } from '../context'
 import { network } from '../network/network'
 import { wallet } from '../wallet/wallet'
-import type { Check } from './check'
-
-type Finding = Omit<Check, 'area' | 'name'>
+import { type Check, type Finding, failure } from './check'
 
 /** Returns a check of the network and its contract, and of the wallet. It makes no wallet and sends nothing. */
 export async function checkChain(context: Context): Promise<Check[]> {
@@ -13,8 +10,7 @@ export async function checkChain(context: Context): Promise<Check[]> {
     try {
       return { area: 'chain', name, ...(await check(context)) }
     } catch (error) {
-      const { message, hint } = problemOf(error)
-      return { area: 'chain', name, status: 'failed', detail: message, fix: hint }
+      return { area: 'chain', name, ...failure(error) }
     }
   }
   const reached = await run('network', checkNetwork)

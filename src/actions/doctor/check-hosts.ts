@@ -4,8 +4,8 @@ import { HOSTS } from '../../hosts/hosts'
 import type { Machine } from '../../machine'
 import { counted } from '../../text/phrases'
 import { handshake } from '../agents/handshake'
-import { isInstalled, launcherOn, problemOf } from '../agents/wiring'
-import type { Check } from './check'
+import { isInstalled, launcherOn } from '../agents/wiring'
+import { type Check, type Finding, failure } from './check'
 
 /** Returns a check of the MCP server, and of each host that is installed. */
 export async function checkHosts(machine: Machine): Promise<Check[]> {
@@ -23,7 +23,7 @@ export async function checkHosts(machine: Machine): Promise<Check[]> {
   ]
 }
 
-function checkHost(id: string, { additions, steps, obstacle }: Setup): Omit<Check, 'area' | 'name'> {
+function checkHost(id: string, { additions, steps, obstacle }: Setup): Finding {
   const fix = `Run \`knos connect --write ${id}\`.`
   try {
     const changes = byFile(additions).map(([file, each]) => planAdding(file, each))
@@ -38,7 +38,6 @@ function checkHost(id: string, { additions, steps, obstacle }: Setup): Omit<Chec
     if (reason) return { status: 'warning', detail: `Connected, but ${reason}.`, fix: steps.join(' ') }
     return { status: 'ok', detail: 'Connected' }
   } catch (error) {
-    const { message, hint } = problemOf(error)
-    return { status: 'failed', detail: message, fix: hint }
+    return failure(error)
   }
 }

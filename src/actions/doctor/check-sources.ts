@@ -1,5 +1,4 @@
 import { ownerScope } from '../../access/scopes'
-import { toKnosError } from '../../errors'
 import type { Repo } from '../../repo/find-repo'
 import { wasRead } from '../../sources/catch-up'
 import { readsSessions } from '../../sources/sessions/source'
@@ -8,7 +7,7 @@ import { type HistoryStatus, historyStatus } from '../../store/histories'
 import { counted } from '../../text/phrases'
 import type { Context } from '../context'
 import { refresh } from '../reading/refresh'
-import type { Check } from './check'
+import { type Check, failure } from './check'
 
 /** Returns a check of the repo's commits and files, and of each agent history. It starts no first read. */
 export async function checkSources(context: Context, repo: Repo | undefined): Promise<Check[]> {
@@ -46,8 +45,7 @@ export async function checkSources(context: Context, repo: Repo | undefined): Pr
           ]),
     ]
   } catch (error) {
-    const { message, hint } = toKnosError(error)
-    return [{ area: 'source', name: 'repo', status: 'failed', detail: message, fix: hint }]
+    return [{ area: 'source', name: 'repo', ...failure(error) }]
   }
 }
 
