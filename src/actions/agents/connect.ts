@@ -1,17 +1,10 @@
 import { alters, applyAdding, byFile, planAdding } from '../../hosts/config/changes'
+import { isInstalled } from '../../hosts/config/installed'
 import type { Setup } from '../../hosts/config/setup'
 import type { Machine } from '../../machine'
 import { type Context, requireOwner } from '../context'
 import type { Handshake } from './handshake'
-import {
-  chooseHosts,
-  type FileReport,
-  isInstalled,
-  launcherOn,
-  type Problem,
-  problemOf,
-  reportOn,
-} from './wiring'
+import { chooseHosts, type FileReport, launcherOn, type Problem, problemOf, reportOn } from './wiring'
 
 export type ConnectParameters = {
   /** Hosts to connect whether or not they are found; by default, all that are found. */

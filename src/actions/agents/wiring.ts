@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { assetPath } from '../../assets'
 import { KnosError, toKnosError } from '../../errors'
 import { alters, type Change } from '../../hosts/config/changes'
-import type { Addition, Launcher, Setup } from '../../hosts/config/setup'
+import type { Addition, Launcher } from '../../hosts/config/setup'
 import type { Host } from '../../hosts/host'
 import { HOSTS, hostNamed } from '../../hosts/hosts'
 import type { Machine } from '../../machine'
@@ -42,14 +41,6 @@ export function chooseHosts(names: readonly string[]): readonly Host[] {
       })
     })
   return chosen.length > 0 ? [...new Set(chosen)] : HOSTS
-}
-
-/** Returns whether a host has left its files on this machine, or its program is on the PATH. */
-export function isInstalled({ env, platform }: Machine, { signs, program }: Setup): boolean {
-  const names = program ? (platform === 'win32' ? [`${program}.exe`, `${program}.cmd`] : [program]) : []
-  const folders = (env.PATH ?? '').split(delimiter).filter(Boolean)
-  const programs = folders.flatMap((folder) => names.map((name) => join(folder, name)))
-  return [...signs, ...programs].some((path) => existsSync(path))
 }
 
 export function reportOn(change: Change, backup?: string): FileReport {

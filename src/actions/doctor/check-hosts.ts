@@ -1,10 +1,11 @@
 import { alters, byFile, planAdding } from '../../hosts/config/changes'
+import { isInstalled } from '../../hosts/config/installed'
 import type { Setup } from '../../hosts/config/setup'
 import { HOSTS } from '../../hosts/hosts'
 import type { Machine } from '../../machine'
 import { counted } from '../../text/phrases'
 import { handshake } from '../agents/handshake'
-import { isInstalled, launcherOn } from '../agents/wiring'
+import { launcherOn } from '../agents/wiring'
 import { type Check, type Finding, failure } from './check'
 
 /** Returns a check of the MCP server, and of each host that is installed. */
