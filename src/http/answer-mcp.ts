@@ -2,6 +2,7 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
 import type { Context } from 'hono'
 import { refuse } from './guards'
+import { jsonBody } from './json-body'
 
 /** Answers one MCP request over Streamable HTTP. There are no sessions: each request gets its own server. */
 export async function answerMcp(http: Context, server: Server): Promise<Response> {
@@ -9,7 +10,7 @@ export async function answerMcp(http: Context, server: Server): Promise<Response
     http.header('allow', 'POST')
     return refuse(http, 405, 'post_only', 'This server opens no streams.')
   }
-  const parsedBody: unknown = await http.req.json().catch(() => undefined)
+  const parsedBody = await jsonBody(http)
   // A batch would make many reads count as one request.
   if (parsedBody === undefined || Array.isArray(parsedBody))
     return refuse(http, 400, 'bad_request', 'Send one JSON-RPC message.')

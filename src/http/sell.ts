@@ -6,6 +6,7 @@ import { type OpenShopParameters, openShop, type Shop, type Sold } from '../acti
 import { AgainRequest, HEADERS, PATHS, SearchRequest } from '../market/protocol'
 import { Refusal, type RefusalCode } from '../market/refusal'
 import { checkOrigin, limitRate, limitSize, type NodeEnv, refuse } from './guards'
+import { jsonBody } from './json-body'
 import { type Listening, type ListenOptions, listen } from './listen'
 import { outwardError } from './outward-error'
 import { parseRate, rateLimit } from './rate-limit'
@@ -67,13 +68,13 @@ function routes(context: Context, shop: Shop, origins: string[], rate: number): 
   app.post(PATHS.search, async (http) => {
     const payment = http.req.header(HEADERS.payment)
     if (payment === undefined) throw new Refusal('payment_required')
-    const request = SearchRequest.safeParse(await bodyOf(http)).data
+    const request = SearchRequest.safeParse(await jsonBody(http)).data
     if (!request)
       return refuse(http, 400, 'bad_request', 'The body must be {"query": "…"}. Nothing was charged.')
     return respond(http, await shop.sell(request.query, payment))
   })
   app.post(PATHS.again, async (http) => {
-    const request = AgainRequest.safeParse(await bodyOf(http)).data
+    const request = AgainRequest.safeParse(await jsonBody(http)).data
     if (!request)
       return refuse(
         http,
@@ -84,10 +85,6 @@ function routes(context: Context, shop: Shop, origins: string[], rate: number): 
     return respond(http, await shop.sellAgain(request))
   })
   return app
-}
-
-function bodyOf(http: HttpContext): Promise<unknown> {
-  return http.req.json().catch(() => undefined)
 }
 
 function respond(http: HttpContext, { reply, receipt }: Sold): Response {

@@ -10,6 +10,7 @@ import { DEFAULT_PORT, joinLine, keepServedUrl } from '../sharing/join-line'
 import { PATHS } from '../sharing/protocol'
 import { answerMcp } from './answer-mcp'
 import { checkOrigin, limitRate, limitSize, type NodeEnv, refuse } from './guards'
+import { jsonBody } from './json-body'
 import { type Listening, type ListenOptions, listen } from './listen'
 import { outwardError } from './outward-error'
 import { parseRate, rateLimit } from './rate-limit'
@@ -68,9 +69,7 @@ function routes(context: Context, door: Door, origins: string[], rate: number): 
   app.get(PATHS.signIn, async (http) =>
     http.json(await keeper.challenge(), 200, { 'cache-control': 'no-store' }),
   )
-  app.post(PATHS.signIn, async (http) =>
-    http.json(await keeper.admit(await http.req.json().catch(() => undefined))),
-  )
+  app.post(PATHS.signIn, async (http) => http.json(await keeper.admit(await jsonBody(http))))
 
   // Every route below this needs a token.
   app.use(async (http, next) => {

@@ -6,6 +6,7 @@ import { getMimeType } from 'hono/utils/mime'
 import type { Context } from '../../actions/context'
 import { assetPath } from '../../assets'
 import { checkOrigin, limitSize, refuse } from '../guards'
+import { jsonBody } from '../json-body'
 import type { Operation } from './operation'
 import { OPERATIONS } from './operations'
 import { errorLine, streamOf } from './respond'
@@ -58,7 +59,7 @@ export function createViewApp(context: Context, { origins, token, ticket }: View
 
   for (const [name, { prepare }] of Object.entries<Operation>(OPERATIONS))
     app.post(`/${token}/api/${name}`, requireOrigin, limitSize(MAX_REQUEST_BYTES), async (http) => {
-      const run = prepare((await http.req.json().catch(() => undefined)) as never)
+      const run = prepare((await jsonBody(http)) as never)
       return http.body(streamOf(context, run), 200, { 'content-type': 'application/jsonl' })
     })
 
