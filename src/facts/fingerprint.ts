@@ -3,6 +3,7 @@ import type { Fingerprint } from '../store/facts'
 import type { Passage } from '../store/passage'
 import { chunksOfFile } from '../store/read-passages'
 import type { Scope } from '../store/scope'
+import { sha256 } from '../text/sha256'
 
 export type Range = { from: number; to: number }
 
@@ -19,9 +20,7 @@ function linesOf(scope: Scope, path: string): Line[] {
 }
 
 const textOf = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n')
-/** Loaded on first use: every question comes through this module, and few have anything to hash. */
-const hashOf = (text: string): string =>
-  process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 24)
+const hashOf = (text: string): string => sha256(text).slice(0, 24)
 const between = (lines: readonly Line[], { from, to }: Range): Line[] =>
   lines.filter(({ number }) => number >= from && number <= to)
 

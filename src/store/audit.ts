@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
+import { sha256 } from '../text/sha256'
 import type { Database } from './database'
 import { settings } from './settings'
 
@@ -36,12 +37,11 @@ type Tip = { entry: number; hash: string }
 const START: Tip = { entry: 0, hash: '' }
 const PAGE = 1000
 
-const sha256 = (...parts: unknown[]): Hash =>
-  `0x${createHash('sha256').update(JSON.stringify(parts)).digest('hex')}`
+const hashParts = (...parts: unknown[]): Hash => `0x${sha256(JSON.stringify(parts))}`
 
 function hashOf(previous: string, row: Omit<Row, 'hash'>): Hash {
   const { entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest } = row
-  return sha256(previous, entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest)
+  return hashParts(previous, entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest)
 }
 
 /** Adds a read to the trail, chained to the one before, and returns its hash. */
@@ -59,7 +59,7 @@ export function appendAudit(access: Database, read: AuditedRead): Hash {
       payment: read.payment ?? null,
       question,
       salt,
-      digest: sha256(salt, question),
+      digest: hashParts(salt, question),
     }
     const hash = hashOf(tip.hash, row)
     access.run(
@@ -97,7 +97,7 @@ export function checkAudit(access: Database): { entries: number; purged: number;
     let previous = START
     for (const row of everyRow(access)) {
       const purged = row.question === null && row.salt === null
-      const textFits = purged || sha256(row.salt, row.question) === row.digest
+      const textFits = purged || hashParts(row.salt, row.question) === row.digest
       if (row.entry !== previous.entry + 1)
         found.faults.push({ entry: previous.entry + 1, problem: 'removed' })
       else if (!textFits || hashOf(previous.hash, row) !== row.hash)

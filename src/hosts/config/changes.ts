@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { existsSync, lstatSync, mkdirSync, readlinkSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { sync as writeAtomically } from 'write-file-atomic'
 import { errorCode } from '../../errors'
 import { knosHome, type Machine } from '../../machine'
+import { sha256 } from '../../text/sha256'
 import { readConfig } from './config-file'
 import { refusal } from './editor'
 import { editorFor } from './editors'
@@ -125,7 +125,5 @@ function removeIfEmpty(folder: string): void {
 }
 
 function hash(bytes: Buffer | undefined): string {
-  return createHash('sha256')
-    .update(bytes ?? '')
-    .digest('hex')
+  return sha256(bytes ?? '')
 }

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { basename, dirname, join } from 'node:path'
+import { sha256 } from '../../text/sha256'
 import { readSmallJson, readSmallText } from '../disk'
 import type { SessionEvent, Step, Surroundings, Transcript } from '../history/history'
 import { jsonDocument } from '../history/json-lines'
@@ -59,8 +59,7 @@ function launchDirectory(project: string, surroundings: Surroundings): string {
 }
 
 function unhash(hash: string, { likelyDirectories }: Surroundings): string {
-  const matches = (directory: string): boolean =>
-    createHash('sha256').update(directory).digest('hex') === hash
+  const matches = (directory: string): boolean => sha256(directory) === hash
   return (hash && likelyDirectories.find(matches)) || ''
 }
 
