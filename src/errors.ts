@@ -23,11 +23,16 @@ export function errorCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : ''
 }
 
+/** Returns the message of any thrown value. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
 /** Returns any thrown value as a KnosError, naming the cause where the system gave one. */
 export function toKnosError(error: unknown): KnosError {
   if (error instanceof KnosError) return error
   const code = errorCode(error)
-  const detail = (error instanceof Error ? error.message : String(error)).split('\n')[0]
+  const detail = messageOf(error).split('\n')[0]
   const explain = (name: string, message: string, hint: string): KnosError =>
     new KnosError(name, `${message} (${detail}).`, { hint, cause: error })
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { encodePaymentSignatureHeader } from '@x402/core/http'
 import type { Hex, LocalAccount } from 'viem'
 import { z } from 'zod'
-import { errorCode, KnosError } from '../errors'
+import { errorCode, KnosError, messageOf } from '../errors'
 import { boundedFetch } from '../mcp-client/bounded-fetch'
 import type { Reply } from '../reply'
 import { OwnerReply } from '../sharing/owner-reply'
@@ -101,7 +101,7 @@ async function pay(options: PurchaseOptions, purchase: Purchase): Promise<Bought
     }
     throw new KnosError(
       'answer_not_delivered',
-      `The payment was sent, and no answer came. ${(error as Error).message}`,
+      `The payment was sent, and no answer came. ${messageOf(error)}`,
       {
         hint: 'Run the same command within a day: it fetches the answer without paying twice.',
         cause: error,

@@ -1,6 +1,6 @@
 import type { LocalAccount } from 'viem'
 import { unlockWallet } from '../chain/wallet/wallet'
-import { errorCode, KnosError } from '../errors'
+import { errorCode, KnosError, messageOf } from '../errors'
 import type { Machine } from '../machine'
 import { connectHttp, type McpConnection, type ToolResult } from '../mcp-client/connect'
 import type { Reply } from '../reply'
@@ -76,7 +76,5 @@ async function callSignedIn(
 }
 
 function explain(url: string, error: unknown): KnosError {
-  return error instanceof KnosError
-    ? error
-    : ownerRefused(url, error instanceof Error ? error.message : String(error))
+  return error instanceof KnosError ? error : ownerRefused(url, messageOf(error))
 }

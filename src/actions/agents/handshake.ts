@@ -1,5 +1,6 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { messageOf } from '../../errors'
 import type { Launcher } from '../../hosts/config/setup'
 import type { Machine } from '../../machine'
 import { VERSION } from '../../version'
@@ -17,7 +18,7 @@ export async function handshake({ home }: Machine, { node, script, env }: Launch
     const { tools } = await client.listTools(undefined, { timeout: TIMEOUT_MS })
     return { ok: true, tools: tools.map(({ name }) => name) }
   } catch (error) {
-    return { ok: false, error: `\`${node} ${script} mcp\` did not answer (${(error as Error).message}).` }
+    return { ok: false, error: `\`${node} ${script} mcp\` did not answer (${messageOf(error)}).` }
   } finally {
     await client.close()
   }

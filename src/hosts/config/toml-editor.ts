@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { parse, patch } from '@decimalturn/toml-patch'
+import { messageOf } from '../../errors'
 import { isObject, type Json, object } from '../json'
 import { type Editor, refusal } from './editor'
 import { withEntry } from './json-editors'
@@ -13,7 +14,7 @@ export function tomlServerEditor(file: string, key: string, entry: Json): Editor
     try {
       return structuredClone(parse(text))
     } catch (error) {
-      const lines = String(error instanceof Error ? error.message : error).split('\n')
+      const lines = messageOf(error).split('\n')
       throw refusal(file, `it does not parse as TOML (${lines.at(-1)?.trim()})`)
     }
   }

@@ -1,4 +1,4 @@
-import { errorCode } from '../../errors'
+import { errorCode, messageOf } from '../../errors'
 import type { SessionEvent } from '../../hosts/history/history'
 import { type HistoryMark, readHistoryMark } from '../../store/histories'
 import type { Workspace } from '../../store/workspace'
@@ -56,7 +56,7 @@ export function* readFile(
     }
     if (isDatabase) yield { events: [], mark: { ...blank, stamp: isWaiting ? '' : stamp } }
   } catch (cause) {
-    const error = cause instanceof Error ? cause.message : String(cause)
+    const error = messageOf(cause)
     // A lock passes, and mending permissions leaves the stamp as it was.
     const mayPass = /^(SQLITE_(BUSY|CANTOPEN|READONLY|IOERR)|E[A-Z]+$)/.test(errorCode(cause))
     const bookmark = readHistoryMark(db, file, '')?.bookmark ?? ''
