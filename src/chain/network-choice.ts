@@ -49,10 +49,15 @@ export function networkFacts(name: string): NetworkFacts {
   return KNOWN.get(name) ?? { chainId: Number(name), testnet: false }
 }
 
-/** Returns the explorer's page at `path`, such as `tx/<hash>`, or null on a network without one. */
+/** Returns the explorer's page at `path`, such as `address/<address>`, or null on a network without one. */
 export function explorerUrl(name: string, path: string): string | null {
   const { explorer } = networkFacts(name)
   return explorer ? `${explorer}/${path}` : null
+}
+
+/** Returns a transaction's page on the explorer, or null if there is no transaction or no explorer. */
+export function transactionUrl(name: string, transaction: string | null): string | null {
+  return transaction && explorerUrl(name, `tx/${transaction}`)
 }
 
 export type ChooseNetworkOptions = NetworkFlags & {

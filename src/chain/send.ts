@@ -7,7 +7,7 @@ import { awaitOutcome, type Outcome } from './await-outcome'
 import { balanceOf } from './balance'
 import type { Chain } from './chain'
 import { readPinned } from './fresh'
-import { explorerUrl } from './network-choice'
+import { transactionUrl } from './network-choice'
 
 export type SendOptions = {
   /** Left out to create a contract. */
@@ -61,7 +61,7 @@ export async function sendTransaction(
   const outcome = await awaitOutcome(chain, [attempt], { address, account })
   if (outcome.status === 'replaced' || outcome.receipt.status === 'success') return outcome
   const hash = outcome.receipt.transactionHash
-  const page = explorerUrl(chain.name, `tx/${hash}`)
+  const page = transactionUrl(chain.name, hash)
   throw new KnosError(
     'transaction_reverted',
     `Transaction ${hash} reverted, and changed nothing on the chain.`,

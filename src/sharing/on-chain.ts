@@ -1,6 +1,6 @@
 import type { Address, Hex } from 'viem'
 import { address as contract } from '../chain/artifacts/knos-access'
-import { explorerUrl, networkFacts } from '../chain/network-choice'
+import { explorerUrl, networkFacts, transactionUrl } from '../chain/network-choice'
 import type { Landed } from '../chain/write-grants'
 
 /** Where grants live. `contractUrl` is the explorer's read tab, on a network that has one. */
@@ -17,5 +17,5 @@ export function whereabouts(network: string): Whereabouts {
 
 /** Returns a transaction as results report it. */
 export function sentOn(network: string, { transaction, blockNumber }: Landed): Sent {
-  return { transaction, blockNumber, explorerUrl: transaction && explorerUrl(network, `tx/${transaction}`) }
+  return { transaction, blockNumber, explorerUrl: transactionUrl(network, transaction) }
 }

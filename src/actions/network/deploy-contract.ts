@@ -1,6 +1,6 @@
 import { withChain } from '../../chain/chain'
 import { deploy, isDeployed } from '../../chain/deploy'
-import { explorerUrl, type NetworkFlags } from '../../chain/network-choice'
+import { type NetworkFlags, transactionUrl } from '../../chain/network-choice'
 import { withWalletTurn } from '../../chain/wallet-turn'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { type Context, requireOwner } from '../context'
@@ -25,6 +25,6 @@ export async function deployContract(
   return {
     ...whereabouts(choice.name),
     transaction,
-    explorerUrl: transaction && explorerUrl(choice.name, `tx/${transaction}`),
+    explorerUrl: transactionUrl(choice.name, transaction),
   }
 }

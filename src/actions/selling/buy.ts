@@ -1,4 +1,4 @@
-import { explorerUrl, type NetworkFlags } from '../../chain/network-choice'
+import { type NetworkFlags, transactionUrl } from '../../chain/network-choice'
 import { LIMITS } from '../../limits'
 import { DEFAULT_PRICE, formatPrice, parsePrice } from '../../market/price'
 import { purchase } from '../../market/purchase'
@@ -83,7 +83,7 @@ export async function buy(context: Context, parameters: BuyParameters): Promise<
       payTo,
       transaction,
       paidEarlier,
-      explorerUrl: transaction && explorerUrl(network, `tx/${transaction}`),
+      explorerUrl: transactionUrl(network, transaction),
     },
   }
 }
