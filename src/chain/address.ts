@@ -1,7 +1,6 @@
 import { type Address, getAddress, zeroAddress } from 'viem'
 import { KnosError } from '../errors'
-import { oneLine } from '../text/phrases'
-import { printable } from '../text/printable'
+import { printableLine } from '../text/printable'
 
 /** Returns whether the text is meant as a name, such as alice.base.eth, and not as an address. */
 export function isName(typed: string): boolean {
@@ -15,7 +14,7 @@ export function parseAddress(typed: string): Address {
   const refuse = (message: string, hint: string): KnosError => new KnosError('bad_address', message, { hint })
   if (!digits) {
     // A private key pasted by mistake must not reach a terminal's scrollback or an agent's transcript.
-    const shown = /[0-9a-f]{48}/i.test(text) ? 'That' : `"${oneLine(printable(text), 50)}"`
+    const shown = /[0-9a-f]{48}/i.test(text) ? 'That' : `"${printableLine(text, 50)}"`
     throw refuse(
       `${shown} is not an address.`,
       'Give 0x and 40 hex digits, as `knos wallet` shows them, or a name such as alice.base.eth.',

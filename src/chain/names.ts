@@ -3,8 +3,7 @@ import { getEnsAddress, readContract } from 'viem/actions'
 import { normalize } from 'viem/ens'
 import { KnosError } from '../errors'
 import type { Machine } from '../machine'
-import { oneLine } from '../text/phrases'
-import { printable } from '../text/printable'
+import { printableLine } from '../text/printable'
 import { isoDay, SECOND } from '../text/time'
 import { clientFor, explainChainError } from './chain'
 import { type NetworkChoice, networkFacts, parseRpcUrls } from './network-choice'
@@ -47,7 +46,7 @@ export function normalName(typed: string): string {
   try {
     return normalize(typed.trim())
   } catch {
-    throw new KnosError('bad_name', `"${oneLine(printable(typed), 50)}" is not a valid name.`, {
+    throw new KnosError('bad_name', `"${printableLine(typed, 50)}" is not a valid name.`, {
       hint: 'Check its spelling, or give the address instead.',
     })
   }

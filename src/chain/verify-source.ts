@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { KnosError } from '../errors'
-import { oneLine } from '../text/phrases'
-import { printable } from '../text/printable'
+import { printableLine } from '../text/printable'
 import { address } from './artifacts/knos-access'
 import source from './artifacts/source.json'
 import type { Chain } from './chain'
@@ -136,7 +135,7 @@ async function ask<Reply>(
 function rejected(reason = 'no reason given'): KnosError {
   return new KnosError(
     'verification_failed',
-    `The source was not verified (${oneLine(printable(reason), 200)}).`,
+    `The source was not verified (${printableLine(reason, 200)}).`,
     {
       hint: 'A new deployment can take a minute to be indexed. Try again then.',
     },

@@ -9,8 +9,7 @@ import type { Reply } from '../reply'
 import { OwnerReply } from '../sharing/owner-reply'
 import type { Database } from '../store/database'
 import { digestOf, dropPurchase, findPurchase, savePurchase } from '../store/market'
-import { oneLine } from '../text/phrases'
-import { printable, printableData } from '../text/printable'
+import { printableData, printableLine } from '../text/printable'
 import { SECOND } from '../text/time'
 import { bytes32, decodeHeader, fetchAgainMessage, HEADERS, PATHS } from './protocol'
 import { chooseQuote, type Quote, type SignedPayment, signPayment } from './sign-payment'
@@ -157,7 +156,7 @@ async function refusalIn(response: Response, origin: string): Promise<KnosError>
   const code =
     SELLERS_CODES.find((known) => known === said?.code) ??
     (response.status >= 500 ? 'seller_failed' : 'seller_refused')
-  const words = said ? `: "${oneLine(printable(said.message), 200)}"` : ', not as `knos sell` does.'
+  const words = said ? `: "${printableLine(said.message, 200)}"` : ', not as `knos sell` does.'
   return new KnosError(code, `${origin} answered HTTP ${response.status}${words}`, {
     hint: 'Check that the URL is one that `knos sell` printed, and run the same command again later.',
   })

@@ -4,8 +4,7 @@ import { createSiweMessage } from 'viem/siwe'
 import { z } from 'zod'
 import { KnosError } from '../errors'
 import { boundedFetch } from '../mcp-client/bounded-fetch'
-import { oneLine } from '../text/phrases'
-import { printable } from '../text/printable'
+import { printableLine } from '../text/printable'
 import { MINUTE } from '../text/time'
 import { Challenge, ownerProof, ownerResource, PATHS, SignedIn } from './protocol'
 
@@ -88,7 +87,7 @@ export async function fetchFromOwner<Shape>(
 
 /** Returns the error for a refusal. The server's words are quoted, and the advice is this machine's own. */
 export function ownerRefused(url: string, said: string): KnosError {
-  return new KnosError('owner_refused', `${new URL(url).origin} said: "${oneLine(printable(said), 300)}"`, {
+  return new KnosError('owner_refused', `${new URL(url).origin} said: "${printableLine(said, 300)}"`, {
     hint: "Check the URL and the owner's address. Behind a tunnel or proxy, their `knos serve` needs --public-url.",
   })
 }

@@ -10,7 +10,7 @@ import type { Claim } from '../../store/claims'
 import { PUBLIC } from '../../store/privacy'
 import { recentFacts } from '../../store/recent-facts'
 import { oneLine } from '../../text/phrases'
-import { printable } from '../../text/printable'
+import { printable, printableLine } from '../../text/printable'
 import type { Reading } from '../reading/reading'
 import { type Joined, joinedFolders, quoteFolder } from '../sharing/joined-folders'
 import { fit, type Section } from './fit-budget'
@@ -53,7 +53,7 @@ export function composeBrief(reading: Reading, { claims, standing, budget }: Com
 
   const section = (title: string, lines: string[]): Section => ({
     title,
-    lines: lines.map((line) => `- ${oneLine(printable(line), LINE_CHARACTERS)}`),
+    lines: lines.map((line) => `- ${printableLine(line, LINE_CHARACTERS)}`),
     taken: 0,
   })
   const sections = {

@@ -3,8 +3,7 @@ import { BaseError, RpcRequestError, TimeoutError } from 'viem'
 import { getHttpRpcClient } from 'viem/utils'
 import { errorCode, KnosError } from '../../errors'
 import { isLoopback } from '../../text/loopback'
-import { oneLine } from '../../text/phrases'
-import { printable } from '../../text/printable'
+import { printableLine } from '../../text/printable'
 import { type Network, NodeRefusal, type RpcCall } from './network'
 
 export type JsonRpcOptions = {
@@ -107,7 +106,7 @@ async function post(url: string, call: RpcCall): Promise<unknown> {
     })
   if (!error) return result
   if (THROTTLED.has(error.code)) throw new Throttled(url)
-  throw new NodeRefusal({ ...error, message: oneLine(printable(String(error.message)), 200) })
+  throw new NodeRefusal({ ...error, message: printableLine(String(error.message), 200) })
 }
 
 /** viem's error is not kept as the cause: it quotes the whole URL, API key and all. */

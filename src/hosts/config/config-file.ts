@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { readFileSync } from 'node:fs'
 import { errorCode } from '../../errors'
 import { sniffUtf16 } from '../../text/decode'
+import { unicodeEscape } from '../../text/printable'
 import { refusal } from './editor'
 
 /** A config as text, and the way back to bytes in the encoding and BOM that it had. */
@@ -40,5 +41,5 @@ export function readConfig(file: string): ConfigFile {
 
 /** Only a path that knos adds can hold such a character, and that is always inside a string. */
 function escapeWide(text: string): string {
-  return text.replace(/[\u0100-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  return text.replace(/[\u0100-\uffff]/g, unicodeEscape)
 }

@@ -1,6 +1,5 @@
 import type { ElementDefinition, Position } from 'cytoscape'
-import { oneLine } from '../../../src/text/phrases'
-import { printable } from '../../../src/text/printable'
+import { printableLine } from '../../../src/text/printable'
 import type { Scene, Spot } from './scene'
 import type { Place } from './tree'
 
@@ -50,7 +49,7 @@ export function elementsOf({ radius, places, facts, imports }: Scene, widthOf: M
 function placeNode(spot: Scene['places'][number], isCrowded: boolean, widthOf: Measure): ElementDefinition {
   const { place, angle, reach } = spot
   const size = reach === 0 ? 20 : place.isFolder ? Math.min(20, 9 + 1.3 * Math.log2(place.size)) : 8
-  const label = oneLine(printable(place.name), NAME_CHARACTERS) + (place.isFolder && place.parent ? '/' : '')
+  const label = printableLine(place.name, NAME_CHARACTERS) + (place.isFolder && place.parent ? '/' : '')
   const [x, y] = [Math.cos(angle), Math.sin(angle)]
   const beside = size / 2 + GAP + widthOf(label) / 2
   // On a crowded rim a name points outwards, turned over on the left so that it stays upright.
