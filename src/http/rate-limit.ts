@@ -1,5 +1,5 @@
 import { KnosError } from '../errors'
-import { MINUTE } from '../text/time'
+import { MINUTE, SECOND } from '../text/time'
 
 /** Takes one request's worth from `key`'s allowance. Returns 0, or the seconds to wait if there is none left. */
 export type RateLimit = (key: string) => number
@@ -20,7 +20,7 @@ export function rateLimit(perMinute: number, now: () => number): RateLimit {
     const key = used.has(caller) || used.size < MAX_KEYS ? caller : ''
     const count = (used.get(key) ?? 0) + 1
     used.set(key, count)
-    return count <= perMinute ? 0 : Math.ceil((resetAt - now()) / 1000)
+    return count <= perMinute ? 0 : Math.ceil((resetAt - now()) / SECOND)
   }
 }
 

@@ -4,6 +4,7 @@ import { getHttpRpcClient } from 'viem/utils'
 import { errorCode, KnosError } from '../../errors'
 import { isLoopback } from '../../text/loopback'
 import { printableLine } from '../../text/printable'
+import { SECOND } from '../../text/time'
 import { type Network, NodeRefusal, type RpcCall } from './network'
 
 export type JsonRpcOptions = {
@@ -83,7 +84,7 @@ class Throttled extends KnosError {
     super('rpc_throttled', `${origin(url)} is limiting requests.`, {
       hint: 'Try again in a minute, or add a fallback: --rpc-url <first>,<second>.',
     })
-    this.retryAfter = 1000 * Number(headers?.get('retry-after')) || 0
+    this.retryAfter = SECOND * Number(headers?.get('retry-after')) || 0
   }
 }
 

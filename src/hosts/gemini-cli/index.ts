@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { SECOND } from '../../text/time'
 import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
 import { skillIn } from '../config/skill'
 import type { Host } from '../host'
@@ -24,7 +25,7 @@ export const geminiCli: Host = {
     const folder = geminiHome(machine)
     const settings = { file: join(folder, 'settings.json'), syntax: 'json+comments' } as const
     const command = hookCommand(launcher, 'gemini-cli')
-    const milliseconds = HOOK_TIMEOUT_SECONDS * 1000
+    const milliseconds = HOOK_TIMEOUT_SECONDS * SECOND
     const events = {
       SessionStart: hookGroup(command, milliseconds),
       BeforeTool: hookGroup(command, milliseconds, 'write_file|replace'),

@@ -1,3 +1,4 @@
+import { SECOND } from '../../text/time'
 import { OWN_FILE_MARK } from '../config/skill'
 
 /** Returns the source of the plugin that passes OpenCode's events to `knos hook`. OpenCode has no hook commands. */
@@ -11,7 +12,7 @@ export const Knos = async ({ directory }) => {
   // Any failure counts as no opinion, so that the agent goes on.
   const hook = (hook_event_name, session_id, more) =>
     new Promise((resolve) => {
-      const child = execFile(program, args, { timeout: ${timeoutSeconds * 1000} }, (_error, stdout) => resolve(stdout))
+      const child = execFile(program, args, { timeout: ${timeoutSeconds * SECOND} }, (_error, stdout) => resolve(stdout))
       child.stdin.on('error', () => {})
       child.stdin.end(JSON.stringify({ opencode: true, hook_event_name, session_id, cwd: directory, ...more }))
     })

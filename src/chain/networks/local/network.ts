@@ -3,6 +3,7 @@ import { bytesToHex, createAddressFromString } from '@ethereumjs/util'
 import { type Hex, toHex, zeroHash } from 'viem'
 import { knosHome, type Machine } from '../../../machine'
 import { blockAt, blockOf, headBlock, type LocalBlock, openLocalChain } from '../../../store/local-chain'
+import { SECOND } from '../../../text/time'
 import { LOCAL, networkFacts } from '../../network-choice'
 import { type Network, NodeRefusal } from '../network'
 import { BASE_FEE, type CallRequest, GAS_LIMIT, mine, runCall } from './evm'
@@ -11,7 +12,7 @@ import { StoredState } from './state'
 /** Returns the embedded chain: a real EVM whose state lives under `KNOS_HOME`, shared by every process. */
 export function localNetwork(machine: Machine): Network {
   const database = openLocalChain(join(knosHome(machine), 'local-chain.db'))
-  const now = (): number => Math.floor(machine.now() / 1000)
+  const now = (): number => Math.floor(machine.now() / SECOND)
 
   function find(tag = 'latest'): LocalBlock | undefined {
     const head = headBlock(database)
