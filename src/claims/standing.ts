@@ -71,7 +71,7 @@ export function override(
 }
 
 /** Returns whether a claim's topic is itself private: it holds a credential, or names a marked path. */
-export function hasPrivateTopic(workspace: Workspace, { secret, topic }: Claim): boolean {
+function hasPrivateTopic(workspace: Workspace, { secret, topic }: Claim): boolean {
   return secret || Boolean(currentRules(workspace).namesMarkedPath?.(topic))
 }
 

@@ -84,7 +84,7 @@ export function toFact(scope: Scope, passage: Passage, personal: boolean): Fact 
 }
 
 /** Returns the heading that a fact is listed under: its subject, else its folder, else "general". */
-export function topicOf({ about, paths, personal }: Fact): string {
+function topicOf({ about, paths, personal }: Fact): string {
   if (about) return about
   const [first = [], ...others] = paths.map((path) => path.split('/'))
   const differs = first.findIndex((part, at) => others.some((path) => path[at] !== part))

@@ -25,7 +25,7 @@ export function toolFiles(name: string, input: Json): FileUse[] {
 }
 
 /** Returns the files that an `apply_patch` text changes. */
-export function patchFiles(patch: string): FileUse[] {
+function patchFiles(patch: string): FileUse[] {
   return [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(
     ([, path = '']) => ({ path: path.trim(), action: 'edited' }),
   )

@@ -12,7 +12,7 @@ import { type Token, tokenToSellFor } from './token'
 export type Settlement = { facilitator: FacilitatorClient; token: Token; settler: Address | null }
 
 /** Apart from the main wallet, so that buyers can never drain what `unshare` needs. */
-export const SETTLEMENT_WALLET = 'settlement'
+const SETTLEMENT_WALLET = 'settlement'
 
 /** Returns the facilitator at `url`, or without one, this process. Throws if it could not settle a payment. */
 export async function openSettlement(chain: Chain, url: string | undefined): Promise<Settlement> {

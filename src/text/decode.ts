@@ -25,7 +25,7 @@ export function sniffUtf16(bytes: Buffer): 'utf16le' | 'utf16be' | undefined {
 }
 
 /** Returns the encoding that the bytes were most likely saved in. */
-export function detectEncoding(bytes: Buffer): Encoding {
+function detectEncoding(bytes: Buffer): Encoding {
   return sniffUtf16(bytes) ?? (isUtf8(bytes) || isMostlyUtf8(bytes) ? 'utf8' : 'latin1')
 }
 

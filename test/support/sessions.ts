@@ -132,7 +132,7 @@ export const writeCodexSession = writer(({ home, id, directory, start }) => {
   }
 })
 
-export const writeGeminiSession = writer(({ home, id, directory, start }) => {
+const writeGeminiSession = writer(({ home, id, directory, start }) => {
   const projectHash = createHash('sha256').update(directory).digest('hex')
   const project = join(home, '.gemini/tmp', `project-${projectHash.slice(0, 8)}`)
   const file = join(project, 'chats', `session-${id}.jsonl`)

@@ -46,7 +46,7 @@ export function viewOf(network: string, { expiresAt, ...grant }: ChainGrant, nam
 }
 
 /** Returns how this machine reaches one of an owner's networks. `--rpc-url` applies; `--network` cannot. */
-export function peerNetwork({ env }: Machine, kept: NetworkChoice, { rpcUrl }: NetworkFlags): NetworkChoice {
+function peerNetwork({ env }: Machine, kept: NetworkChoice, { rpcUrl }: NetworkFlags): NetworkChoice {
   return kept.name === LOCAL ? kept : chooseNetwork({ env, kept, rpcUrl })
 }
 

@@ -20,7 +20,7 @@ export function joinedFolders(machine: Machine): Joined[] {
 }
 
 /** Returns one line that tells an agent whom it can ask about what, or nothing. */
-export function describeJoined(machine: Machine): string {
+function describeJoined(machine: Machine): string {
   const owners = joinedFolders(machine)
     .filter(({ folders }) => folders.length > 0)
     .map(({ from, folders }) => {
