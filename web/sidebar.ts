@@ -38,7 +38,9 @@ export function sidebar(): { element: HTMLElement; markCurrent: (view: ViewEntry
       h(
         'button',
         { class: 'wide-only', onclick: showKeys, 'aria-label': 'Keys' },
-        ...[icon('keys'), h('span', {}, 'Keys'), h('kbd', {}, '?')],
+        icon('keys'),
+        h('span', {}, 'Keys'),
+        h('kbd', {}, '?'),
       ),
     ),
   )

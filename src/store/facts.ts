@@ -42,7 +42,11 @@ export function addFact(writer: Writer, fact: NewFact): number {
   const seq = addPassage(db, { ...fact, kind: 'fact', origin, flagged, restsOnPrivate })
   db.run(
     'INSERT INTO facts (passage, kind, about, key, approved, stances) VALUES (?, ?, ?, ?, false, ?)',
-    ...[seq, kind, about ?? null, key ?? null, JSON.stringify(fact.stances)],
+    seq,
+    kind,
+    about ?? null,
+    key ?? null,
+    JSON.stringify(fact.stances),
   )
   for (const topic of fact.topics) db.run('INSERT INTO fact_topics VALUES (?, ?)', topic, seq)
   return seq
@@ -75,7 +79,8 @@ export function pairWithKeyHolders(db: Database, fact: number, key: string): voi
   const holders = db.values<number>(
     `SELECT p.seq FROM facts f JOIN passages p ON p.seq = f.passage WHERE f.key = ? AND p.seq <> ?
      AND NOT EXISTS (SELECT 1 FROM archive a WHERE a.passage = p.id AND a.restored_at IS NULL)`,
-    ...[key, fact],
+    key,
+    fact,
   )
   for (const holder of holders) addLookAlike(db, fact, holder)
 }

@@ -53,18 +53,17 @@ export function writeHistoryMark(db: Database, mark: HistoryMark, now: number): 
   const { file, part, host, stamp, elsewhere, bookmark, silent, skipped, error } = mark
   db.run(
     'INSERT OR REPLACE INTO histories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[
-      file,
-      part,
-      host,
-      stamp,
-      Number(elsewhere),
-      bookmark,
-      Number(silent),
-      skipped,
-      error ?? null,
-      Math.round(now),
-    ],
+
+    file,
+    part,
+    host,
+    stamp,
+    Number(elsewhere),
+    bookmark,
+    Number(silent),
+    skipped,
+    error ?? null,
+    Math.round(now),
   )
 }
 
