@@ -6,6 +6,7 @@ import { chooseNetwork } from '../../src/chain/network-choice'
 import { patienceOf } from '../../src/chain/patience'
 import { KnosError } from '../../src/errors'
 import { randomId } from '../support/chain'
+import { seeded } from '../support/property'
 import { failsWith } from '../support/rejection'
 
 const ADDRESS = '0x70997970C51812dc3A010C7d01b50e0d17dc79C8'
@@ -20,7 +21,7 @@ const failsOnlyClearly = (parse: (text: string) => unknown) =>
         expect(error).to.be.instanceOf(KnosError)
       }
     }),
-    { seed: 1 },
+    seeded(100),
   )
 
 describe('an address', () => {
@@ -31,7 +32,7 @@ describe('an address', () => {
         for (const typed of [address, ` ${address.toLowerCase()}\r\n`, address.toUpperCase()])
           expect(parseAddress(typed)).to.equal(address)
       }),
-      { seed: 1 },
+      seeded(100),
     )
   })
 

@@ -7,6 +7,7 @@ import { generatePrivateKey, privateKeyToAddress } from 'viem/accounts'
 import { parseKeystore } from '../../src/chain/wallet/keystore'
 import { exportKey, importKey } from '../../src/chain/wallet/transfer'
 import { ensureWallet, findWallet, revealKey, saveKey, unlockWallet } from '../../src/chain/wallet/wallet'
+import { seeded } from '../support/property'
 import { failsWith } from '../support/rejection'
 import { scratchDir, scratchMachine } from '../support/scratch'
 
@@ -126,7 +127,7 @@ describe('the wallet', () => {
   it('takes no other text for a keystore, nor one that would take minutes to open', () => {
     fc.assert(
       fc.property(fc.oneof(fc.json(), fc.string()), (text) => parseKeystore(text) === undefined),
-      { seed: 3 },
+      seeded(100),
     )
     const keystore = JSON.parse(readFileSync(ensureWallet(scratchMachine()).path, 'utf8'))
     keystore.crypto.kdfparams.n = 2 ** 30

@@ -6,6 +6,7 @@ import { gistOf } from '../../src/facts/sentences/gist'
 import { relate } from '../../src/facts/sentences/relate'
 import { readStatements } from '../../src/facts/sentences/statement'
 import { topicsOf } from '../../src/facts/sentences/topics'
+import { seeded } from '../support/property'
 
 const judge = (old: string, next: string) => relate(readStatements(old), readStatements(next))
 const pairs: { old: string; new: string; label: string }[] = readFileSync(
@@ -71,7 +72,7 @@ describe('how a new sentence relates to an old one', () => {
         if (statements.length === 1 && !statements[0]?.isChange)
           expect(relate(statements, statements)).to.equal('unrelated')
       }),
-      { seed: 1, numRuns: 1000 },
+      seeded(1000),
     )
   })
 

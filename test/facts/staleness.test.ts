@@ -8,6 +8,7 @@ import { show } from '../../src/actions/show'
 import { KnosError } from '../../src/errors'
 import { cite } from '../../src/facts/evidence'
 import { scratchProject } from '../support/project'
+import { seeded } from '../support/property'
 import { failsWith } from '../support/rejection'
 import type { Files } from '../support/repo'
 import { FILES, factsFor, note, QUEUE, sharedFacts } from './project'
@@ -138,7 +139,7 @@ describe('other evidence', () => {
           expect(error).to.be.instanceOf(KnosError)
         }
       }),
-      { seed: 1, numRuns: 300 },
+      seeded(300),
     )
   })
 })

@@ -12,6 +12,7 @@ import { readJsonLines } from '../../src/facts/formats/json-lines'
 import { readMarkdown } from '../../src/facts/formats/markdown'
 import { MINUTE } from '../../src/text/time'
 import { scratchProject, textsOf } from '../support/project'
+import { seeded } from '../support/property'
 import { failsWith } from '../support/rejection'
 import { FILES, note, QUEUE } from './project'
 
@@ -171,7 +172,7 @@ describe('export and import', () => {
             if (!(error instanceof KnosError)) throw error
           }
       }),
-      { seed: 1, numRuns: 300 },
+      seeded(300),
     )
   })
 })

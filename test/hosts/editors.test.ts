@@ -4,8 +4,9 @@ import { parse } from 'jsonc-parser'
 import { hooksEditor, jsonServerEditor } from '../../src/hosts/config/json-editors'
 import { hookGroup } from '../../src/hosts/config/setup'
 import { tomlServerEditor } from '../../src/hosts/config/toml-editor'
+import { seeded } from '../support/property'
 
-const SEEDED = { seed: 4, numRuns: 300 }
+const SEEDED = seeded(300)
 const entry = { command: 'C:\\Program Files\\node.exe', args: ['knos.js', 'mcp'] }
 const group = hookGroup('node /a/knos.js hook x', 5)
 const server = jsonServerEditor({ file: 'a.json', syntax: 'jsonc' }, 'servers', entry)
@@ -125,7 +126,7 @@ describe('editing TOML', () => {
         expect(toml.remove(after, before) ?? '').to.equal(before)
       },
     )
-    fc.assert(property, { ...SEEDED, numRuns: 60 })
+    fc.assert(property, seeded(60))
   })
 
   it('leaves what the host wrote after its table', () => {

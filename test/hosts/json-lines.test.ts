@@ -7,11 +7,12 @@ import { RecordBuffer } from '../../src/hosts/history/record-buffer'
 import { shellFiles } from '../../src/hosts/history/shell-files'
 import { withoutSpans } from '../../src/hosts/history/speech'
 import { resolvePath } from '../../src/hosts/paths'
+import { seeded } from '../support/property'
 import { scratchDir, scratchMachine } from '../support/scratch'
 import { writeClaudeSession } from '../support/sessions'
 import { historyReader } from './read-history'
 
-const SEEDED = { seed: 4, numRuns: 150 }
+const SEEDED = seeded(150)
 const awkward = fc.string({ unit: fc.constantFrom(...'ab"\\{}\n é語😀\u0001\u2028'), maxLength: 30 })
 const record = fc.record({ text: awkward, inner: fc.record({ list: fc.array(awkward, { maxLength: 3 }) }) })
 

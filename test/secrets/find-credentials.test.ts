@@ -3,6 +3,7 @@ import { wordlist } from '@scure/bip39/wordlists/english'
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { findCredentials } from '../../src/secrets/find-credentials'
+import { seeded } from '../support/property'
 
 // Every credential here is made at run time, so that no scanner takes this file for a leak.
 const bytes = (seed: string) => createHash('shake256', { outputLength: 600 }).update(seed).digest()
@@ -141,7 +142,7 @@ describe('findCredentials', () => {
         const edges = spans.flatMap(({ start, end }) => [start, end])
         expect(edges).to.deep.equal(edges.toSorted((a, b) => a - b))
       }),
-      { seed: 1, numRuns: 200 },
+      seeded(200),
     )
   })
 })

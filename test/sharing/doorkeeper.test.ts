@@ -7,6 +7,7 @@ import { MINUTE } from '../../src/text/time'
 import { installDouble, randomAddress } from '../support/chain'
 import { startHardhatNode } from '../support/hardhat-node'
 import { startLoopbackServer } from '../support/loopback-server'
+import { seeded } from '../support/property'
 import { failsWith } from '../support/rejection'
 import { type ScratchMachine, scratchMachine } from '../support/scratch'
 
@@ -50,7 +51,7 @@ describe('signing in', () => {
       ).to.equal(undefined)
     fc.assert(
       fc.property(fc.string({ unit: 'binary', size: 'medium' }), (text) => door.identify(text) === undefined),
-      { seed: 2 },
+      seeded(100),
     )
   })
 

@@ -2,6 +2,7 @@ import { expect } from 'chai'
 import fc from 'fast-check'
 import { readOutline } from '../../../src/sources/symbols/read-outline'
 import { createImportResolver } from '../../../src/sources/symbols/resolve-import'
+import { seeded } from '../../support/property'
 import { SAMPLES } from './samples'
 
 for (const [language, { path, text, symbols, imports, others = [] }] of Object.entries(SAMPLES))
@@ -38,7 +39,7 @@ for (const [language, { path, text, symbols, imports, others = [] }] of Object.e
           for (const { specifier } of outline?.imports ?? [])
             expect(others).to.include.members(resolve(path, specifier))
         }),
-        { seed: 1, numRuns: 25 },
+        seeded(25),
       )
     })
   })
