@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
 import { point } from '../../actions/point'
+import { renderCounts } from '../../text/kind-counts'
 import { type Body, outcome } from '../command'
 import { renderSessionCounts } from '../render/agents'
-import { renderCounts, renderSkipped } from '../render/counts'
+import { renderSkipped } from '../render/counts'
 import { lines } from '../render/layout'
 
 export const body: Body<{ sessions: boolean }> = async ({ context, args: [dir = '.'], options }) =>

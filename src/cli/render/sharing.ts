@@ -1,10 +1,8 @@
 import type { GrantView } from '../../actions/sharing/grant-view'
 import type { SharePreview } from '../../actions/sharing/preview-share'
-import { counted } from '../../text/phrases'
+import { countedKind } from '../../text/kind-counts'
 import type { Style } from '../terminal'
 import { indent, table } from './layout'
-
-const NOUNS = { file: 'file', commit: 'commit', fact: 'fact', session: 'session turn' } as const
 
 /** Returns "alice.base.eth (0x…)". The address is always whole, because a shortened one can be imitated. */
 export function person(address: string, name: string | null): string {
@@ -28,10 +26,10 @@ export function exposureRows({
     (kind) => kind !== 'session' || visible.session > 0,
   )
   return [
-    ['visible', kinds.map((kind) => counted(visible[kind], NOUNS[kind])).join(', ')],
+    ['visible', kinds.map((kind) => countedKind(visible[kind], kind)).join(', ')],
     ...hidden.map(({ kind, count, reason }): [string, string] => [
       'hidden',
-      `${counted(count, NOUNS[kind])}: ${reason}`,
+      `${countedKind(count, kind)}: ${reason}`,
     ]),
   ]
 }

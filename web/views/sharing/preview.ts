@@ -1,10 +1,9 @@
 import type { SharePreview } from '../../../src/actions/sharing/preview-share'
-import { counted, grouped } from '../../../src/text/phrases'
+import { countedKind } from '../../../src/text/kind-counts'
+import { grouped } from '../../../src/text/phrases'
 import { type Child, h } from '../../dom'
 import { icon } from '../../parts/icon'
 import { figures, section } from '../../parts/layout'
-
-const NOUNS = { file: 'file', commit: 'commit', fact: 'fact', session: 'session turn' }
 
 /** Returns what a share would show, and what would stay home and why. */
 export function exposure({ visible, hidden, files }: SharePreview): Child {
@@ -13,7 +12,7 @@ export function exposure({ visible, hidden, files }: SharePreview): Child {
       'li',
       {},
       icon('lock'),
-      h('span', {}, h('b', {}, counted(count, NOUNS[kind])), ` kept back: ${withoutFlags(reason)}`),
+      h('span', {}, h('b', {}, countedKind(count, kind)), ` kept back: ${withoutFlags(reason)}`),
     ),
   )
   return section(

@@ -1,6 +1,6 @@
 import type { Hidden } from '../../../src/actions/privacy/list-hidden'
 import type { PrivateRules } from '../../../src/actions/privacy/list-private'
-import { renderCounts } from '../../../src/cli/render/counts'
+import { renderCounts } from '../../../src/text/kind-counts'
 import { counted, grouped } from '../../../src/text/phrases'
 import { call } from '../../api'
 import { type Child, h } from '../../dom'
