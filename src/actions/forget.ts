@@ -1,5 +1,6 @@
 import { withoutHeld } from '../access/scopes'
 import { standingOf } from '../claims/standing'
+import { KnosError } from '../errors'
 import { checkLimit, LIMITS } from '../limits'
 import { archivePassage } from '../store/archive'
 import { passageById } from '../store/read-passages'
@@ -19,11 +20,17 @@ export async function forget(context: Context, { id, reason }: ForgetParameters)
   const workspace = workspaceOf(context)
   const held =
     caller.kind === 'agent' ? standingOf(workspace, caller.agent).binding.flatMap(({ paths }) => paths) : []
-  for (const scope of readingFor(context, workspace).scopes) {
-    const passage = passageById(withoutHeld(scope, held), id.trim().toLowerCase())
+  const { scopes } = readingFor(context, workspace)
+  const wanted = id.trim().toLowerCase()
+  for (const scope of scopes) {
+    const passage = passageById(withoutHeld(scope, held), wanted)
     if (!passage) continue
     archivePassage(scope.memory.db, passage.id, { at: machine.now(), author: authorOf(context), reason })
     return { id: passage.id, status: 'archived' }
   }
+  if (caller.kind === 'owner' && scopes.some((scope) => passageById(scope, wanted, { archived: true })))
+    throw new KnosError('unknown_id', `${wanted} is archived already.`, {
+      hint: `Run \`knos facts restore ${wanted}\` to bring it back.`,
+    })
   throw unknownId()
 }

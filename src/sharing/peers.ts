@@ -8,12 +8,16 @@ export function findPeer(machine: Machine, typed: string): Peer {
   const wanted = typed.trim().toLowerCase()
   const peer = peers.find(({ owner, name }) => [owner.toLowerCase(), name?.toLowerCase()].includes(wanted))
   if (peer) return peer
-  throw new KnosError('not_joined', 'This machine has not joined that owner.', {
-    hint:
-      peers.length > 0
-        ? `It has joined: ${peers.map(nameOf).join(', ')}.`
-        : 'Run the `knos join` line that their `knos share` printed.',
-  })
+  throw new KnosError(
+    'not_joined',
+    `This machine has not joined ${peers.length > 0 ? 'that' : 'any'} owner.`,
+    {
+      hint:
+        peers.length > 0
+          ? `It has joined: ${peers.map(nameOf).join(', ')}.`
+          : 'Run the `knos join` line that their `knos share` printed.',
+    },
+  )
 }
 
 /** Returns what to pass as `from` to reach a joined owner. */

@@ -22,6 +22,14 @@ function filesHolding(home: string, word: string) {
 }
 
 describe('forgetting', () => {
+  it('tells the owner, and no agent, that an id is archived already', async () => {
+    const { owner, agent } = scratchProject()
+    const { id } = await remember(owner, { fact: 'Jobs live in Postgres' })
+    await forget(owner, { id })
+    expect((await failsWith('unknown_id', forget(owner, { id }))).message).to.include('archived already')
+    expect((await failsWith('unknown_id', forget(agent, { id }))).message).to.include('Nothing in memory')
+  })
+
   it('keeps a chunk and its symbols out of answers while the file changes elsewhere', async () => {
     const { repo, owner, agent } = scratchProject({ 'a.ts': 'export function walnut() {}\n' })
     await forget(agent, { id: await idOf(agent, 'walnut', 'file') })

@@ -198,6 +198,7 @@ describe('serve', () => {
       expect((await ask(own, { question: 'ledger' })).status).to.equal('nothing')
       await leave(own)
       await failsWith('not_joined', ledgerFiles(own, { from: 'alice' }))
+      expect((await failsWith('not_joined', leave(own))).message).to.include('any owner')
     })
 
     it('passes `about` and `route` on too, with nothing from outside the grant', async () => {

@@ -50,6 +50,10 @@ export async function verify(context: Context, parameters: VerifyParameters): Pr
     given.length > 0 || !address ? given : await checkReceived(context, named, address, parameters)
   const [best] = views.sort((a, b) => Number(b.live) - Number(a.live) || depthOf(b) - depthOf(a))
   if (best) return best
+  if (workspace && typed === undefined && listShares(workspace.access).length > 0)
+    throw new KnosError('not_shared', 'No reader was named, so there is no grant to check.', {
+      hint: 'Add --with <who>. `knos grants` lists the readers.',
+    })
   throw new KnosError('not_shared', `This machine knows of no grant of ${parameters.folder.trim()}.`, {
     hint: 'An owner runs this in the repo, with --with <who>. A teammate runs `knos join` first, and again after a new share.',
   })

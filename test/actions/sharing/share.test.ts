@@ -169,6 +169,13 @@ describe('sharing on one machine', () => {
       expect(await seen()).to.equal('not_shared')
     })
 
+    it('asks the owner whose grant to verify, and does not deny that there is one', async () => {
+      await shareSrc()
+      expect((await failsWith('not_shared', verify(owner, { folder: 'src' }))).message).to.include(
+        'No reader was named',
+      )
+    })
+
     it('needs no key, and takes a nickname', async () => {
       await shareSrc({ name: 'Bob' })
       await failsWith('bad_name', shareSrc({ reader: randomAddress(), name: 'bob' }))
