@@ -1,9 +1,8 @@
 import { resolve } from 'node:path'
 import { processTable } from '../claims/processes'
 import { toKnosError } from '../errors'
-import { claudeCode } from '../hosts/claude-code'
 import type { Host } from '../hosts/host'
-import { HOSTS, hostNamed } from '../hosts/hosts'
+import { hostOfHook } from '../hosts/hosts'
 import type { Json } from '../hosts/json'
 import type { HookDialect, HookReply } from '../hosts/payloads/dialect'
 import type { Machine } from '../machine'
@@ -20,7 +19,7 @@ export type HookRequest = {
 
 /** Returns the reply to a hook event, in its host's terms. It never throws: a failure is no opinion. */
 export async function respond(machine: Machine, request: HookRequest): Promise<HookReply> {
-  const host = sender(request)
+  const host = hostOfHook(request.named, request.payload)
   const dialect = host.hooks
   if (!dialect) return {}
   try {
@@ -28,12 +27,6 @@ export async function respond(machine: Machine, request: HookRequest): Promise<H
   } catch (error) {
     return { ...dialect.pass, stderr: `knos hook: ${printable(toKnosError(error).message)}\n` }
   }
-}
-
-/** Other hosts also run the hooks in Claude Code's settings, so under that name the payload decides. */
-function sender({ named = '', payload }: HookRequest): Host {
-  const host = hostNamed(named) ?? claudeCode
-  return host === claudeCode ? (HOSTS.find(({ hooks }) => hooks?.recognises(payload)) ?? host) : host
 }
 
 async function act(

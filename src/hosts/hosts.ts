@@ -4,6 +4,7 @@ import { codex } from './codex'
 import { cursor } from './cursor'
 import { geminiCli } from './gemini-cli'
 import type { Host } from './host'
+import type { Json } from './json'
 import { openCode } from './opencode'
 import { vsCode } from './vscode'
 import { windsurf } from './windsurf'
@@ -29,4 +30,10 @@ export function hostNamed(typed: string): Host | undefined {
 /** Returns the host that gives this name in an MCP handshake. */
 export function hostOfClient(clientName: string): Host | undefined {
   return HOSTS.find((host) => host.clientName.test(clientName))
+}
+
+/** Returns the host that ran a hook. Others also run Claude Code's, so under that name the payload decides. */
+export function hostOfHook(named: string | undefined, payload: Json): Host {
+  const host = hostNamed(named ?? '') ?? claudeCode
+  return host === claudeCode ? (HOSTS.find(({ hooks }) => hooks?.recognises(payload)) ?? host) : host
 }
