@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'node:fs'
-import { sep } from 'node:path'
+import { dirname, sep } from 'node:path'
 import { decodeBytes } from '../text/decode'
 import { type Json, parseObject } from './json'
 
@@ -45,6 +45,11 @@ export function statOf(path: string): Stats | undefined {
   } catch {
     return undefined
   }
+}
+
+/** Returns the path if it exists, or else the nearest folder above it that does. */
+export function nearestExisting(path: string): string {
+  return statOf(path) || dirname(path) === path ? path : nearestExisting(dirname(path))
 }
 
 /** Returns a value that changes when the file does. A live database may change only in its WAL. */

@@ -3,8 +3,9 @@ import { agentName, PRESENCE_LIFE } from '../../claims/edits'
 import { type HookedAgent, hookStanding } from '../../claims/recognise'
 import { heldBy, renew, standDown } from '../../claims/standing'
 import { holdsPath } from '../../claims/work'
+import { nearestExisting } from '../../hosts/disk'
 import type { Machine } from '../../machine'
-import { locateRepo, type Repo, realPath } from '../../repo/find-repo'
+import { locateRepo, type Repo } from '../../repo/find-repo'
 import { relativeToRoots, throughLinks } from '../../repo/paths'
 import { liveClaims } from '../../store/claims'
 import { glance } from '../../store/glance'
@@ -21,7 +22,8 @@ export type CheckEditParameters = {
 export function checkEdit(machine: Machine, { agent, paths }: CheckEditParameters): string | undefined {
   const byRoot = new Map<string, { repo: Repo; inside: string[] }>()
   for (const path of paths.map(throughLinks)) {
-    const repo = locateRepo(machine, existingFolder(dirname(path)))
+    // A new file may be in a new folder.
+    const repo = locateRepo(machine, nearestExisting(dirname(path)))
     const inside = repo && relativeToRoots([repo.root], path)
     if (repo && inside)
       byRoot.set(repo.root, { repo, inside: [...(byRoot.get(repo.root)?.inside ?? []), inside] })
@@ -66,9 +68,4 @@ function tryToWrite({ memory }: Workspace, work: () => void): void {
   } catch {
     // Presence and stand-downs are news; nothing depends on them.
   }
-}
-
-/** A new file may be in a new folder. */
-function existingFolder(folder: string): string {
-  return realPath(folder) || dirname(folder) === folder ? folder : existingFolder(dirname(folder))
 }

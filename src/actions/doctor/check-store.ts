@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, join } from 'node:path'
 import { errorCode } from '../../errors'
+import { nearestExisting } from '../../hosts/disk'
 import { knosHome } from '../../machine'
 import type { Repo } from '../../repo/find-repo'
 import { databaseProblem } from '../../store/health'
@@ -32,10 +33,8 @@ export function checkStore({ machine, stores }: Context, repo: Repo | undefined)
 }
 
 function checkFolder(home: string): Check {
-  const nearest = (path: string): string =>
-    existsSync(path) || dirname(path) === path ? path : nearest(dirname(path))
   try {
-    accessSync(join(nearest(home), '/'), constants.W_OK)
+    accessSync(join(nearestExisting(home), '/'), constants.W_OK)
     return { area: 'store', name: 'folder', status: 'ok', detail: home }
   } catch (error) {
     const detail = `${home} cannot be written (${errorCode(error)}).`
