@@ -38,9 +38,7 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
     throw new KnosError(
       'bad_option',
       "A teammate's memory cannot be filtered by source, path or start date.",
-      {
-        hint: 'Leave those out, or put the path in the question.',
-      },
+      { hint: 'Leave those out, or put the path in the question.' },
     )
 
   return runRead(context, {

@@ -52,9 +52,7 @@ export async function awaitOutcome(
       throw new KnosError(
         'transaction_pending',
         `Transaction ${newest().hash} is not mined yet, and may still be.`,
-        {
-          hint: 'Run the command again, or `knos grants`: either one settles it.',
-        },
+        { hint: 'Run the command again, or `knos grants`: either one settles it.' },
       )
 
     if (!spent && waited - broadcastAt > patience.rebroadcast) {

@@ -61,9 +61,7 @@ async function ensureDeployer(chain: Chain): Promise<void> {
     throw new KnosError(
       'no_deployer',
       `Network ${chain.name} lacks the standard CREATE2 deployer at ${DEPLOYER}.`,
-      {
-        hint: 'Install it from github.com/Arachnid/deterministic-deployment-proxy, or use another network.',
-      },
+      { hint: 'Install it from github.com/Arachnid/deterministic-deployment-proxy, or use another network.' },
     )
   await chain.network.request({ method: 'hardhat_setCode', params: [DEPLOYER, DEPLOYER_CODE] })
   // Reads are pinned to a block, and the new code belongs to none until one is mined.

@@ -65,9 +65,7 @@ export async function sendTransaction(
   throw new KnosError(
     'transaction_reverted',
     `Transaction ${hash} reverted, and changed nothing on the chain.`,
-    {
-      hint: `Run the command again.${page ? ` The reason is at ${page}` : ''}`,
-    },
+    { hint: `Run the command again.${page ? ` The reason is at ${page}` : ''}` },
   )
 }
 

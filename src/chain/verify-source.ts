@@ -136,8 +136,6 @@ function rejected(reason = 'no reason given'): KnosError {
   return new KnosError(
     'verification_failed',
     `The source was not verified (${printableLine(reason, 200)}).`,
-    {
-      hint: 'A new deployment can take a minute to be indexed. Try again then.',
-    },
+    { hint: 'A new deployment can take a minute to be indexed. Try again then.' },
   )
 }

@@ -88,9 +88,7 @@ async function pay(options: PurchaseOptions, purchase: Purchase): Promise<Bought
       throw new KnosError(
         'insufficient_funds',
         `Wallet ${account.address} holds too little ${purchase.quote.token.symbol}.`,
-        {
-          hint: `Send it some on ${options.network}, and run the command again. It needs no ETH.`,
-        },
+        { hint: `Send it some on ${options.network}, and run the command again. It needs no ETH.` },
       )
     if (!IN_DOUBT.includes(errorCode(error))) throw error
     for (const pause of PAUSES_MS) {

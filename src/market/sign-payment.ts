@@ -50,9 +50,7 @@ export function chooseQuote(
     throw new KnosError(
       'wrong_network',
       `The seller is paid on network ${name}, and you are on ${network}. Nothing was paid.`,
-      {
-        hint: `Add --network ${name} to pay there.`,
-      },
+      { hint: `Add --network ${name} to pay there.` },
     )
   }
 
@@ -70,18 +68,14 @@ export function chooseQuote(
     throw new KnosError(
       'bad_terms',
       'The seller names no price in USDC by x402 version 2. Nothing was paid.',
-      {
-        hint: 'Check that the URL is one that `knos sell` printed.',
-      },
+      { hint: 'Check that the URL is one that `knos sell` printed.' },
     )
   if (BigInt(quote.amount) <= max) return quote
   const price = formatPrice(BigInt(quote.amount))
   throw new KnosError(
     'too_expensive',
     `The price is ${price} ${quote.token.symbol}, over your cap of ${formatPrice(max)}. Nothing was paid.`,
-    {
-      hint: `Add --max ${price} if it is worth that.`,
-    },
+    { hint: `Add --max ${price} if it is worth that.` },
   )
 }
 

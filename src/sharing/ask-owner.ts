@@ -39,9 +39,7 @@ export async function askOwner(
   throw new KnosError(
     'bad_receipt',
     `The reply from ${peer.url} is not one that ${peer.owner} signed, so it was dropped.`,
-    {
-      hint: 'Tell the owner: something between you may be changing it.',
-    },
+    { hint: 'Tell the owner: something between you may be changing it.' },
   )
 }
 

@@ -48,9 +48,7 @@ export function grantFolders(repo: RepoAccess, options: GrantFoldersOptions): Pr
       throw new KnosError(
         'not_deployed',
         `The contract is not on ${chain.name} yet, and deploying it there costs money.`,
-        {
-          hint: `Run \`knos network deploy --network ${chain.name}\` once, then share again.`,
-        },
+        { hint: `Run \`knos network deploy --network ${chain.name}\` once, then share again.` },
       )
     const account = options.unlock()
     return withWalletTurn(chain, account, async () => {
@@ -149,8 +147,6 @@ async function grantInTurn(
   throw new KnosError(
     'unshared_meanwhile',
     `${withdrawn.folder} was unshared while this command was sending.`,
-    {
-      hint: 'Run `knos grants` to see what stands, and share it again if you meant to.',
-    },
+    { hint: 'Run `knos grants` to see what stands, and share it again if you meant to.' },
   )
 }

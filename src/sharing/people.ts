@@ -46,9 +46,7 @@ export function nicknamed(person: Person, nickname: string | undefined, known: r
   throw new KnosError(
     'bad_name',
     taken ? `${name} already means ${taken.address}.` : 'That cannot be a nickname.',
-    {
-      hint: 'Choose another, of up to 40 letters, digits and dashes.',
-    },
+    { hint: 'Choose another, of up to 40 letters, digits and dashes.' },
   )
 }
 

@@ -63,9 +63,7 @@ export async function signIn(account: LocalAccount, options: SignInOptions): Pro
   throw new KnosError(
     'wrong_owner',
     `The server at ${options.url} could not prove that it is ${options.owner}.`,
-    {
-      hint: 'Ask the owner for the `knos join` line again.',
-    },
+    { hint: 'Ask the owner for the `knos join` line again.' },
   )
 }
 

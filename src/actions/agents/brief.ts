@@ -22,9 +22,7 @@ export async function brief(context: Context, { budget = 1000 }: BriefParameters
     throw new KnosError(
       'bad_budget',
       `The budget must be a whole number of tokens from 1 to ${grouped(LARGEST_BUDGET)}.`,
-      {
-        hint: 'Leave it out to get 1,000.',
-      },
+      { hint: 'Leave it out to get 1,000.' },
     )
   const workspace = workspaceOf(context)
   if (wasRead(workspace)) await refresh(context, workspace)

@@ -153,9 +153,7 @@ function neverShared(
     return new KnosError(
       'still_covered',
       `${covered.path} has no grant of its own: the grant of ${covered.by} covers it.`,
-      {
-        hint: `Unshare ${covered.by}, or hide the folder with \`knos private ${covered.path}\`.`,
-      },
+      { hint: `Unshare ${covered.by}, or hide the folder with \`knos private ${covered.path}\`.` },
     )
   const message = `This repo has no record of sharing ${path ?? 'anything'} with them.${othersEnded ? ' The other folders were unshared.' : ''}`
   return new KnosError('not_shared', message, {

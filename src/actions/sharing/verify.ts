@@ -120,9 +120,7 @@ async function checkReceived(
       throw new KnosError(
         'cannot_verify',
         `That grant is on its owner's local network, which no other machine can read.`,
-        {
-          hint: 'Ask them to run `knos network use base-sepolia` and share again.',
-        },
+        { hint: 'Ask them to run `knos network use base-sepolia` and share again.' },
       )
     const grants = await readPeerGrants(machine, peer, reader, parameters)
     for (const { repo, path, folderId, network } of covering) {

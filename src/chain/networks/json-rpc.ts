@@ -34,9 +34,7 @@ export function jsonRpcNetwork({ name, chainId, urls, timeout }: JsonRpcOptions)
         throw new KnosError(
           'wrong_chain',
           `${origin(node.url)} serves chain ${served}, not ${name} (${chainId}).`,
-          {
-            hint: `Give an RPC URL for ${name}, or choose that chain with --network ${served}.`,
-          },
+          { hint: `Give an RPC URL for ${name}, or choose that chain with --network ${served}.` },
         )
       node.checked = true
     }
