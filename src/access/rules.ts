@@ -32,7 +32,15 @@ export function createRules(stored: StoredRules): Rules {
       .map(([path, marked]) => [path.toLowerCase(), marked]),
   )
 
-  const markedAs = (path: string): string | undefined => (byHand(path) ? path : moved.get(path.toLowerCase()))
+  const isExempt = matcher(
+    stored.patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
+  )
+  const movedFrom = (path: string): string | undefined => {
+    const segments = moved.size > 0 ? path.toLowerCase().split('/') : []
+    const marked = segments.map((_, end) => moved.get(segments.slice(0, end + 1).join('/'))).find(Boolean)
+    return marked && !isExempt(path) ? marked : undefined
+  }
+  const markedAs = (path: string): string | undefined => (byHand(path) ? path : movedFrom(path))
   const privacyOf = (path: string): Privacy =>
     markedAs(path) ? MARKED_BY_HAND : byAny(path) ? PRIVATE_BY_DEFAULT : PUBLIC
   const marks = stored.patterns.filter((pattern) => !pattern.startsWith('!'))
@@ -41,7 +49,13 @@ export function createRules(stored: StoredRules): Rules {
     markedAs,
     ruleFor: (path) => byAny(path) ?? byHand(markedAs(path) ?? ''),
     namesMarkedPath:
-      marks.length > 0 ? nameFinder(marks, [...moved.keys()], (path) => Boolean(byHand(path))) : undefined,
+      marks.length > 0
+        ? nameFinder(
+            marks,
+            [...moved.keys()].filter(movedFrom).map((path) => (/[./]/.test(path) ? path : `${path}/`)),
+            (path) => Boolean(byHand(path)),
+          )
+        : undefined,
     allowed: new Set(stored.allowed),
   }
 }

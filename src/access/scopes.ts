@@ -25,7 +25,14 @@ export function teammateScope(workspace: Workspace, grants: readonly FolderGrant
   const { memory } = workspace
   ensureSorted(workspace)
   const placed = grants.map((grant) => ({ ...grant, tree: findTree(memory.db, `branch:${grant.branch}`) }))
-  return sealScope({ memory, reader: 'teammate', grants: placed, heldPaths: [], hidden: [] })
+  return sealScope({
+    memory,
+    reader: 'teammate',
+    grants: placed,
+    heldPaths: [],
+    hidden: [],
+    namesMarkedPath: currentRules(workspace).namesMarkedPath,
+  })
 }
 
 /** Returns a local reader's scope over personal facts. Those that name a path marked in this repo are private here. */
@@ -37,7 +44,7 @@ export function personalScope(workspace: Workspace, memory: Memory, reader: 'own
   const naming = allPassages(whole, { archived: true }).filter(({ text, name, key, paths }) =>
     namesMarkedPath([text, name, key, ...paths].join('\n')),
   )
-  return sealScope({ ...whole, hidden: naming.map(({ seq }) => seq) })
+  return sealScope({ ...whole, namesMarkedPath, hidden: naming.map(({ seq }) => seq) })
 }
 
 /** Returns the scope less the passages on paths that other agents hold. */
@@ -52,5 +59,6 @@ function localScope(workspace: Workspace, reader: 'owner' | 'agent'): Scope {
     worktree: findTree(memory.db, `worktree:${repo.root}`),
     history: findTree(memory.db, 'history'),
   }
-  return sealScope({ memory, reader, ...trees, heldPaths: [], hidden: [] })
+  const namesMarkedPath = reader === 'agent' ? currentRules(workspace).namesMarkedPath : undefined
+  return sealScope({ memory, reader, ...trees, heldPaths: [], hidden: [], namesMarkedPath })
 }

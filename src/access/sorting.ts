@@ -1,11 +1,12 @@
 import type { Rename } from '../repo/commits'
 import type { Database } from '../store/database'
 import { sortEverything } from '../store/privacy'
-import { addFollowed, addRename, listRenames, readRulesText } from '../store/rules'
+import { addRename, readRulesText } from '../store/rules'
 import { state } from '../store/settings'
 import { ensureIndexed } from '../store/word-index'
 import type { Workspace } from '../store/workspace'
 import type { Writer } from '../store/write-passages'
+import { followRenames } from './follow-renames'
 import { createRules, DEFAULT_RULES, type Rules } from './rules'
 
 const compiled = new WeakMap<Database, { text: string; rules: Rules }>()
@@ -29,14 +30,14 @@ export function ensureSorted(workspace: Workspace): void {
   if (isSorted()) return
   db.write(() => {
     if (isSorted()) return
-    followRenames(workspace)
+    followRenames(workspace, currentRules(workspace))
     // Noted first: if the rules change during the sort, the next reader sorts again.
     state.set(db, 'rules', stamp())
     sortEverything(db, currentRules(workspace))
   })
 }
 
-/** Runs `work` as one write under the current rules. `renames` are followed first, so nothing moved is exposed. */
+/** Runs `work` as one write under the current rules. `renames` are followed within it, so nothing moved is exposed. */
 export function writeMemory<Result>(
   workspace: Workspace,
   work: (writer: Writer) => Result,
@@ -44,30 +45,13 @@ export function writeMemory<Result>(
 ): Result {
   const { db } = workspace.memory
   return db.write(() => {
-    const added = renames.filter((rename) => addRename(db, rename))
-    if (added.some(({ from }) => currentRules(workspace).markedAs(from))) followRenames(workspace)
     ensureSorted(workspace)
-    return work({ db, judge: currentRules(workspace) })
-  })
-}
-
-/** Marks every path that a marked path was moved to. That goes in access.db, to outlive the memory. */
-function followRenames(workspace: Workspace): void {
-  const rules = currentRules(workspace)
-  if (!rules.namesMarkedPath) return
-  const moves = new Map<string, string[]>()
-  for (const { from, to } of listRenames(workspace.memory.db))
-    moves.set(from, [...(moves.get(from) ?? []), to])
-  workspace.access.write(() => {
-    for (const start of moves.keys()) {
-      const marked = rules.markedAs(start)
-      if (!marked) continue
-      // A set visits what is added to it during the loop, so this walks whole chains of moves.
-      const reached = new Set(moves.get(start))
-      for (const path of reached) {
-        addFollowed(workspace.access, path, marked)
-        for (const next of moves.get(path) ?? []) reached.add(next)
-      }
+    const added = renames.filter((rename) => addRename(db, rename))
+    const result = work({ db, judge: currentRules(workspace) })
+    if (added.some(({ from }) => currentRules(workspace).markedAs(from))) {
+      followRenames(workspace, currentRules(workspace))
+      ensureSorted(workspace)
     }
+    return result
   })
 }

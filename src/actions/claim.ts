@@ -8,7 +8,7 @@ import { type Claim, insertClaim, updateClaim } from '../store/claims'
 import { isoTime } from '../text/time'
 import { holderOf } from './caller'
 import { type Context, workspaceOf } from './context'
-import { pathOf } from './typed-path'
+import { pathsOf } from './typed-path'
 
 export type ClaimParameters = {
   topic: string
@@ -35,7 +35,9 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
   const { topic, work, reason, typedPaths } = check(parameters)
   const workspace = workspaceOf(context)
   const { db } = workspace.memory
-  const paths = [...new Set(typedPaths.map((path) => pathOf(context, workspace.repo, path)))]
+  const paths = [
+    ...new Set(typedPaths.flatMap((path) => pathsOf(context, workspace.repo, withoutGlob(path)))),
+  ]
   const holder = holderOf(context)
   const secret = (await findCredentials(topic)).length > 0
   // Two terminals are one holder but two workers, and only one of them may win.
@@ -52,30 +54,36 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
       standDown(workspace, holder, blocking)
       return { status: 'held', topic, paths, held, message: describeHeld(held) }
     }
-    if (inTheWay.length > 0) {
-      if (reason) override(workspace, holder, blocking, reason)
-      return {
-        status: 'overridden',
-        topic,
-        paths,
-        held,
-        message: `Overridden: you may work on it too. ${describeHeld(held)}`,
-      }
-    }
+    if (reason) override(workspace, holder, blocking, reason)
 
+    // After an override the holder keeps its claim, and the caller takes whatever of the work is free.
     const since = context.machine.now()
     const until = since + CLAIM_LIFE
-    const all = [...new Set([...(same?.paths ?? []), ...paths])]
+    const free = paths.filter((path) => !inTheWay.some((other) => overlaps(other, [path])))
+    const all = [...new Set([...(same?.paths ?? []), ...free])]
+    const isTopicFree = same !== undefined || !inTheWay.some((other) => isAbout(other, topic))
     if (same) updateClaim(db, { ...same, paths: all, until })
-    else insertClaim(db, { work, topic, paths, secret, holder, since, until })
-    return {
-      status: 'claimed',
-      topic,
-      paths: all,
-      until: isoTime(until),
-      held,
-      message: `Claimed "${topic}" until ${isoTime(until)}.`,
-    }
+    else if (isTopicFree) insertClaim(db, { work, topic, paths: free, secret, holder, since, until })
+
+    const taken = isTopicFree ? { paths: all, until: isoTime(until) } : { paths: [] }
+    return inTheWay.length > 0
+      ? {
+          status: 'overridden',
+          topic,
+          ...taken,
+          held,
+          message: `Overridden: you may work on it too. ${describeHeld(held)}`,
+        }
+      : { status: 'claimed', topic, ...taken, held, message: `Claimed "${topic}" until ${isoTime(until)}.` }
+  })
+}
+
+/** Models often write `src/**` for a folder. Any other pattern would be taken for a name, and hold nothing. */
+function withoutGlob(typed: string): string {
+  const path = typed.trim().replace(/(^|[\\/])\*\*?([\\/]\*)?$/, '$1.')
+  if (!path.includes('*')) return path
+  throw new KnosError('bad_path', `"${typed}" is a pattern, and a claim holds files and folders.`, {
+    hint: 'Name the folder, or each file.',
   })
 }
 

@@ -5,6 +5,7 @@ import { currentRules } from '../access/sorting'
 import { renew, standingOf } from '../claims/standing'
 import { isAbout, overlaps } from '../claims/work'
 import { KnosError } from '../errors'
+import { findDefinitions } from '../facts/definitions'
 import { draftFact } from '../facts/draft-fact'
 import { type Cited, cite } from '../facts/evidence'
 import { toFactKind } from '../facts/kinds'
@@ -13,6 +14,7 @@ import { checkLimit, LIMITS, requireText } from '../limits'
 import { findCredentials } from '../secrets/find-credentials'
 import { LOCAL_SOURCES } from '../sources/catch-up'
 import { seesPath } from '../store/code-map'
+import type { Passage } from '../store/passage'
 import { PUBLIC } from '../store/privacy'
 import { factsWithKey } from '../store/read-facts'
 import { passageById } from '../store/read-passages'
@@ -24,7 +26,7 @@ import { type Context, workspaceOf } from './context'
 import { factShelf } from './facts/shelf'
 import { readingFor } from './reading/reading'
 import { readSources, refresh } from './reading/refresh'
-import { pathIfAny, pathOf } from './typed-path'
+import { pathIfAny, pathsOf } from './typed-path'
 import { unknownId } from './unknown-id'
 
 export type RememberParameters = {
@@ -74,7 +76,7 @@ export async function remember(context: Context, parameters: RememberParameters)
   const cited = await citeAll(context, workspace, parameters.evidence ?? [])
   const aboutPath = about === undefined ? undefined : await asPath(context, workspace, about)
   const paths = [
-    ...typedPaths.map((path) => pathOf(context, workspace.repo, path)),
+    ...typedPaths.flatMap((path) => pathsOf(context, workspace.repo, path)),
     ...(aboutPath === undefined ? [] : [aboutPath]),
     ...cited.flatMap((each) => each.paths),
   ]
@@ -103,10 +105,12 @@ export async function remember(context: Context, parameters: RememberParameters)
             whole,
             binding.flatMap((claim) => claim.paths),
           )
-    if (key !== undefined && scope.heldPaths.length > 0) requireKeyFree(whole, scope, key)
+    const isHeld = (fact: Passage): boolean =>
+      !isOwner && !personal && binding.some((claim) => isAbout(claim, fact.text))
+    if (key !== undefined && binding.length > 0) requireKeyFree(whole, scope, key, isHeld)
     const supersedes = replaced.map((other) => {
       const fact = passageById(scope, other, { kinds: ['fact'] })
-      if (!fact) throw unknownId()
+      if (!fact || isHeld(fact)) throw unknownId()
       return fact
     })
     const agentsScope = !isOwner
@@ -118,7 +122,15 @@ export async function remember(context: Context, parameters: RememberParameters)
       workspace,
       own.filter((claim) => isAbout(claim, text) || overlaps(claim, paths)),
     )
-    return writeFact(writer, { draft, evidence, author: authorOf(context), scope, agentsScope, supersedes })
+    return writeFact(writer, {
+      draft,
+      evidence,
+      author: authorOf(context),
+      scope,
+      agentsScope,
+      supersedes,
+      isHeld,
+    })
   })
 
   const message = [
@@ -169,15 +181,20 @@ async function citeAll(
 async function asPath(context: Context, workspace: Workspace, about: string): Promise<string | undefined> {
   const path = pathIfAny(context, workspace.repo, about)
   if (path === undefined) return undefined
-  if (/[./\\]/.test(about) && currentRules(workspace).path(path) !== PUBLIC) return path
+  if (/[./\\]/.test(about) && currentRules(workspace).path(path) !== PUBLIC) {
+    await refresh(context, workspace)
+    // `Cache.key` is a method, though it matches `*.key`.
+    return findDefinitions(agentScope(workspace), about).length > 0 ? undefined : path
+  }
   if (context.caller.kind === 'owner') return existsSync(join(workspace.repo.root, path)) ? path : undefined
   await refresh(context, workspace)
   return seesPath(agentScope(workspace), path) ? path : undefined
 }
 
-function requireKeyFree(whole: Scope, unheld: Scope, key: string): void {
-  if (factsWithKey(whole, key).length === factsWithKey(unheld, key).length) return
-  throw new KnosError('held', `The fact with the key "${key}" is on a path that another agent holds.`, {
+function requireKeyFree(whole: Scope, unheld: Scope, key: string, isHeld: (fact: Passage) => boolean): void {
+  if (factsWithKey(whole, key).length === factsWithKey(unheld, key).filter((fact) => !isHeld(fact)).length)
+    return
+  throw new KnosError('held', `The fact with the key "${key}" is part of work that another agent holds.`, {
     hint: 'Search for it with `override` and your reason, then remember this again.',
   })
 }

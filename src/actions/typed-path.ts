@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { KnosError } from '../errors'
 import type { Repo } from '../repo/find-repo'
-import { toRepoPath } from '../repo/paths'
+import { behindLinks, toRepoPath } from '../repo/paths'
+import { splitLines } from '../text/line-range'
 import type { Context } from './context'
 
 /**
@@ -17,6 +18,12 @@ export function pathOf({ caller, cwd }: Context, repo: Repo, typed: string): str
     !/^\s*\.\.?[\\/]/.test(typed) &&
     existsSync(join(repo.root, typed.replaceAll('\\', '/')))
   return isFromTop ? toRepoPath(repo, repo.root, typed) : near
+}
+
+/** Returns the path that the caller means, less any line numbers, and the path behind it if it is a symlink. */
+export function pathsOf(context: Context, repo: Repo, typed: string): string[] {
+  const path = pathOf(context, repo, splitLines(typed.trim()).name)
+  return [...new Set([path, behindLinks(repo, path)])]
 }
 
 /** The same as `pathOf`, for text that need not be a path at all. */

@@ -93,6 +93,7 @@ export function shownEvidence(scopes: readonly Scope[], evidence: readonly Store
   const isShown = ({ kind, ref }: Evidence): boolean =>
     scopes.some((scope) => {
       if (scope.reader === 'owner') return true
+      if (kind === 'url') return !scope.namesMarkedPath?.(ref)
       if (kind === 'commit') return commitBySha(scope, ref) !== undefined
       return (
         (kind !== 'session' && kind !== 'fact') || passageById(scope, ref, { archived: true }) !== undefined

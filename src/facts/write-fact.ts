@@ -27,6 +27,8 @@ export type FactWrite = {
   agentsScope?: Scope | undefined
   /** Facts that the writer said it replaces. */
   supersedes: readonly Passage[]
+  /** Whether a fact is on a topic that another agent holds. Such a fact is neither retired nor quoted. */
+  isHeld?: (fact: Passage) => boolean
 }
 
 export type Written = { id: string; superseded: Passage[]; conflicts: Passage[] }
@@ -87,7 +89,7 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
   )
 
   const views = agentsScope ? [scope, agentsScope] : [scope]
-  const rivals = views.flatMap((view) => findRivals(view, draft))
+  const rivals = views.flatMap((view) => findRivals(view, draft)).filter(({ fact }) => !write.isHeld?.(fact))
   const others = (facts: readonly Passage[]): Passage[] => [
     ...new Map(facts.filter((fact) => fact.id !== id).map((fact) => [fact.id, fact])).values(),
   ]
@@ -104,7 +106,13 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
   const seq = same?.seq ?? addFact(writer, draft)
   const kind = draft.kind === 'fact' ? barer[0]?.subkind : same && draft.kind
   if (kind) setKind(db, seq, kind)
-  if (scope.reader === 'owner') setApproved(db, seq, true)
+  // The owner approves only the paths that they wrote; an agent that revives a fact does not revive its approval.
+  if (
+    scope.reader === 'owner' &&
+    (!same || pathsUnder(scope, same).every((path) => draft.paths.includes(path)))
+  )
+    setApproved(db, seq, true)
+  if (scope.reader !== 'owner' && same && !passageById(scope, id)) setApproved(db, seq, false)
   keepEvidence(writer, seq, write, same, barer)
   restorePassage(db, id, at)
   for (const old of superseded) archivePassage(db, old.id, { at, author, successor: seq })

@@ -26,7 +26,13 @@ export function defineTool<Shape extends z.core.$ZodLooseShape>({
   ...tool
 }: ToolDefinition<Shape>): Tool {
   const input: z.ZodMiniObject<Shape> = z.object(shape)
-  const call: Tool['call'] = async (context, given) => {
+  const call: Tool['call'] = async (context, filled) => {
+    // Some models fill every optional argument. An empty on_behalf_of stays, and fails, rather than show too much.
+    const isLeftOut = (name: string, value: unknown): boolean =>
+      value === '' && name !== 'on_behalf_of' && shape[name] instanceof z.ZodMiniOptional
+    const given = Object.fromEntries(
+      Object.entries(filled).filter(([name, value]) => !isLeftOut(name, value)),
+    )
     // Strict, because a misspelt on_behalf_of that was ignored would answer with too much.
     const unknown = Object.keys(given).find((name) => !Object.hasOwn(shape, name))
     const { data, error } = input.safeParse(given)

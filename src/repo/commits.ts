@@ -54,33 +54,47 @@ export async function stagedRenames(repo: Repo): Promise<Rename[]> {
 async function* diffTree(repo: Repo, shas: readonly string[], renames: string): AsyncGenerator<Commit> {
   if (shas.length === 0) return
   const args = [
-    ...['diff-tree', '--stdin', '--root', '--always', '-r', '-z', '--name-status', renames],
+    ...['diff-tree', '--stdin', '--root', '--always', '-r', '-z', '--raw', '--no-abbrev', renames],
     ...['--diff-merges=first-parent', '--encoding=UTF-8', '--format=%H %at %an%n%B'],
   ]
-  let commit: Commit | undefined
-  let pathsDue = 0
-  let renamed = false
+  let header: Omit<Commit, 'paths' | 'renames'> | undefined
+  let changes: Change[] = []
   for await (const field of splitAtNul(streamGit(repo, args, `${shas.join('\n')}\n`))) {
-    if (commit && pathsDue > 0) {
-      const path = field.toString().normalize()
-      if (--pathsDue === 0 && renamed) commit.renames.push({ from: commit.paths.at(-1) ?? '', to: path })
-      commit.paths.push(path)
+    const open = changes.at(-1)
+    if (open && open.paths.length < (open.status === 'R' ? 2 : 1)) {
+      open.paths.push(field.toString().normalize())
       continue
     }
     const text = decodeBytes(field)
-    const [header, sha = '', seconds, author = ''] =
-      /^\n?([\da-f]{40,64}) (-?\d*) ([^\n]*)\n/.exec(text) ?? []
-    if (header) {
-      if (commit) yield commit
-      const message = text.slice(header.length).replaceAll('\r\n', '\n').trim()
+    const [top, sha = '', seconds, author = ''] = /^\n?([\da-f]{40,64}) (-?\d*) ([^\n]*)\n/.exec(text) ?? []
+    if (top) {
+      if (header) yield toCommit(header, changes)
       const at = Math.min(Math.max(Number(seconds) * 1000, 0), Date.UTC(9999, 0))
-      commit = { sha, author, at, message, paths: [], renames: [] }
+      header = { sha, author, at, message: text.slice(top.length).replaceAll('\r\n', '\n').trim() }
+      changes = []
     } else {
-      renamed = text.trim().startsWith('R')
-      pathsDue = renamed ? 2 : 1
+      const [, , before = '', after = '', status = ''] = text.trim().split(' ')
+      changes.push({ before, after, status: status.charAt(0), paths: [] })
     }
   }
-  if (commit) yield commit
+  if (header) yield toCommit(header, changes)
+}
+
+/** One line of git's raw diff: the blobs before and after, and one path, or two for a rename. */
+type Change = { before: string; after: string; status: string; paths: string[] }
+
+const EMPTY_BLOB = /^(e69de29bb2d1|473a0f4c3be8)/
+
+function toCommit(header: Omit<Commit, 'paths' | 'renames'>, changes: readonly Change[]): Commit {
+  // git calls it no rename when a new file takes the old one's place in the same commit.
+  const replaced = new Map(
+    changes.filter(({ status }) => status === 'M').map(({ before, paths }) => [before, paths[0]]),
+  )
+  const renames = changes.flatMap(({ status, after, paths }) => {
+    const from = status === 'R' ? paths[0] : status === 'A' && !EMPTY_BLOB.test(after) && replaced.get(after)
+    return from ? [{ from, to: paths.at(-1) ?? '' }] : []
+  })
+  return { ...header, paths: changes.flatMap(({ paths }) => paths), renames }
 }
 
 async function* splitAtNul(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

@@ -39,6 +39,11 @@ export function toRepoPath(repo: Repo, from: string, typed: string): string {
   })
 }
 
+/** Returns the repo path that a repo path leads to through symlinks; itself if it leads out of the repo. */
+export function behindLinks({ root }: Repo, path: string): string {
+  return relativeToRoots([root], throughLinks(join(root, path))) ?? path
+}
+
 /** Returns the path with symlinks resolved as far as it exists. */
 export function throughLinks(absolute: string): string {
   const parent = dirname(absolute)

@@ -20,6 +20,8 @@ export type Candidate = Omit<Hit, 'scores'> & {
 
 export type Found = {
   candidates: Candidate[]
+  /** The candidates by which to judge whether there is an answer at all. */
+  witnesses: Candidate[]
   /** The weight of each term looked for. */
   weights: Map<string, number>
   /** The question's words that the reader's passages have, and those that they do not. */
@@ -33,6 +35,7 @@ export type Found = {
 type Plan = { share: number; forms: number[]; parts: number[] }
 
 const CANDIDATES = 80
+const DECIDING = 20
 const HINT_SHARE = 0.7
 /** Only so many unknown words are tried as typos; more than that is another subject. */
 const MOST_TYPOS = 2
@@ -67,7 +70,15 @@ export function findCandidates(
     plans.push({ share: 1, forms: [want({ term, share: HINT_SHARE })], parts: [] })
 
   const { hits, weights } = matcher.match(wanted, { filter, count: Math.max(CANDIDATES, atLeast) })
-  const candidates = hits.map((hit) => toCandidate(hit, plans))
+  const isTeammate = scopes.some(({ reader }) => reader === 'teammate')
+  // Rarity is counted outside a teammate's grant too, so whether they get an answer is decided without it.
+  const deciding = isTeammate
+    ? matcher.match(wanted, { filter, count: DECIDING, ignoreRarity: true }).hits
+    : hits
+  const chosen = new Set(hits.map(({ seq }) => seq))
+  const others = isTeammate ? deciding.filter(({ seq }) => !chosen.has(seq)) : []
+  const candidates = [...hits, ...others].map((hit) => toCandidate(hit, plans))
+  const witnesses = isTeammate ? deciding.map((hit) => toCandidate(hit, plans)) : candidates
 
   // A guess at a strange word, from its spelling or its parts, stands only where the rest of the question does.
   const enough = Math.min(
@@ -75,14 +86,15 @@ export function findCandidates(
     Math.max(1.5, (totalShare(words) - totalShare(strange) + 1) * CONFIRMING_SHARE),
   )
   const isGuessed = (at: number): boolean =>
-    candidates.some(({ has, covered }) => has[at] && covered >= enough)
+    witnesses.some(({ has, covered }) => has[at] && covered >= enough)
   const isKnown = question.words.map((word, at) => !strange.includes(word) || isGuessed(at))
   return {
     candidates: candidates.filter(({ covered }) => covered > 0),
     weights: new Map(wanted.map(({ term }, at) => [term, weights[at] ?? 0])),
     known: words.filter((_, at) => isKnown[at]),
     unknown: question.words.filter((_, at) => !isKnown[at]),
-    size: scopes.some(({ reader }) => reader === 'teammate') ? undefined : matcher.size,
+    size: isTeammate ? undefined : matcher.size,
+    witnesses,
   }
 }
 

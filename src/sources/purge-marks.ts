@@ -1,5 +1,6 @@
 import { keyedId } from '../store/ids'
 import { readPurgeMarks } from '../store/purge'
+import { formerPaths } from '../store/rules'
 import type { Workspace } from '../store/workspace'
 
 /** Shorter lines, such as a closing brace, say nothing and recur everywhere. */
@@ -8,7 +9,7 @@ const SHORTEST_MARKED_LINE = 8
 /** Recognises text that was purged, from keyed hashes alone. */
 export type Purged = {
   text(text: string): boolean
-  /** Returns a test for the purged lines of a file, if it has any. */
+  /** Returns a test for the purged lines of a file, if it has any under this name or an earlier one. */
   linesOf(path: string): ((line: string) => boolean) | undefined
 }
 
@@ -28,7 +29,14 @@ export function loadPurged({ access, memory }: Workspace): Purged {
   const has = (...parts: string[]): boolean => marks.size > 0 && marks.has(keyedId(memory, ...parts))
   return {
     text: (text) => has('purged text', text),
-    linesOf: (path) =>
-      has('purged path', path) ? (line) => has('purged line', path, line.trim()) : undefined,
+    linesOf(path): ((line: string) => boolean) | undefined {
+      const names =
+        marks.size > 0
+          ? [path, ...formerPaths(memory.db, [path])].filter((name) => has('purged path', name))
+          : []
+      return names.length > 0
+        ? (line) => names.some((name) => has('purged line', name, line.trim()))
+        : undefined
+    },
   }
 }

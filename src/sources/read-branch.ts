@@ -1,51 +1,42 @@
 import { LIMITS } from '../limits'
 import { listBranches } from '../repo/branches'
 import { listTree, readBlobs, type TreeEntry } from '../repo/files'
-import { refsStamp } from '../repo/stamps'
-import { dropFile, ensureTree, type TreeFile, treeFiles, writeMark } from '../store/trees'
+import { dropFile, type TreeFile, treeFiles } from '../store/trees'
 import type { Workspace } from '../store/workspace'
 import { findFile } from '../store/write-files'
 import { createDrafter, draftFile, reasonToSkip } from './draft'
 import { inBatches } from './in-batches'
-import { readCommitTree } from './read-history'
+import { fillCommits } from './read-history'
+import { readTree } from './read-tree'
 import type { ReadOptions } from './source'
 import { type FileChange, skippedFile, storeFiles } from './store-files'
 
 /** Reads a branch's commits and committed files; a deleted branch has none. Returns false if time ran out. */
-export async function readBranch(
-  workspace: Workspace,
-  branch: string,
-  options: ReadOptions,
-): Promise<boolean> {
-  const { repo, memory } = workspace
-  const { db } = memory
-  const refs = refsStamp(repo)
-  const tip = (await listBranches(repo)).get(branch)
-  const tree = ensureTree(db, `branch:${branch}`)
-  const entries = tip ? await listTree(repo, tip) : []
+export function readBranch(workspace: Workspace, branch: string, options: ReadOptions): Promise<boolean> {
+  const findTip = async (): Promise<string[]> =>
+    [(await listBranches(workspace.repo)).get(branch) ?? []].flat()
+  return readTree(workspace, `branch:${branch}`, findTip, async (read) => {
+    const { db } = workspace.memory
+    const { tree, tips, write } = read
+    const entries = tips[0] ? await listTree(workspace.repo, tips[0]) : []
 
-  // What has left the branch goes first, so that it is never served while the rest is read.
-  const blobs = new Map(entries.map(({ path, blob }) => [path, blob]))
-  const stored = treeFiles(db, tree)
-  db.write(() => {
-    for (const [path, { stamp }] of stored) if (blobs.get(path) !== stamp) dropFile(db, tree, path)
-  })
+    // What has left the branch goes first, so that it is never served while the rest is read.
+    const blobs = new Map(entries.map(({ path, blob }) => [path, blob]))
+    write(() => {
+      for (const [path, { stamp }] of treeFiles(db, tree))
+        if (blobs.get(path) !== stamp) dropFile(db, tree, path)
+    })
+    if (!(await fillCommits(workspace, read, options))) return false
 
-  const mark = await readCommitTree(workspace, `branch:${branch}`, tip ? [tip] : [], options)
-  if (!mark) return false
-  const changed = entries.filter(({ path, blob }) => stored.get(path)?.stamp !== blob)
-  let whole = true
-  const store = (batch: FileChange[]): void => {
-    whole = storeFiles(workspace, tree, batch) && whole
-  }
-  const finished = await inBatches(readEntries(workspace, changed), {
-    ...options,
-    stage: `files on ${branch}`,
-    total: changed.length,
-    store,
+    const stored = treeFiles(db, tree)
+    const changed = entries.filter(({ path }) => !stored.has(path))
+    let whole = true
+    const store = (batch: FileChange[]): void => {
+      whole = write(() => storeFiles(workspace, tree, batch)) && whole
+    }
+    const batching = { ...options, stage: `files on ${branch}`, total: changed.length, store }
+    return (await inBatches(readEntries(workspace, changed), batching)) && whole
   })
-  if (finished && whole) writeMark(db, tree, { ...mark, refs })
-  return finished
 }
 
 async function* readEntries(workspace: Workspace, entries: readonly TreeEntry[]): AsyncGenerator<FileChange> {

@@ -1,56 +1,37 @@
-import { join } from 'node:path'
 import { writeMemory } from '../access/sorting'
 import { listTips } from '../repo/branches'
 import { type Commit, listCommits, readCommits } from '../repo/commits'
-import { refsStamp, stampOf, statOf } from '../repo/stamps'
-import {
-  dropCommit,
-  ensureTree,
-  putCommit,
-  readMark,
-  type TreeName,
-  treeCommits,
-  writeMark,
-} from '../store/trees'
+import { dropCommit, putCommit, treeCommits } from '../store/trees'
 import type { Workspace } from '../store/workspace'
 import { addCommit, type Message } from '../store/write-messages'
-import { findOrigin } from '../store/write-passages'
+import { findOrigin, type Writer } from '../store/write-passages'
 import { createDrafter, draftMessage } from './draft'
-import type { CommitsMark } from './freshness'
 import { inBatches } from './in-batches'
+import { readTree, type TreeRead } from './read-tree'
 import type { ReadOptions } from './source'
 
 /** Reads the commits of all local branches. Returns false if it ran out of time first. */
-export async function readHistory(workspace: Workspace, options: ReadOptions): Promise<boolean> {
-  const refs = refsStamp(workspace.repo)
-  const mark = await readCommitTree(workspace, 'history', await listTips(workspace.repo), options)
-  const { db } = workspace.memory
-  if (mark) writeMark(db, ensureTree(db, 'history'), { ...mark, refs })
-  return mark !== undefined
+export function readHistory(workspace: Workspace, options: ReadOptions): Promise<boolean> {
+  return readTree(
+    workspace,
+    'history',
+    () => listTips(workspace.repo),
+    (read) => fillCommits(workspace, read, options),
+  )
 }
 
-/** Makes a tree hold just the commits that `tips` reach. Returns its new mark, or undefined if time ran out. */
-export async function readCommitTree(
+/** Makes a tree hold just the commits that its tips reach. Returns false if it ran out of time first. */
+export async function fillCommits(
   workspace: Workspace,
-  name: TreeName,
-  tips: string[],
+  read: TreeRead,
   options: ReadOptions,
-): Promise<Omit<CommitsMark, 'refs'> | undefined> {
+): Promise<boolean> {
   const { db } = workspace.memory
-  const tree = ensureTree(db, name)
-  const shallow = stampOf(statOf(join(workspace.repo.commonDir, 'shallow')))
-  const last = readMark<CommitsMark>(db, name)
-  const { added, gone } = await changedCommits(
-    workspace,
-    tree,
-    tips,
-    last?.shallow === shallow ? last.tips : undefined,
-  )
+  const { tree, write } = read
+  const { added, gone } = await changedCommits(workspace, read)
 
   const unread: string[] = []
-  db.write(() => {
-    // While the tree is between two states it has no mark, so a read that is cut short is done again in full.
-    if (added.length + gone.length > 0) writeMark(db, tree, undefined)
+  write(() => {
     for (const sha of gone) dropCommit(db, tree, sha)
     for (const sha of added) {
       const origin = findOrigin(db, { kind: 'commit', ref: sha })
@@ -59,27 +40,24 @@ export async function readCommitTree(
     }
   })
 
-  const finished = await inBatches(draftCommits(workspace, unread), {
+  const store = (commits: (Commit & Message)[]): void => {
+    const add = (writer: Writer): void => {
+      for (const commit of commits) putCommit(db, tree, addCommit(writer, commit))
+    }
+    const renames = commits.flatMap((commit) => commit.renames)
+    write(() => writeMemory(workspace, add, renames))
+  }
+  return inBatches(draftCommits(workspace, unread), {
     ...options,
     stage: 'commits',
     total: unread.length,
-    store: (commits) =>
-      writeMemory(
-        workspace,
-        (writer) => {
-          for (const commit of commits) putCommit(db, tree, addCommit(writer, commit))
-        },
-        commits.flatMap(({ renames }) => renames),
-      ),
+    store,
   })
-  return finished ? { tips, shallow } : undefined
 }
 
 async function changedCommits(
   { repo, memory }: Workspace,
-  tree: number,
-  tips: string[],
-  lastTips: string[] | undefined,
+  { tree, tips, lastTips }: TreeRead,
 ): Promise<{ added: string[]; gone: string[] }> {
   if (lastTips?.join() === tips.join()) return { added: [], gone: [] }
   if (lastTips) {

@@ -4,6 +4,7 @@ import { currentRules, writeMemory } from '../access/sorting'
 import { headCommit } from '../repo/branches'
 import { stagedRenames } from '../repo/commits'
 import { blobHash, listTree } from '../repo/files'
+import { readPurgeMarks } from '../store/purge'
 import { state } from '../store/settings'
 import { dropFile, ensureTree, treeFiles, writeMark } from '../store/trees'
 import type { Workspace } from '../store/workspace'
@@ -26,16 +27,21 @@ export async function readWorktree(workspace: Workspace, options: ReadOptions): 
   )
   const gone = [...stored].filter(([path]) => !files.has(path))
 
-  // Only a path marked by hand needs following, so without one the extra git process is spared.
-  const staged = head && currentRules(workspace).namesMarkedPath ? await stagedRenames(repo) : []
+  // Only a marked path or purged text needs following, so without either the extra git process is spared.
+  const { namesMarkedPath, markedAs } = currentRules(workspace)
+  const staged =
+    head && (namesMarkedPath || readPurgeMarks(workspace.access).size > 0) ? await stagedRenames(repo) : []
   const committed = new Map(
     (head && changed.length > 0 ? await listTree(repo, head) : []).map(({ path, blob }) => [path, blob]),
   )
-  // A file that was moved without git shows as one path gone and its content at a new one.
-  const vacated = [...gone.map(([path, { blob }]) => [path, blob] as const), ...committed].filter(
-    ([path]) => !files.has(path),
-  )
-  const lastSeenAt = new Map(vacated.map(([path, blob]) => [blob, path]))
+  // A move that git was not told of shows as old content at a new path. Any copy of a marked file counts as one.
+  const earlier = [...[...stored].map(([path, { blob }]) => [path, blob] as const), ...committed]
+  const pathsByBlob = (keep: (path: string) => unknown): Map<string, string> =>
+    new Map(
+      earlier.filter(([path, blob]) => blob.length >= 40 && keep(path)).map(([path, blob]) => [blob, path]),
+    )
+  const vacated = pathsByBlob((path) => !files.has(path))
+  const marked = pathsByBlob((path) => namesMarkedPath && markedAs(path))
   if (staged.length > 0) writeMemory(workspace, () => {}, staged)
 
   async function* changes(): AsyncGenerator<FileChange> {
@@ -43,7 +49,12 @@ export async function readWorktree(workspace: Workspace, options: ReadOptions): 
     for (const file of changed) {
       const change = await read(file)
       const isEdited = committed.get(file.path) !== change.blob
-      const movedFrom = isEdited && file.stats.size > 0 ? lastSeenAt.get(change.blob) : undefined
+      const isNew = stored.size > 0 ? stored.get(file.path)?.blob !== change.blob : isEdited
+      const from =
+        isNew && file.stats.size > 0
+          ? (marked.get(change.blob) ?? (isEdited ? vacated.get(change.blob) : undefined))
+          : undefined
+      const movedFrom = from === file.path ? undefined : from
       yield { ...change, editedAt: isEdited ? file.stats.mtimeMs : undefined, movedFrom }
     }
   }

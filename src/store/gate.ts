@@ -38,12 +38,13 @@ export function gate(scope: Scope, filter: Filter = {}): Gate {
   const folders = scope.reader === 'teammate' ? scope.grants.map(({ folder }) => folder) : ['.']
   const pathShown = within('t.path', folders, bind)
   const { heldPaths, hidden } = scope
+  const reach = scope.reader === 'teammate' ? granted(scope.grants, bind) : checkedOut(scope, bind)
+  const sees = scope.reader === 'owner' ? reach : `NOT p.private AND ${reach}`
   const conditions = [
-    scope.reader !== 'owner' && 'NOT p.private',
-    scope.reader === 'teammate' ? granted(scope.grants, bind) : checkedOut(scope, bind),
+    sees,
     heldPaths.length > 0 && `NOT ${restsOn(held(heldPaths, bind))}`,
     hidden.length > 0 && `p.seq NOT IN (SELECT value FROM json_each(${bind(JSON.stringify(hidden))}))`,
-    notArchived(scope, filter, bind),
+    notArchived(scope, filter, sees, bind),
     filter.kinds && `p.kind IN (${filter.kinds.map(bind).join()})`,
     filter.path !== undefined && restsOn(`${pathShown} AND ${within('t.path', [filter.path], bind)}`),
     // A file is dated by its commits, so its dates are checked after the gate.
@@ -123,21 +124,25 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
     ELSE false END`
 }
 
-function notArchived({ reader }: Scope, { asOf, archived }: Filter, bind: Bind): string {
+/** `sees` is the reader's own test, to be applied to the facts that came after a retired one. */
+function notArchived({ reader }: Scope, { asOf, archived }: Filter, sees: string, bind: Bind): string {
   const moment = asOf === undefined ? undefined : bind(asOf)
-  const inForce = moment
-    ? `a.at <= ${moment} AND coalesce(a.restored_at > ${moment}, true)`
-    : 'a.restored_at IS NULL'
-  // Were a private fact to retire a visible one, the gap would give it away.
+  const inForce = (entry: string): string =>
+    moment
+      ? `${entry}.at <= ${moment} AND coalesce(${entry}.restored_at > ${moment}, true)`
+      : `${entry}.restored_at IS NULL`
+  // Were a hidden fact to retire a visible one, the gap would give it away. So some later version must be visible.
   const known =
     reader === 'owner'
       ? 'true'
-      : 'NOT EXISTS (SELECT 1 FROM passages s WHERE s.seq = a.successor AND s.private)'
+      : `(a.successor IS NULL OR EXISTS (
+          WITH RECURSIVE later (seq) AS (
+            SELECT a.successor UNION SELECT b.successor FROM later CROSS JOIN passages s ON s.seq = later.seq
+            CROSS JOIN archive b ON b.passage = s.id WHERE ${inForce('b')})
+          SELECT 1 FROM later CROSS JOIN ${PASSAGES} WHERE p.seq = later.seq AND ${sees}))`
   const hiding = [
-    ...(archived ? [] : [`${inForce} AND ${known}`]),
+    ...(archived ? [] : [`${inForce('a')} AND ${known}`]),
     ...(reader === 'teammate' ? ['a.successor IS NULL AND a.restored_at IS NULL'] : []),
   ]
-  const entry = (id: string): string =>
-    `EXISTS (SELECT 1 FROM archive a WHERE a.passage = ${id} AND ${anyOf(hiding)})`
-  return `NOT ${entry('p.id')} AND (p.within IS NULL OR NOT ${entry('p.within')})`
+  return `NOT EXISTS (SELECT 1 FROM archive a WHERE a.passage IN (p.id, p.within) AND ${anyOf(hiding)})`
 }

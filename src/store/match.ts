@@ -30,7 +30,12 @@ export type Matches = {
   weights: number[]
 }
 
-export type MatchOptions = { filter?: Filter | undefined; count: number }
+export type MatchOptions = {
+  filter?: Filter | undefined
+  count: number
+  /** Choose the passages by each term's share alone. Their scores are the usual ones. */
+  ignoreRarity?: boolean
+}
 
 const SLOTS = IMPACT_LEVELS + 1
 
@@ -63,7 +68,7 @@ export class Matcher {
   }
 
   /** Returns the `count` best visible passages of each scope. The gate runs before that limit. */
-  match(wanted: readonly WantedTerm[], { filter = {}, count }: MatchOptions): Matches {
+  match(wanted: readonly WantedTerm[], { filter = {}, count, ignoreRarity }: MatchOptions): Matches {
     const weights = wanted.map(({ term, share, standsFor = term }) => {
       const found = Math.max(this.#spread(term), this.#spread(standsFor))
       return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
@@ -71,7 +76,7 @@ export class Matcher {
     const hits = this.#views.flatMap(({ scope, postings }) => {
       const lists = wanted.map(({ term }) => postings(term))
       const rows: Row[] = []
-      for (const seqs of bestFirst(lists, weights, count)) {
+      for (const seqs of bestFirst(lists, ignoreRarity ? wanted.map(({ share }) => share) : weights, count)) {
         rows.push(...visibleAmong(scope, seqs, filter, count - rows.length))
         if (rows.length >= count) break
       }

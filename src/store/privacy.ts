@@ -25,7 +25,10 @@ export type JudgedText = { id: string; text: string; credential?: string | null 
 
 /** Returns whether a passage is private for what it says. */
 export function isFlagged(judge: Judge, { id, text, credential }: JudgedText): boolean {
-  return !judge.allowed.has(id) && (Boolean(credential) || Boolean(judge.namesMarkedPath?.(text)))
+  const isAllowed = judge.allowed.has(id)
+  // What the owner cleared was the credential, if there is one. Naming a marked path is then a separate matter.
+  if (credential) return !isAllowed || Boolean(judge.namesMarkedPath?.(text))
+  return !isAllowed && Boolean(judge.namesMarkedPath?.(text))
 }
 
 /** Sorts everything stored under new rules. Call it inside a write. */
@@ -43,8 +46,11 @@ export function sortEverything(db: Database, judge: Judge): void {
     JSON.stringify([...judge.allowed]),
   )
   if (judge.namesMarkedPath)
-    for (const { seq, id, text, name, key } of storedPassages(db, "p.kind <> 'symbol' AND NOT p.flagged"))
-      if (isFlagged(judge, { id, text: [text, name, key].join('\n') }))
+    for (const { seq, id, text, name, key, credential } of storedPassages(
+      db,
+      "p.kind <> 'symbol' AND NOT p.flagged",
+    ))
+      if (isFlagged(judge, { id, credential, text: [text, name, key].join('\n') }))
         db.run('UPDATE passages SET flagged = true WHERE seq = ?', seq)
   db.run(`UPDATE passages SET flagged = true FROM symbols s JOIN passages chunk ON chunk.seq = s.chunk
     WHERE s.passage = passages.seq AND chunk.flagged`)

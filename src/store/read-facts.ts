@@ -2,6 +2,7 @@ import type { Database } from './database'
 import type { Stance, StoredEvidence } from './facts'
 import { type Filter, gate, PASSAGES } from './gate'
 import type { Passage } from './passage'
+import { MARKED_BY_HAND } from './privacy'
 import { passagesBySeq, selectPassages } from './read-passages'
 import type { Scope } from './scope'
 
@@ -142,9 +143,15 @@ export function versionsBeside(scope: Scope, { seq, id }: Passage): Passage[] {
 
 /** Returns every path that a passage rests on, those outside the repo too. It is for writing, not for showing. */
 export function pathsUnder({ memory }: Scope, { origin }: Passage): string[] {
-  const sql =
-    'SELECT t.path FROM origin_paths op JOIN paths t ON t.id = op.path WHERE op.origin = ? ORDER BY t.path'
-  return memory.db.values<string>(sql, origin)
+  // A turn also stands on the marked path that hid the rest of its session.
+  return memory.db.values<string>(
+    `SELECT DISTINCT t.path FROM origin_paths op JOIN paths t ON t.id = op.path
+     WHERE op.origin = @origin OR t.privacy = ${MARKED_BY_HAND} AND op.origin IN (
+       SELECT m.origin FROM origins o JOIN marked_sessions m ON m.session = o.ref
+       WHERE o.id = @origin AND (m.at, m.origin) <= (o.at, o.id))
+     ORDER BY t.path`,
+    { origin },
+  )
 }
 
 /** Returns whether any fact has a fingerprint to check. */

@@ -53,3 +53,21 @@ export function addRename(memory: Database, { from, to }: Rename): boolean {
 export function listRenames(memory: Database): Rename[] {
   return memory.all<Rename>('SELECT old AS "from", new AS "to" FROM renames')
 }
+
+/** Returns the names that these paths had before git renamed them. */
+export function formerPaths(memory: Database, paths: readonly string[]): string[] {
+  return memory.values<string>(
+    `WITH RECURSIVE names (path) AS (
+       SELECT old FROM renames WHERE new IN (SELECT value FROM json_each(?))
+       UNION SELECT old FROM renames JOIN names ON new = path)
+     SELECT path FROM names ORDER BY path`,
+    JSON.stringify(paths),
+  )
+}
+
+/** Returns the first path that the memory met in a folder. */
+export function firstPathUnder(memory: Database, folder: string): string | undefined {
+  const sql =
+    "SELECT path FROM paths WHERE path >= @folder || '/' AND path < @folder || '0' ORDER BY id LIMIT 1"
+  return memory.value<string>(sql, { folder })
+}

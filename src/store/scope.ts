@@ -22,6 +22,8 @@ export type ScopeTerms = Reach & {
   heldPaths: readonly string[]
   /** Further passages to leave out, by `seq`. */
   hidden: readonly number[]
+  /** For a reader who may not learn of marked paths: whether some text outside a passage names one. */
+  namesMarkedPath?: ((text: string) => boolean) | undefined
 }
 
 declare const sealed: unique symbol

@@ -32,6 +32,15 @@ export function writeMark(db: Database, tree: number, mark: object | undefined):
   db.run('UPDATE trees SET mark = ? WHERE id = ?', mark ? JSON.stringify(mark) : null, tree)
 }
 
+/** Notes where a reader is taking a tree. Until it arrives there is no mark, so a read cut short is done again in full. */
+export function aimTree(db: Database, tree: number, aim: string): void {
+  db.run('UPDATE trees SET aim = ?, mark = NULL WHERE id = ?', aim, tree)
+}
+
+export function isAimedAt(db: Database, tree: number, aim: string): boolean {
+  return db.value('SELECT aim FROM trees WHERE id = ?', tree) === aim
+}
+
 /** Returns the disk name and stamp of each file in a tree, or of just the ones at `paths`. */
 export function fileStamps(
   db: Database,

@@ -52,18 +52,17 @@ function resize(db: Database, isPrivate: boolean, by: number): void {
   )
 }
 
+type Sorting = { private: number; credential: string | null }
+
 /** Yields every passage that meets an SQL condition, with no gate: for the store's own upkeep only. */
-export function* storedPassages(
-  db: Database,
-  where: string = 'true',
-): Generator<Passage & { private: number }> {
+export function* storedPassages(db: Database, where: string = 'true'): Generator<Passage & Sorting> {
   for (let after = 0; ; ) {
-    const rows = db.all<PassageRow & { private: number }>(
-      `SELECT ${PASSAGE_COLUMNS}, p.private FROM ${PASSAGES} ${PASSAGE_DETAILS}
+    const rows = db.all<PassageRow & Sorting>(
+      `SELECT ${PASSAGE_COLUMNS}, p.private, p.credential FROM ${PASSAGES} ${PASSAGE_DETAILS}
        WHERE p.seq > ? AND ${where} ORDER BY p.seq LIMIT ${PAGE}`,
       after,
     )
-    for (const row of rows) yield { ...toPassage(row), private: row.private }
+    for (const row of rows) yield { ...toPassage(row), private: row.private, credential: row.credential }
     if (rows.length < PAGE) return
     after = rows.at(-1)?.seq ?? after
   }

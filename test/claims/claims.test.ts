@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'chai'
 import { ask } from '../../src/actions/ask'
 import { claim } from '../../src/actions/claim'
@@ -110,6 +112,33 @@ describe('a claim', () => {
       'overridden',
     )
     await failsWith('vague_topic', claim(other, { topic: 'the' }))
+  })
+
+  it('takes a folder written as a glob, and both ends of a symlink', async () => {
+    const { repo, other, owner } = await withClaim()
+    symlinkSync('src/queue.ts', join(repo.root, 'link.ts'))
+    for (const path of ['src/**', 'link.ts', 'src/queue.ts:3'])
+      expect((await claim(other, { topic: 'lint', paths: [path] })).status, path).to.equal('held')
+    await failsWith('bad_path', claim(owner, { topic: 'lint', paths: ['src/*.ts'] }))
+  })
+
+  it('gives an agent that overrides the part of its work that was free', async () => {
+    const { other, owner } = await withClaim()
+    const taken = await claim(other, { topic: 'lint', paths: ['src', 'src-old'], override: 'it is urgent' })
+    expect(taken).to.deep.include({ status: 'overridden', paths: ['src-old'] })
+    expect((await claim(owner, { topic: 'tidy', paths: ['src-old'] })).held[0]?.by).to.equal('other')
+  })
+
+  it('is named for a commit with more paths than an answer lists', async () => {
+    const { repo, statusFor } = await withClaim()
+    repo.commit(
+      'Sweep the pecans',
+      Object.fromEntries([...Array.from({ length: 60 }, (_, at) => [`a/${at}`, 'x']), ['src/z', 'x']]),
+    )
+    expect([await statusFor('pecans'), await statusFor('pecans', 'I need it')]).to.eql([
+      'withheld',
+      'answered',
+    ])
   })
 
   it('is released by its holder or the person, and not by another agent', async () => {

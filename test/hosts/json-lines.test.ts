@@ -129,6 +129,13 @@ describe('the files in a shell command', () => {
     expect(files("cat <<'EOF' > a.md\ncat is not run\nEOF\nnpm test")).to.eql(['edited ./a.md'])
   })
 
+  it('include what a pattern matches, and a file in a commit', () => {
+    expect(files('cat *.txt; git show HEAD~1:on\\ disk.txt')).to.eql([
+      'read ./on disk.txt',
+      'read ./on disk.txt',
+    ])
+  })
+
   it('are absolute paths, whatever the command', () => {
     const script = fc.array(
       fc.constantFrom('cat', 'cd', ' ', ' ', 'a', '"', "'", '\\', '>', '<<', '|', '\n', '$(', '*'),

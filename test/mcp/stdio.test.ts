@@ -35,7 +35,7 @@ describe('the MCP server on stdio', () => {
     const [first, second] = await Promise.all([start(place), start(place)])
     const { id } = (await first.call('remember', { fact: 'Deploys are frozen in December', about: null }))
       .data
-    const found = await second.call('search', { query: 'when are deploys frozen?' })
+    const found = await second.call('search', { query: 'when are deploys frozen?', from: '', as_of: '' })
     expect(found.text).to.contain('Deploys are frozen in December').and.contain(id)
     expect((await second.call('read', { ref: id })).data.answers[0].id).to.equal(id)
     await second.call('forget', { id, reason: 'it is January' })

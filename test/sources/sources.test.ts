@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { expect } from 'chai'
 import { agentScope, teammateScope } from '../../src/access/scopes'
 import { workspaceOf } from '../../src/actions/context'
@@ -5,6 +6,7 @@ import { searchAnswers } from '../../src/search/search'
 import { branchSource, commitSource, worktreeSource } from '../../src/sources/catch-up'
 import type { Source } from '../../src/sources/source'
 import type { Workspace } from '../../src/store/workspace'
+import { BIN } from '../support/cli'
 import { scratchProject } from '../support/project'
 import type { ScratchRepo } from '../support/repo'
 
@@ -13,6 +15,9 @@ type Subject = { source: Source; add(repo: ScratchRepo, word: string): void; sco
 const committed = (repo: ScratchRepo, word: string) => repo.commit('Add a note', { [`${word}.txt`]: word })
 const shared = (workspace: Workspace) =>
   teammateScope(workspace, [{ folder: '.', branch: 'main', commits: 'related', sessions: false }])
+
+/** A preview reads the worktree, all branches and the one to be shared. */
+const READS_ALL = ['share', '.', '--dry-run', '--with', '0x70997970C51812dc3A010C7d01b50e0d17dc79C8']
 
 const SUBJECTS: Record<string, Subject> = {
   commits: { source: commitSource, add: (repo, word) => repo.commit(`Add ${word}`) },
@@ -48,6 +53,26 @@ for (const [name, { source, add, scope = agentScope }] of Object.entries(SUBJECT
       await Promise.all([read(), read()])
       await read()
       expect(count('walnut')).to.equal(1)
+    })
+
+    it('ends with what is there now when a slow read overlaps a later one', async () => {
+      const { repo, workspace, read, count } = setUp()
+      await read()
+      add(repo, 'walnut')
+      let overtaken = false
+      // Asked after the slow read has fetched the item, and before it stores it.
+      const overtake = () => {
+        if (!overtaken) {
+          repo.git('reset', '-q', '--hard', repo.git('rev-list', '--max-parents=0', 'HEAD'))
+          repo.git('clean', '-qf')
+          overtaken = true
+          spawnSync(process.execPath, [BIN, ...READS_ALL], { cwd: repo.root, env: workspace.machine.env })
+        }
+        return false
+      }
+      await source.read(workspace, { outOfTime: overtake, onProgress: () => {} })
+      while (source.isBehind(workspace)) await read()
+      expect(count('walnut')).to.equal(0)
     })
 
     it('makes progress when time is short, and finishes later', async () => {

@@ -1,8 +1,9 @@
 import { agentScope } from '../../access/scopes'
+import { currentRules } from '../../access/sorting'
 import { SOURCE_KINDS } from '../../reply'
 import { findRepo } from '../../repo/find-repo'
 import { countVisible, type KindCounts } from '../../store/counts'
-import { addRule } from '../../store/rules'
+import { addRule, formerPaths, listRenames } from '../../store/rules'
 import { findTree, writeMark } from '../../store/trees'
 import { type Context, requireOwner, workspaceOf } from '../context'
 import { toRule } from './to-rule'
@@ -18,6 +19,8 @@ export type AddPrivateResult = {
   added: boolean
   /** How much that agents could see is now hidden from them; negative for an exemption. */
   hidden: KindCounts
+  /** Earlier names of the files that it covers. Commits and branches under those names stay visible. */
+  formerPaths: string[]
 }
 
 /** Adds a private rule, which acts at once on everything stored. Returns it and what it hid. */
@@ -34,5 +37,14 @@ export async function addPrivate(
   writeMark(workspace.memory.db, findTree(workspace.memory.db, `worktree:${workspace.repo.root}`), undefined)
   const left = countVisible(agentScope(workspace))
   for (const kind of SOURCE_KINDS) hidden[kind] -= left[kind]
-  return { rule, added, hidden }
+  const { markedAs, ruleFor } = currentRules(workspace)
+  const covered = listRenames(workspace.memory.db)
+    .map(({ to }) => to)
+    .filter((to) => ruleFor(to) === rule)
+  return {
+    rule,
+    added,
+    hidden,
+    formerPaths: formerPaths(workspace.memory.db, covered).filter((old) => !markedAs(old)),
+  }
 }

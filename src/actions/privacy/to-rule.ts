@@ -4,7 +4,7 @@ import { LIMITS, requireText } from '../../limits'
 import type { Repo } from '../../repo/find-repo'
 import { statOf } from '../../repo/stamps'
 import type { Context } from '../context'
-import { pathOf } from '../typed-path'
+import { pathsOf } from '../typed-path'
 
 /**
  * Returns what a person typed as a gitignore rule. A path that exists is taken literally, even with
@@ -19,7 +19,10 @@ export function toRule(context: Context, repo: Repo, typed: string): string {
   const isAnchored = body.startsWith('/') && !statOf(`/${body.split('/')[1]}`)
   const isRooted =
     isAnchored || (body.startsWith('/') && statOf(join(repo.root, body)) !== undefined && !statOf(body))
-  const path = pathOf(isRooted ? { ...context, cwd: repo.root } : context, repo, isRooted ? `.${body}` : body)
+  // Files are read under their real paths, never through a symlink.
+  const path =
+    pathsOf(isRooted ? { ...context, cwd: repo.root } : context, repo, isRooted ? `.${body}` : body).at(-1) ??
+    body
   if (path === '.') return `${negation}*`
 
   const stats = statOf(join(repo.root, path)) ?? statOf(join(repo.root, path.normalize('NFD')))

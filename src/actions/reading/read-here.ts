@@ -1,7 +1,7 @@
 import { PERSON, renew, standingOf } from '../../claims/standing'
 import { isAbout } from '../../claims/work'
 import type { Reply } from '../../reply'
-import { worktreeSource } from '../../sources/catch-up'
+import { commitSource, worktreeSource } from '../../sources/catch-up'
 import { filesChanged } from '../../sources/freshness'
 import type { FolderGrant } from '../../store/scope'
 import type { Workspace } from '../../store/workspace'
@@ -32,7 +32,8 @@ export async function readHere<Result extends Reply>(
     ...(reply.status === 'answered' ? (read.pathsOf?.(reply as Result) ?? []) : []),
   ]
   if (paths.length > 0 && filesChanged(workspace, paths)) {
-    await readSources(context, workspace, [worktreeSource])
+    // Commits too: one of them may have moved a private file.
+    await readSources(context, workspace, [commitSource, worktreeSource])
     reply = answerFor(context, workspace, read)
   }
   return current ? reply : { ...reply, behind: true }

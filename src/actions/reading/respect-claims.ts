@@ -3,6 +3,8 @@ import { describeHeld, heldBy, override, renew, standDown, standingOf } from '..
 import { holdsPath, isAbout } from '../../claims/work'
 import type { Reply } from '../../reply'
 import type { Claim, Holder } from '../../store/claims'
+import { passageById } from '../../store/read-passages'
+import type { Scope } from '../../store/scope'
 import { everyAnswer, type Read, type Reading } from './reading'
 
 /** Returns the reply for a local agent: withheld, or less what others hold, unless it overrides. */
@@ -32,7 +34,13 @@ export function answerAroundClaims<Result extends Reply>(
     ...everyAnswer(whole.answers).flatMap((answer) => answer.paths),
     ...(read.pathsOf?.(whole) ?? []),
   ]
-  const isTouched = (claim: Claim): boolean => paths.some((path) => holdsPath(claim, path))
+  // An answer lists only some of its paths, so the gate has the last word.
+  const ids = everyAnswer(whole.answers).map(({ id }) => id)
+  const hides = (scope: Scope): number =>
+    ids.filter((id) => !passageById(scope, id, { archived: true })).length
+  const isTouched = (claim: Claim): boolean =>
+    paths.some((path) => holdsPath(claim, path)) ||
+    (claim.paths.length > 0 && hides(withoutHeld(reading.scope, claim.paths)) > hides(reading.scope))
   renew(
     workspace,
     own.filter((claim) => isAsked(claim) || (read.tool === 'read' && isTouched(claim))),

@@ -44,7 +44,7 @@ const PASSAGES = `
   CREATE INDEX origin_paths_by_path ON origin_paths (path, origin);
   -- The exchange in which a session first touched a marked path. All from there on is private.
   CREATE TABLE marked_sessions (session TEXT PRIMARY KEY, at INTEGER NOT NULL, origin INTEGER NOT NULL) STRICT;
-  CREATE TABLE renames (old TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (old, new)) STRICT, WITHOUT ROWID;
+  CREATE TABLE renames (old TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (new, old)) STRICT, WITHOUT ROWID;
 
   -- Narrow, because the gate reads a row for every candidate. The text is in its tier's table.
   CREATE TABLE passages (
@@ -87,8 +87,9 @@ const JOURNAL = `
   ${refuse('journal', 'INSERT', 'the journal is append only', 'EXISTS (SELECT 1 FROM journal WHERE entry = NEW.entry)')}`
 
 const WARM = `
-  -- 'history' (all local branches), 'branch:<name>' or 'worktree:<root>'; mark says how far it was read.
-  CREATE TABLE trees (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, mark TEXT) STRICT;
+  -- 'history' (all local branches), 'branch:<name>' or 'worktree:<root>'; mark says how far it was
+  -- read, and aim how far the latest reader set out to.
+  CREATE TABLE trees (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, mark TEXT, aim TEXT) STRICT;
   CREATE TABLE tree_commits (
     tree INTEGER NOT NULL REFERENCES trees ON DELETE CASCADE,
     origin INTEGER NOT NULL REFERENCES origins,

@@ -1,0 +1,61 @@
+import { join } from 'node:path'
+import { refsStamp, stampOf, statOf } from '../repo/stamps'
+import { aimTree, ensureTree, isAimedAt, readMark, type TreeName, writeMark } from '../store/trees'
+import type { Workspace } from '../store/workspace'
+import type { CommitsMark } from './freshness'
+
+/** One attempt to bring a tree to what some commits reach. */
+export type TreeRead = {
+  tree: number
+  tips: string[]
+  /** The tips that the tree matched exactly before, if it matched any. */
+  lastTips: string[] | undefined
+  /** Runs a write, unless another process has begun to bring the tree to other tips; then the attempt starts over. */
+  write<Result>(work: () => Result): Result
+}
+
+const ATTEMPTS = 5
+
+class Overtaken extends Error {}
+
+/**
+ * Runs `fill` until it has brought the tree to the current tips, and returns false if it ran out of time.
+ * Without the check on each write, a slow reader could put back a commit that a later one saw amended away.
+ */
+export async function readTree(
+  { repo, memory: { db } }: Workspace,
+  name: TreeName,
+  findTips: () => Promise<string[]>,
+  fill: (read: TreeRead) => Promise<boolean>,
+): Promise<boolean> {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const refs = refsStamp(repo)
+    const shallow = stampOf(statOf(join(repo.commonDir, 'shallow')))
+    const tips = await findTips()
+    const aim = [shallow, ...tips].join()
+    const tree = ensureTree(db, name)
+    const last = db.write(() => {
+      const mark = readMark<CommitsMark>(db, name)
+      aimTree(db, tree, aim)
+      return mark
+    })
+    const write: TreeRead['write'] = (work) =>
+      db.write(() => {
+        if (!isAimedAt(db, tree, aim)) throw new Overtaken()
+        return work()
+      })
+    try {
+      const finished = await fill({
+        tree,
+        tips,
+        lastTips: last?.shallow === shallow ? last.tips : undefined,
+        write,
+      })
+      if (finished) write(() => writeMark(db, tree, { refs, tips, shallow } satisfies CommitsMark))
+      return finished
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error
+    }
+  }
+  return false
+}
