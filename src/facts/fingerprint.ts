@@ -1,7 +1,8 @@
-import { blobOf, namesOf, seesBlob, symbolsNamed, symbolsOfFile } from '../store/code-map'
+import { blobOf, seesBlob, symbolsNamed, symbolsOfFile } from '../store/code-map'
 import type { Fingerprint } from '../store/facts'
 import type { Passage } from '../store/passage'
 import { chunksOfFile } from '../store/read-passages'
+import { namesOf } from '../store/rules'
 import type { Scope } from '../store/scope'
 import { sha256 } from '../text/sha256'
 
@@ -76,7 +77,7 @@ export function fateOf(scope: Scope, fingerprint: Fingerprint): 'same' | 'change
   const { path: cited, blob, hash, span, symbol } = fingerprint
   const current = blobOf(scope, cited)
   if (current === blob || (current === undefined && seesBlob(scope, blob))) return 'same'
-  const moved = namesOf(scope, cited, 'later').filter((path) => blobOf(scope, path) !== undefined)
+  const moved = namesOf(scope.memory.db, cited, 'later').filter((path) => blobOf(scope, path) !== undefined)
   const paths = current === undefined ? moved : [cited, ...moved]
   if (symbol !== undefined) return fateOfSymbol(scope, paths, symbol, hash)
   const holds = (lines: Line[]): boolean =>

@@ -2,10 +2,11 @@ import { findDefinitions } from '../facts/definitions'
 import { marksOf } from '../facts/marks'
 import type { Answer } from '../reply'
 import { isWithin } from '../repo/paths'
-import { namesOf, recentChanges, symbolsOfFile, visibleFiles } from '../store/code-map'
+import { recentChanges, symbolsOfFile, visibleFiles } from '../store/code-map'
 import type { Passage } from '../store/passage'
 import { allFacts, factsAbout, newestFirst } from '../store/read-facts'
 import { chunksOfFile, passagesBySeq } from '../store/read-passages'
+import { namesOf } from '../store/rules'
 import type { Scope } from '../store/scope'
 import { toAnswer } from './answer'
 import { importEdges } from './imports'
@@ -55,7 +56,7 @@ export function describeThing(scopes: readonly Scope[], request: Describe): Desc
 
 function describePath(scope: Scope, path: string, files: string[]): Description {
   const isFile = files.includes(path)
-  const names = isFile ? [path, ...namesOf(scope, path, 'earlier')] : [path]
+  const names = isFile ? [path, ...namesOf(scope.memory.db, path, 'earlier')] : [path]
   const facts = names.flatMap((name) => allFacts(scope, { path: name }))
   const prefix = path === '.' ? '' : `${path}/`
   const inside = files.filter((file) => file.startsWith(prefix))

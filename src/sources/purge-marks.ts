@@ -1,6 +1,6 @@
 import { keyedId } from '../store/ids'
 import { readPurgeMarks } from '../store/purge'
-import { formerPaths } from '../store/rules'
+import { namesOf } from '../store/rules'
 import type { Workspace } from '../store/workspace'
 
 /** Shorter lines, such as a closing brace, say nothing and recur everywhere. */
@@ -32,7 +32,7 @@ export function loadPurged({ access, memory }: Workspace): Purged {
     linesOf(path): ((line: string) => boolean) | undefined {
       const names =
         marks.size > 0
-          ? [path, ...formerPaths(memory.db, [path])].filter((name) => has('purged path', name))
+          ? [path, ...namesOf(memory.db, path, 'earlier')].filter((name) => has('purged path', name))
           : []
       return names.length > 0
         ? (line) => names.some((name) => has('purged line', name, line.trim()))

@@ -46,16 +46,6 @@ export function seesBlob(scope: Scope, blob: string): boolean {
   return scope.memory.db.value(sql, { ...values, blob }) !== undefined
 }
 
-/** Returns the other names that a file has had, before or after `path`. They are for looking up, not for showing. */
-export function namesOf({ memory }: Scope, path: string, direction: 'earlier' | 'later'): string[] {
-  const [from, to] = direction === 'later' ? ['old', 'new'] : ['new', 'old']
-  return memory.db.values<string>(
-    `WITH RECURSIVE names (path) AS (SELECT @path UNION SELECT ${to} FROM renames JOIN names ON ${from} = path)
-     SELECT path FROM names WHERE path <> @path`,
-    { path },
-  )
-}
-
 /** Returns the visible symbols of a file, in order. */
 export function symbolsOfFile(scope: Scope, path: string): Passage[] {
   const where = "o.kind = 'file' AND o.ref = @path AND p.kind = 'symbol'"

@@ -54,14 +54,13 @@ export function listRenames(memory: Database): Rename[] {
   return memory.all<Rename>('SELECT old AS "from", new AS "to" FROM renames')
 }
 
-/** Returns the names that these paths had before git renamed them. */
-export function formerPaths(memory: Database, paths: readonly string[]): string[] {
+/** Returns the names that a path had before git renamed it, or has had since. They may be private: gate what is read by them. */
+export function namesOf(memory: Database, path: string, direction: 'earlier' | 'later'): string[] {
+  const [from, to] = direction === 'later' ? ['old', 'new'] : ['new', 'old']
   return memory.values<string>(
-    `WITH RECURSIVE names (path) AS (
-       SELECT old FROM renames WHERE new IN (SELECT value FROM json_each(?))
-       UNION SELECT old FROM renames JOIN names ON new = path)
-     SELECT path FROM names ORDER BY path`,
-    JSON.stringify(paths),
+    `WITH RECURSIVE names (path) AS (SELECT @path UNION SELECT ${to} FROM renames JOIN names ON ${from} = path)
+     SELECT path FROM names WHERE path <> @path`,
+    { path },
   )
 }
 

@@ -2,8 +2,8 @@ import type { Fact } from '../../facts/record'
 import { doubtsAbout } from '../../facts/staleness'
 import { changedSince } from '../../repo/changes'
 import { isWithin } from '../../repo/paths'
-import { namesOf } from '../../store/code-map'
 import { detailsOf } from '../../store/read-facts'
+import { namesOf } from '../../store/rules'
 import type { Context } from '../context'
 import { reviewFacts } from './review'
 
@@ -30,7 +30,7 @@ export async function checkFacts(
   const changed = since === undefined ? undefined : await changedSince(review.workspace.repo, since)
   const { scope } = review
   const hasChanged = (path: string): boolean => {
-    const names = [path, ...namesOf(scope, path, 'later')]
+    const names = [path, ...namesOf(scope.memory.db, path, 'later')]
     return changed?.some((file) => names.some((name) => isWithin(file, name))) ?? true
   }
   const facts = review.all().filter((located) => located.scope === scope)

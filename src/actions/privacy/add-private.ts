@@ -3,7 +3,7 @@ import { currentRules } from '../../access/sorting'
 import { SOURCE_KINDS } from '../../reply'
 import { findRepo } from '../../repo/find-repo'
 import { countVisible, type KindCounts } from '../../store/counts'
-import { addRule, formerPaths, listRenames } from '../../store/rules'
+import { addRule, listRenames, namesOf } from '../../store/rules'
 import { findTree, writeMark } from '../../store/trees'
 import { type Context, requireOwner, workspaceOf } from '../context'
 import { toRule } from './to-rule'
@@ -41,10 +41,6 @@ export async function addPrivate(
   const covered = listRenames(workspace.memory.db)
     .map(({ to }) => to)
     .filter((to) => ruleFor(to) === rule)
-  return {
-    rule,
-    added,
-    hidden,
-    formerPaths: formerPaths(workspace.memory.db, covered).filter((old) => !markedAs(old)),
-  }
+  const earlier = new Set(covered.flatMap((each) => namesOf(workspace.memory.db, each, 'earlier')))
+  return { rule, added, hidden, formerPaths: [...earlier].filter((old) => !markedAs(old)).sort() }
 }

@@ -6,7 +6,7 @@ import { removePrivate } from '../../actions/privacy/remove-private'
 import { resetPrivate } from '../../actions/privacy/reset-private'
 import { renderCounts } from '../../text/kind-counts'
 import { type Body, outcome } from '../command'
-import { blocks, section, table } from '../render/layout'
+import { blocks, lines, section, table } from '../render/layout'
 import type { Style } from '../terminal'
 
 type Options = { remove?: boolean; hidden?: boolean; allow?: string; reset?: boolean }
@@ -29,11 +29,15 @@ export const body: Body<Options> = async ({ context, args: [path], options }) =>
       ({ rule }) => `Removed the rule ${rule}`,
     )
   if (path === undefined) return outcome(await listPrivate(context), renderRules)
-  return outcome(await addPrivate(context, { path }), ({ rule, added, hidden }) => {
+  return outcome(await addPrivate(context, { path }), ({ rule, added, hidden, formerPaths }) => {
     const effect = renderCounts(hidden)
       ? `It ${rule.startsWith('!') ? 'shows' : 'hides'} ${renderCounts(hidden)}.`
       : 'It changes nothing that is stored so far.'
-    return added ? `Added the private rule ${rule}\n${effect}` : `${rule} is already a private rule.`
+    const former = formerPaths.slice(0, 5).join(', ') + (formerPaths.length > 5 ? ', …' : '')
+    return lines(
+      added ? `Added the private rule ${rule}\n${effect}` : `${rule} is already a private rule.`,
+      former && `History under earlier names stays visible until you mark them too: ${former}`,
+    )
   })
 }
 
