@@ -37,6 +37,10 @@ export type Describe = {
 }
 
 const MOST = { facts: 20, commits: 5, definitions: 5, hits: 5, outline: 200, paths: 60, openingLines: 8 }
+const COMMITS_LOOKED_AT = 4 * MOST.commits
+/** The subject that git or a forge gives a merge. It says nothing of the change, whose own commit is listed. */
+const STOCK_MERGE =
+  /^Merge (?:(?:remote(?:-tracking)? )?branch(?:es)?|tags?|commits?) '|^Merge pull request #\d/
 
 /** Returns what the reader's passages say about a file, folder or symbol, or else about the words as a topic. */
 export function describeThing(scopes: readonly Scope[], request: Describe): Description {
@@ -143,14 +147,18 @@ function citeFacts(scope: Scope, facts: readonly Passage[]): Answer[] {
 }
 
 function latestCommits(scope: Scope, paths: readonly string[]): Answer[] {
-  return recentChanges(scope, MOST.commits, paths.includes('.') ? undefined : paths)
-    .flatMap(({ seq }) => passagesBySeq(scope, [seq]))
+  const recent = recentChanges(scope, COMMITS_LOOKED_AT, paths.includes('.') ? undefined : paths).flatMap(
+    ({ seq }) => passagesBySeq(scope, [seq]),
+  )
+  const changes = recent.filter(({ text }) => !STOCK_MERGE.test(text))
+  return (changes.length > 0 ? changes : recent)
+    .slice(0, MOST.commits)
     .map((commit) => toAnswer(scope, commit, { text: commit.text.split('\n', 1).join(), linesBefore: 0 }))
 }
 
 function opening(scope: Scope, chunk: Passage): Answer {
   return toAnswer(scope, chunk, {
-    text: chunk.text.split('\n', MOST.openingLines).join('\n').slice(0, 600).toWellFormed(),
+    text: chunk.text.split('\n', MOST.openingLines).join('\n').slice(0, 600).trimEnd().toWellFormed(),
     linesBefore: 0,
   })
 }
