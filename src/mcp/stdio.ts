@@ -63,8 +63,14 @@ function agentFor({ machine }: Context, { meta }: Call, server: Server, connecti
 
 /** Some hosts start a server in the home folder, which is never taken for the repo unless it is named. */
 async function folderFor({ machine, cwd }: Context, { repo, input }: Call, server: Server): Promise<string> {
+  // Asking a joined owner needs no repo, and such a read never starts a memory.
+  const isRemote = 'from' in input || 'on_behalf_of' in input
   // A host may pass a variable such as ${workspaceFolder} without expanding it.
-  if (repo && !repo.includes('${')) return resolve(cwd, repo.replace(/^~(?=$|[\\/])/, machine.home))
+  if (repo && !repo.includes('${')) {
+    const named = resolve(cwd, repo.replace(/^~(?=$|[\\/])/, machine.home))
+    if (isRemote || locateRepo(machine, named)) return named
+    throw notARepo(`${named} is not in a git repository.`)
+  }
   const isProject = (dir: string | undefined): dir is string => {
     const root = dir ? locateRepo(machine, dir)?.root : undefined
     return root !== undefined && root !== realPath(machine.home)
@@ -72,11 +78,12 @@ async function folderFor({ machine, cwd }: Context, { repo, input }: Call, serve
   const folder =
     [cwd, machine.env.CLAUDE_PROJECT_DIR].find(isProject) ?? (await rootsOf(server)).find(isProject)
   if (folder) return folder
-  // Asking a joined owner needs no repo, and such a read never starts a memory.
-  if ('from' in input || 'on_behalf_of' in input) return cwd
-  throw new KnosError('not_a_repo', `knos was started in ${cwd}, which is not a project's git repository.`, {
-    hint: "Pass the repo's absolute path as `repo`.",
-  })
+  if (isRemote) return cwd
+  throw notARepo(`knos was started in ${cwd}, which is not a project's git repository.`)
+}
+
+function notARepo(message: string): KnosError {
+  return new KnosError('not_a_repo', message, { hint: "Pass the repo's absolute path as `repo`." })
 }
 
 async function rootsOf(server: Server): Promise<string[]> {

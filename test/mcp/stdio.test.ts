@@ -8,6 +8,7 @@ import { knosJson, startKnos } from '../support/cli'
 import { type Agent, startAgent } from '../support/mcp'
 import { scratchProject } from '../support/project'
 import { repoAt } from '../support/repo'
+import { scratchDir } from '../support/scratch'
 
 describe('the MCP server on stdio', () => {
   const running: Agent[] = []
@@ -86,6 +87,9 @@ describe('the MCP server on stdio', () => {
     }))
     const [bare, withRoots] = await Promise.all([start(atHome), start(atHome, 'editor', client)])
     expect((await bare.call('search', { query: 'shop' })).data.error.code).to.equal('not_a_repo')
+    expect((await bare.call('search', { query: 'shop', repo: scratchDir() })).data.error.hint).to.contain(
+      '`repo`',
+    )
     expect((await bare.call('search', { query: 'shop', repo: repo.root })).data.status).to.equal('answered')
     expect((await withRoots.call('search', { query: 'shop' })).data.status).to.equal('answered')
   })
