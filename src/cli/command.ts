@@ -14,7 +14,10 @@ export type Invocation<Options> = {
 }
 
 /** What a command has to say: `--json` prints the data, and otherwise it is rendered. */
-export type Outcome = { data: object; text: (style: Style) => string; failed: boolean }
+export type Outcome = { data: object; text: (style: Style) => string; failed: boolean; trouble?: Trouble }
+
+/** Why a command could not do its job, and what to do next. */
+export type Trouble = { message: string; hint: string }
 
 /** The body of a command. It returns nothing if it has reported already. */
 export type Body<Options = object> = (invocation: Invocation<Options>) => Promise<Outcome | undefined>
@@ -26,4 +29,9 @@ export function outcome<Data extends object>(
   failed: boolean = false,
 ): Outcome {
   return { data, text: (style) => render(printableData(data), style), failed }
+}
+
+/** Returns a failure that reads like any other error, while `--json` still prints the command's usual reply. */
+export function refusal(data: object, trouble: Trouble): Outcome {
+  return { data, text: () => '', failed: true, trouble }
 }

@@ -9,7 +9,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
 /** Opens a URL with `$BROWSER` or the system's opener, and calls `onFailure` if that does not work. */
 export function openBrowser({ platform, env }: Machine, url: string, onFailure: () => void): void {
   const [command = 'xdg-open', ...args] = env.BROWSER ? [env.BROWSER] : (OPENERS[platform] ?? [])
-  // Detached, or Ctrl+C would also close a browser that this started.
+  // Detached, or Ctrl-C would also close a browser that this started.
   spawn(command, [...args, url], { env, stdio: 'ignore', detached: true })
     .once('error', onFailure)
     .once('exit', (code) => code && onFailure())

@@ -1,5 +1,4 @@
 import { Command, CommanderError } from 'commander'
-import { KnosError } from '../errors'
 import { VERSION } from '../version'
 import { declareAgents } from './groups/agents'
 import { declareMemory } from './groups/memory'
@@ -8,6 +7,13 @@ import { declareSelling } from './groups/selling'
 import { declareSharing } from './groups/sharing'
 import { fail } from './run'
 import { Terminal } from './terminal'
+import { commandNamed, usageError } from './usage-error'
+
+const FIRST_STEPS = `
+Start here, in a git repo:
+  knos ask "why did we ...?"   get a cited answer
+  knos connect --write         give your agents the same memory
+  knos <command> --help        see a command's flags`
 
 /** Returns every command, declared but not loaded. */
 export function createProgram(): Command {
@@ -19,7 +25,12 @@ export function createProgram(): Command {
     .option('--verbose', 'show the stack trace of an error')
     .option('--network <name>', 'base-sepolia, base, local or a chain id (KNOS_NETWORK)')
     .option('--rpc-url <urls>', 'JSON-RPC endpoints, comma-separated (KNOS_RPC_URL)')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) =>
+        `${command.name()} ${command.usage()}`.replace(/ \[(options|command)]/g, ''),
+    })
+    .addHelpText('after', FIRST_STEPS)
     .configureOutput({ outputError: () => {} })
     .helpCommand(false)
     .exitOverride()
@@ -28,6 +39,9 @@ export function createProgram(): Command {
   declarePrivacy(program.commandsGroup('Privacy:'))
   declareSharing(program.commandsGroup('Sharing:'))
   declareSelling(program.commandsGroup('Selling:'))
+  program
+    .command('help [command...]', { hidden: true })
+    .action((words: string[]) => commandNamed(program, words).command.outputHelp())
   return program
 }
 
@@ -45,13 +59,4 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
         program.opts(),
       )
   }
-}
-
-function usageError(program: Command, { message, code }: CommanderError): KnosError {
-  const name = program.commands.find((command) => command.name() === program.args[0])?.name()
-  const dash =
-    name && code === 'commander.unknownOption' ? ' Put -- before text that starts with a dash.' : ''
-  return new KnosError('usage', message.replace(/^error: /, '').replaceAll('\n', ' '), {
-    hint: `Run \`knos ${name ? `${name} ` : ''}--help\`.${dash}`,
-  })
 }

@@ -11,8 +11,10 @@ export function run<Options>(load: () => Promise<{ body: Body<Options> }>): (thi
   return async function (this: Command): Promise<void> {
     const options = this.optsWithGlobals<GlobalOptions & Record<string, unknown>>()
     const terminal = new Terminal(process.env)
-    const report = ({ data, text, failed }: Outcome): void => {
-      terminal.print(options.json ? printableJson(data) : text(terminal.style))
+    const report = ({ data, text, failed, trouble }: Outcome): void => {
+      if (trouble) terminal.error(trouble)
+      const shown = options.json ? printableJson(data) : text(terminal.style)
+      if (shown) terminal.print(shown)
       if (failed) process.exitCode = 1
     }
     try {
@@ -40,7 +42,8 @@ export function run<Options>(load: () => Promise<{ body: Body<Options> }>): (thi
 export function fail(terminal: Terminal, thrown: unknown, { json, verbose = false }: GlobalOptions): void {
   const error = toKnosError(thrown)
   const { code, message, hint } = error
-  terminal.error(error, verbose)
+  terminal.error(error)
+  if (verbose) terminal.trace(error)
   if (json) terminal.print(printableJson({ error: { code, message, hint } }))
   process.exitCode = 1
 }

@@ -1,30 +1,38 @@
 import { fstatSync, writeSync } from 'node:fs'
 import colors from 'picocolors'
 import type { Spinner } from 'yocto-spinner'
-import { errorCode, type KnosError } from '../errors'
+import { errorCode } from '../errors'
 import type { Environment } from '../machine'
 import type { Progress } from '../sources/source'
 import { grouped } from '../text/phrases'
 import { printable } from '../text/printable'
+import type { Trouble } from './command'
 
-export type Style = ReturnType<typeof colors.createColors>
+type Colours = ReturnType<typeof colors.createColors>
+
+/** How results may be drawn. `columns` is infinite in a pipe, where no line is broken. */
+export type Style = Colours & { columns: number }
 
 const STDOUT = 1
 const STDERR = 2
 /** Without a terminal, progress is a line now and then. */
 const PROGRESS_LINE_MS = 2000
+/** Reading that ends sooner than this shows no spinner. */
+const SPINNER_AFTER_MS = 200
 
 /** Where a command writes: results to stdout; progress, notices and errors to stderr. */
 export class Terminal {
   readonly style: Style
-  readonly #errorStyle: Style
+  readonly #errorStyle: Colours
   #spinner: Promise<Spinner> | undefined
   #spinning: Spinner | undefined
+  #readingSince: number | undefined
   #lastLine = { stage: '', at: 0 }
 
   constructor(env: Environment) {
     const hasColour = (fd: 1 | 2): boolean => isTerminal(fd) && !env.NO_COLOR && env.TERM !== 'dumb'
-    this.style = colors.createColors(hasColour(STDOUT))
+    const columns = (isTerminal(STDOUT) && process.stdout.columns) || Number.POSITIVE_INFINITY
+    this.style = { ...colors.createColors(hasColour(STDOUT)), columns }
     this.#errorStyle = colors.createColors(hasColour(STDERR))
   }
 
@@ -36,15 +44,20 @@ export class Terminal {
     this.#write(STDERR, this.#errorStyle.yellow(printable(text)))
   }
 
-  error(error: KnosError, verbose: boolean): void {
+  error({ message, hint }: Trouble): void {
     const { red, dim } = this.#errorStyle
-    this.#write(STDERR, `${red('error:')} ${printable(error.message)}\n${dim(printable(error.hint))}`)
+    this.#write(STDERR, `${red('error:')} ${printable(message)}\n${dim(printable(hint))}`)
+  }
+
+  trace(error: Error): void {
     const cause = error.cause instanceof Error ? error.cause : undefined
-    if (verbose)
-      this.#write(STDERR, printable([error.stack, cause?.stack].filter(Boolean).join('\nCaused by: ')))
+    this.#write(STDERR, printable([error.stack, cause?.stack].filter(Boolean).join('\nCaused by: ')))
   }
 
   progress({ stage, done, total }: Progress): void {
+    this.#readingSince ??= performance.now()
+    const quiet = this.#errorStyle.isColorSupported ? SPINNER_AFTER_MS : PROGRESS_LINE_MS
+    if (performance.now() - this.#readingSince < quiet) return
     const count = total === undefined ? grouped(done) : `${grouped(done)} of ${grouped(total)}`
     this.step(`Reading ${stage}: ${count}`, stage)
   }

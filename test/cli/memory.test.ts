@@ -77,6 +77,45 @@ describe('the command line', () => {
     expect(stdout).to.match(/Memory:.*point.*Agents:.*claim.*Privacy:.*private/s)
   })
 
+  it("gives a command's help for `help` too", async () => {
+    expect((await knos(scratchProject().place, 'help', 'facts', 'import')).stdout).to.contain(
+      'Usage: knos facts import',
+    )
+  })
+
+  it('shows no progress for a quick read, and lists facts when no subcommand is named', async () => {
+    const { place } = scratchProject()
+    await knos(place, 'remember', 'Deploys are frozen')
+    const { code, stdout, stderr } = await knos(place, 'facts')
+    expect([code, stderr]).to.eql([0, ''])
+    expect(stdout).to.contain('Deploys are frozen')
+  })
+
+  it('reports a refusal on stderr like any error, and keeps its usual reply for --json', async () => {
+    const { place } = scratchProject()
+    await knos(place, 'claim', 'queue')
+    for (const [args, status] of [
+      [['show', 'missing.md'], 'nothing'],
+      [['claim', 'queue'], 'held'],
+    ] as const) {
+      const { code, stdout, stderr } = await knos(place, ...args)
+      expect([code, stdout]).to.eql([1, ''])
+      expect(stderr).to.match(/^error: .+\n.+\n$/)
+      expect(JSON.parse((await knos(place, ...args, '--json')).stdout).status).to.equal(status)
+    }
+  })
+
+  it("leaves git's own merge messages out of a file's latest commits", async () => {
+    const { repo, place } = scratchProject({ 'a.md': 'one' })
+    repo.git('checkout', '-q', '-b', 'side')
+    repo.commit('Merge the two lists', { 'a.md': 'two' })
+    repo.git('checkout', '-q', '-')
+    repo.git('merge', '-q', '--no-ff', '--no-edit', 'side')
+    expect((await knos(place, 'about', 'a.md')).stdout)
+      .to.contain('Merge the two lists')
+      .and.not.contain('Merge branch')
+  })
+
   const MISTAKES: [string, () => string, string[], RegExp][] = [
     ['a folder that is not a repo', scratchDir, ['point'], /not in a git repository/],
     ['a folder that does not exist', scratchDir, ['ask', 'x', '-C', 'missing'], /does not exist/],
@@ -86,14 +125,17 @@ describe('the command line', () => {
     ['a bad limit', scratchDir, ['ask', 'x', '--limit', 'ten'], /whole number/],
     ['a bad source', scratchDir, ['ask', 'x', '--source', 'email'], /not a kind of source/],
     ['a misspelt command', scratchDir, ['aks'], /Did you mean ask/],
-    ['an unknown flag', scratchDir, ['ask', '-z'], /unknown option/],
+    ['an unknown flag', scratchDir, ['ask', '-z'], /Unknown option/],
+    ['a misspelt subcommand', scratchDir, ['facts', 'lst'], /no command 'lst'.*list, timeline/],
+    ['a missing argument', scratchDir, ['wallet', 'export'], /Usage: knos wallet export .*<file>/],
   ]
   for (const [mistake, folder, args, cause] of MISTAKES)
     it(`gives a cause and a next step for ${mistake}, and changes nothing`, async () => {
       const { env, home } = scratchMachine()
       const { code, stdout, stderr } = await knos({ cwd: folder(), env }, '--json', ...args)
       expect([code, stderr.trim().split('\n').length, existsSync(join(home, '.knos'))]).to.eql([1, 2, false])
-      expect(JSON.parse(stdout).error.message).to.match(cause)
+      const { message, hint } = JSON.parse(stdout).error
+      expect(`${message} ${hint}`).to.match(cause)
     })
 
   it('adds the stack trace only when asked', async () => {

@@ -1,18 +1,15 @@
 import { about } from '../../actions/about'
 import { aboutLists } from '../../mcp/code-map-text'
-import { type Body, outcome } from '../command'
+import type { Body } from '../command'
 import { blocks, section } from '../render/layout'
-import { renderReply } from '../render/reply'
+import { renderReply, replyOutcome } from '../render/reply'
 
 export const body: Body<{ from?: string }> = async ({ context, args, options: { from } }) => {
   const result = await about(context, { thing: args.join(' '), from })
-  return outcome(
-    result,
-    (reply, style) =>
-      blocks(
-        renderReply(reply, style),
-        ...aboutLists(reply).map(([title, items]) => section(title, items.join('\n'), style)),
-      ),
-    result.status === 'unreachable',
+  return replyOutcome(result, (reply, style) =>
+    blocks(
+      renderReply(reply, style),
+      ...aboutLists(reply).map(([title, items]) => section(title, items.join('\n'), style)),
+    ),
   )
 }

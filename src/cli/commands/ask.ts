@@ -1,6 +1,6 @@
 import { ask } from '../../actions/ask'
-import { type Body, outcome } from '../command'
-import { renderReply } from '../render/reply'
+import type { Body } from '../command'
+import { replyOutcome } from '../render/reply'
 
 type Options = {
   limit?: number
@@ -18,5 +18,8 @@ export const body: Body<Options> = async ({
 }) => {
   const sources = source?.flatMap((kinds) => kinds.split(','))
   const reply = await ask(context, { question: args.join(' '), limit, sources, path, since, asOf, from })
-  return outcome(reply, renderReply, reply.status === 'unreachable')
+  const filters = Object.entries({ source, path, since, 'as-of': asOf }).filter(([, value]) => value)
+  if (reply.status === 'nothing' && filters.length > 0)
+    context.onNotice(`The search was narrowed by ${filters.map(([flag]) => `--${flag}`).join(' and ')}.`)
+  return replyOutcome(reply)
 }

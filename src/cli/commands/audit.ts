@@ -8,7 +8,7 @@ export const body: Body<AuditParameters & { with?: string }> = async ({ context,
   outcome(await audit(context, { ...options, reader: options.with }), ({ entries, strangers }, style) =>
     blocks(
       ...entries.map((entry) => renderEntry(entry, style)),
-      entries.length === 0 && 'No teammate has asked anything.',
+      entries.length === 0 && 'No question from a teammate or buyer to list.',
       strangers > 0 && `Strangers made ${counted(strangers, 'attempt')} on this machine.`,
     ),
   )

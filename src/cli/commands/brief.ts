@@ -3,6 +3,6 @@ import { type Body, outcome } from '../command'
 
 export const body: Body<{ budget?: number }> = async ({ context, options, terminal }) => {
   const result = await brief(context, options)
-  if (result.truncated) terminal.notice('Some of it did not fit. Raise --budget to see more.')
+  if (result.truncated || !result.text) terminal.notice('Some of it did not fit. Raise --budget to see more.')
   return outcome(result, ({ text }) => text)
 }

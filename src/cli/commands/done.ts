@@ -6,5 +6,7 @@ export const body: Body = async ({ context, args }) =>
     await done(context, { topic: args.length > 0 ? args.join(' ') : undefined }),
     ({ released }) =>
       released.map(({ topic, by }) => `Released "${topic}", held by ${by}.`).join('\n') ||
-      'No such claim is held. `knos status` lists the live ones.',
+      (args.length > 0
+        ? 'No such claim is held. `knos status` lists the live ones.'
+        : 'Nobody holds any work.'),
   )

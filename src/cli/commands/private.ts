@@ -26,7 +26,7 @@ export const body: Body<Options> = async ({ context, args: [path], options }) =>
   if (options.remove)
     return outcome(
       await removePrivate(context, { path: path ?? '' }),
-      ({ rule }) => `Removed the rule ${rule}`,
+      ({ rule }) => `Removed the private rule ${rule}`,
     )
   if (path === undefined) return outcome(await listPrivate(context), renderRules)
   return outcome(await addPrivate(context, { path }), ({ rule, added, hidden, formerPaths }) => {
@@ -56,9 +56,11 @@ function renderRules({ rules, moved, defaults, allowed }: PrivateRules, style: S
 
 function renderHidden({ hidden }: { hidden: Hidden[] }, { dim }: Style): string {
   if (hidden.length === 0) return 'Nothing is hidden from agents.'
+  // One private file may bring hundreds of commits with it.
+  const filesFirst = hidden.toSorted((a, b) => Number(b.kind === 'file') - Number(a.kind === 'file'))
   const where = ({ kind, ref }: Hidden): string => (kind === 'file' ? ref : `${kind} ${ref.slice(0, 8)}`)
   return blocks(
-    table(hidden.map((passage) => [dim(passage.id), where(passage), passage.reason])),
+    table(filesFirst.map((passage) => [dim(passage.id), where(passage), passage.reason])),
     dim('`knos show <id>` shows one; `knos private --allow <id>` clears a false alarm.'),
   )
 }

@@ -1,8 +1,8 @@
 import { route } from '../../actions/route'
 import { routeSteps } from '../../mcp/code-map-text'
-import { type Body, outcome } from '../command'
-import { blocks, indent } from '../render/layout'
-import { renderReply } from '../render/reply'
+import type { Body } from '../command'
+import { blocks, indent, wrap } from '../render/layout'
+import { renderReply, replyOutcome } from '../render/reply'
 
 export const body: Body<{ limit?: number; from?: string }> = async ({
   context,
@@ -10,15 +10,12 @@ export const body: Body<{ limit?: number; from?: string }> = async ({
   options: { limit, from },
 }) => {
   const result = await route(context, { goal: args.join(' '), limit, from })
-  return outcome(
-    result,
-    (reply, style) =>
-      blocks(
-        routeSteps(reply)
-          .map(([place, reason]) => `${style.bold(style.cyan(place))}\n${indent(reason)}`)
-          .join('\n'),
-        renderReply({ ...reply, answers: [] }, style),
-      ),
-    result.status === 'unreachable',
+  return replyOutcome(result, (reply, style) =>
+    blocks(
+      routeSteps(reply)
+        .map(([place, reason]) => `${style.bold(style.cyan(place))}\n${wrap(indent(reason), style.columns)}`)
+        .join('\n'),
+      renderReply({ ...reply, answers: [] }, style),
+    ),
   )
 }

@@ -20,7 +20,7 @@ export const body: Body<Options> = async ({ context, args: folders, options, rep
       blocks(
         renderExposure(preview, style),
         section('Files', preview.files.join('\n'), style),
-        'Nothing is on sale.',
+        'Nothing was put on sale.',
       ),
     )
 

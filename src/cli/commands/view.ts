@@ -10,7 +10,7 @@ export const body: Body<{ open: boolean; port?: number }> = async ({ context, op
       [
         `The memory of ${bold(data.repo)} is at`,
         `  ${data.url}`,
-        dim('Keep the link to yourself. Ctrl+C stops it.'),
+        dim('Keep the link to yourself. Ctrl-C stops it.'),
       ].join('\n'),
     ),
   )

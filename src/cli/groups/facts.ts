@@ -5,6 +5,7 @@ export function declareFacts(program: Command): void {
   const facts = program
     .command('facts')
     .description('keep facts true: list, timeline, conflicts, check, export and more')
+    .action(run(() => import('../commands/facts/list')))
   facts
     .command('list')
     .description('list the current facts by topic')
@@ -53,7 +54,7 @@ export function declareFacts(program: Command): void {
     .action(run(() => import('../commands/facts/export')))
   facts
     .command('import <file>')
-    .description('merge an export, or the bullets of a CLAUDE.md or AGENTS.md')
+    .description('merge an export, or the bullets of a CLAUDE.md or AGENTS.md; - reads stdin')
     .option('--personal', 'keep them as personal facts')
     .action(run(() => import('../commands/facts/import')))
 }

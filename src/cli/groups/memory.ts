@@ -37,7 +37,7 @@ export function declareMemory(program: Command): void {
   program
     .command('brief')
     .description('what a new agent should know')
-    .option('--budget <tokens>', 'the most that it may take (default 1000)', Number)
+    .option('--budget <tokens>', 'the most that it may take (default: 1000)', Number)
     .action(run(() => import('../commands/brief')))
   program
     .command('remember <fact...>')
@@ -52,7 +52,7 @@ export function declareMemory(program: Command): void {
     .action(run(() => import('../commands/remember')))
   program
     .command('forget <id>')
-    .description('archive any passage')
+    .description('take a fact or any other passage out of the answers')
     .option('--reason <text>', 'why, for the record')
     .option('--purge', "erase its text from knos's files for good")
     .action(run(() => import('../commands/forget')))

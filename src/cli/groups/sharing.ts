@@ -30,7 +30,10 @@ function declareGrants(program: Command): void {
     .option('--with <who>', WHO)
     .option('--name <nickname>', 'what to call them from now on')
     .option('--for <time>', 'how long, such as 7d (default: no expiry)')
-    .option('--commits <policy>', 'strict, related or touching (default: related)')
+    .option(
+      '--commits <policy>',
+      'what else a shown commit may touch: strict (nothing), related (tests, changelogs and lockfiles; the default) or touching (anything)',
+    )
     .option('--sessions', "also share session turns and agents' own facts")
     .option('--branch <name>', 'the branch to show (default: the default branch)')
     .option('--public', "also write the folders' names on the chain")

@@ -1,10 +1,10 @@
 import type { Fact } from '../../facts/record'
 import { evidenceLine, factWarnings } from '../../text/fact-notes'
 import type { Style } from '../terminal'
-import { indent, lines } from './layout'
+import { indent, lines, wrap } from './layout'
 
 /** Returns a fact as a line of text, with its id and particulars under it. */
-export function renderFact(fact: Fact, { dim, yellow }: Style): string {
+export function renderFact(fact: Fact, { dim, yellow, columns }: Style): string {
   const { id, text, kind, key, author, at, status, supersededBy, approved, personal } = fact
   const particulars = [
     id,
@@ -14,7 +14,7 @@ export function renderFact(fact: Fact, { dim, yellow }: Style): string {
     status !== 'current' && (supersededBy ? `superseded by ${supersededBy}` : status),
   ]
   const notes = [particulars.filter(Boolean).join('  '), ...evidenceLine(fact)].map(dim)
-  return `${text}\n${indent(lines(...notes, ...factWarnings(fact).map(yellow)))}`
+  return `${wrap(text, columns - 2)}\n${indent(lines(...notes, ...factWarnings(fact).map(yellow)))}`
 }
 
 export function renderFacts(facts: readonly Fact[], style: Style): string {

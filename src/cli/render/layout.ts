@@ -1,6 +1,9 @@
 import { printable } from '../../text/printable'
 import type { Style } from '../terminal'
 
+/** Narrower than this, wrapped text is harder to read than text that runs over. */
+const NARROWEST = 20
+
 export function indent(text: string): string {
   return text.replace(/^(?=.)/gm, '  ')
 }
@@ -29,4 +32,15 @@ export function blocks(...parts: readonly (string | false | undefined)[]): strin
 /** Returns the lines that are not empty. */
 export function lines(...parts: readonly (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n')
+}
+
+/** Returns the text with long lines broken between words, each part indented as its line was. */
+export function wrap(text: string, columns: number): string {
+  return text.replace(/^.+$/gm, (line) => {
+    if (line.length <= columns) return line
+    const margin = /^\s*/.exec(line)?.[0] ?? ''
+    const room = Math.max(columns - margin.length, NARROWEST)
+    const parts = line.match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S+`, 'g')) ?? []
+    return parts.map((part) => margin + part.trimEnd()).join('\n')
+  })
 }

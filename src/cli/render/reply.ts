@@ -1,24 +1,41 @@
 import type { Answer, Reply } from '../../reply'
 import { evidenceLine, factWarnings } from '../../text/fact-notes'
+import { type Outcome, outcome, refusal } from '../command'
 import type { Style } from '../terminal'
-import { blocks, indent } from './layout'
+import { blocks, indent, wrap } from './layout'
+
+export const BEHIND = 'The memory is behind the repo. Run `knos point` to catch up.'
+
+/** Returns the outcome of a read. An owner who cannot be reached is a failure; finding nothing is not. */
+export function replyOutcome<Data extends Reply>(
+  reply: Data,
+  render: (reply: Data, style: Style) => string = renderReply,
+): Outcome {
+  if (reply.status !== 'unreachable') return outcome(reply, render)
+  return refusal(reply, {
+    message: reply.message ?? 'The owner cannot be reached.',
+    hint: 'If it has moved, run `knos join` with its new URL.',
+  })
+}
 
 export function renderReply({ answers, message, next, behind }: Reply, style: Style): string {
   return blocks(
     ...answers.map((answer) => renderAnswer(answer, style)),
     message,
     next && style.dim(`More: knos show ${next}`),
-    behind && style.yellow('The memory is behind the repo. Run `knos point` to catch up.'),
+    behind && style.yellow(BEHIND),
   )
 }
 
 export function renderAnswer(answer: Answer, style: Style): string {
   const { before = [], after = [], linked } = answer
+  const quoted = ({ text }: Answer, depth: number = 1): string =>
+    wrap(text.trimEnd(), style.columns - 2 * depth)
   const aside = (other: Answer): string =>
-    style.dim(`${other.source.label}  ${other.id}\n${indent(other.text)}`)
+    style.dim(`${other.source.label}  ${other.id}\n${indent(quoted(other))}`)
   const notes = [...evidenceLine(answer).map(style.dim), ...factWarnings(answer).map(style.yellow)]
-  const own = `${heading(answer, style)}\n${indent([answer.text, ...notes].join('\n'))}`
-  const link = linked ? `\n${indent(`↳ ${heading(linked, style)}\n${indent(linked.text)}`)}` : ''
+  const own = `${heading(answer, style)}\n${indent([quoted(answer), ...notes].join('\n'))}`
+  const link = linked ? `\n${indent(`↳ ${heading(linked, style)}\n${indent(quoted(linked, 2))}`)}` : ''
   return blocks(...before.map(aside), own + link, ...after.map(aside))
 }
 

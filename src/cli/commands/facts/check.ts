@@ -2,7 +2,7 @@ import { checkFacts } from '../../../actions/facts/check-facts'
 import { counted } from '../../../text/phrases'
 import { type Body, outcome } from '../../command'
 import { renderFacts } from '../../render/facts'
-import { blocks, section } from '../../render/layout'
+import { blocks, lines, section } from '../../render/layout'
 
 export const body: Body<{ since?: string; fail?: boolean }> = async ({
   context,
@@ -15,11 +15,11 @@ export const body: Body<{ since?: string; fail?: boolean }> = async ({
       blocks(
         section('Stale', renderFacts(stale, style), style),
         section('On changed paths, with no evidence to compare', renderFacts(touched, style), style),
-        `${stale.length} of ${counted(checked, 'fact')} stale.${
-          stale.length > 0
-            ? ' Remember one again with its evidence to confirm it, or supersede or forget it.'
-            : ''
-        }`,
+        lines(
+          `${stale.length} of ${counted(checked, 'fact')} stale.`,
+          stale.length > 0 &&
+            'If one still holds, remember it again with its evidence. If not, supersede or forget it.',
+        ),
       ),
     fail && result.stale.length > 0,
   )
