@@ -38,7 +38,9 @@ export async function demo(
     steps.push(step)
     onStep(step)
   }
-  const interrupted = stopped.then(() => Promise.reject(demoFailed('The demo was stopped.')))
+  const interrupted = stopped.then(() =>
+    Promise.reject(demoFailed('The demo was stopped.', 'Run it again to see the rest.')),
+  )
   try {
     return {
       repo: repo.name,

@@ -72,8 +72,8 @@ export function scratchHome({ bin, home, cwd, env: outer }: ScratchHomeOptions):
 }
 
 /** Returns the error for a step that did not behave as the demo says it does. */
-export function demoFailed(what: string): KnosError {
+export function demoFailed(what: string, next: string = 'Try another repo, or report this.'): KnosError {
   return new KnosError('demo_failed', what, {
-    hint: 'Nothing outside the scratch folder was changed. Try another repo, or report this.',
+    hint: `Nothing outside the scratch folder was changed. ${next}`,
   })
 }

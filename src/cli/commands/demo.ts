@@ -9,7 +9,8 @@ import { untilStopped } from '../until-stopped'
 const SHOWN_LINES = 12
 
 export const body: Body<{ json?: boolean }> = async ({ context, args: [dir = '.'], options, terminal }) => {
-  terminal.step('Running in a scratch home, on the embedded chain')
+  // Not a spinner, which exits at Ctrl-C before the scratch homes can be removed.
+  terminal.notice('Running in scratch homes, on the embedded chain.')
   const result = await demo(
     { ...context, cwd: resolve(context.cwd, dir) },
     {
