@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import { ask } from '../../src/actions/ask'
@@ -10,16 +10,10 @@ import { remember } from '../../src/actions/remember'
 import { startAgent } from '../support/mcp'
 import { refsOf, scratchProject, textsOf } from '../support/project'
 import { failsWith } from '../support/rejection'
+import { filesHolding } from '../support/store-files'
 
 const idOf = async (context: Context, question: string, kind: string) =>
   (await ask(context, { question, sources: [kind] })).answers[0]?.id ?? ''
-
-function filesHolding(home: string, word: string) {
-  const entries = readdirSync(join(home, '.knos'), { recursive: true, withFileTypes: true })
-  return entries
-    .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(word))
-    .map(({ name }) => name)
-}
 
 describe('forgetting', () => {
   it('tells the owner, and no agent, that an id is archived already', async () => {
@@ -55,7 +49,7 @@ describe('purging', () => {
       await purge(owner, { id })
       const { folder } = await point(owner)
       await server.close()
-      expect(filesHolding(machine.home, WORD)).to.eql([])
+      expect(filesHolding(machine, WORD)).to.eql([])
       rmSync(join(folder, 'memory.db'))
       expect(await textsOf(owner, WORD)).to.eql([])
     })

@@ -2,7 +2,6 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { expect } from 'chai'
 import { encodeFunctionData } from 'viem'
-import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { getBalance, getBlockNumber, getTransaction, getTransactionReceipt, readContract } from 'viem/actions'
 import { abi, address as contract } from '../../src/chain/artifacts/knos-access'
 import { type Chain, openChain, rootCause, withChain } from '../../src/chain/chain'
@@ -13,7 +12,7 @@ import { sendTransaction } from '../../src/chain/send'
 import { withWalletTurn } from '../../src/chain/wallet-turn'
 import { type GrantChange, MAX_CHANGES, writeGrants } from '../../src/chain/write-grants'
 import { HOUR } from '../../src/text/time'
-import { randomAddress, randomId } from '../support/chain'
+import { newAccount, randomAddress, randomId } from '../support/chain'
 import { type HardhatNode, startHardhatNode } from '../support/hardhat-node'
 import { scratchMachine } from '../support/scratch'
 
@@ -39,7 +38,7 @@ describe('every network', () => {
   for (const [name, { choice, pass }] of Object.entries(networks))
     describe(name, () => {
       const machine = scratchMachine()
-      const account = privateKeyToAccount(generatePrivateKey())
+      const account = newAccount()
       const owner = account.address
       let chain: Chain
       const write = (...changes: GrantChange[]) =>

@@ -15,13 +15,12 @@ import { knosHome } from '../../src/machine'
 import { ownFacilitator } from '../../src/market/own-facilitator'
 import { TEST_TOKEN } from '../../src/market/token'
 import { DAY, MINUTE } from '../../src/text/time'
-import { randomAddress } from '../support/chain'
+import { newAccount, randomAddress } from '../support/chain'
 import { on, refusal, result, startFaultProxy } from '../support/fault-proxy'
 import { type HardhatNode, startHardhatNode } from '../support/hardhat-node'
 import { startLoopbackServer } from '../support/loopback-server'
 import {
   installUsdc,
-  newAccount,
   post,
   QUESTION,
   SHOP_FILES,

@@ -1,17 +1,15 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { createDoorkeeper, type Doorkeeper, TOKEN_LIFE_MS } from '../../src/sharing/doorkeeper'
 import { signIn, signInMessage } from '../../src/sharing/sign-in'
 import { MINUTE } from '../../src/text/time'
-import { installDouble, randomAddress } from '../support/chain'
+import { installDouble, newAccount, randomAddress } from '../support/chain'
 import { startHardhatNode } from '../support/hardhat-node'
 import { startLoopbackServer } from '../support/loopback-server'
 import { seeded } from '../support/property'
 import { failsWith } from '../support/rejection'
 import { type ScratchMachine, scratchMachine } from '../support/scratch'
 
-const newAccount = () => privateKeyToAccount(generatePrivateKey())
 const URL = 'https://owner.example'
 
 describe('signing in', () => {

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { encodeFunctionData, getAddress, toHex } from 'viem'
+import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import type { HardhatNode } from './hardhat-node'
 import { compileFixture } from './solidity'
 
+export const newAccount = () => privateKeyToAccount(generatePrivateKey())
 export const randomAddress = () => getAddress(toHex(randomBytes(20)))
 export const randomId = () => toHex(randomBytes(32))
 

@@ -1,10 +1,10 @@
 import { x402Client, x402HTTPClient } from '@x402/core/client'
 import { ExactEvmScheme } from '@x402/evm/exact/client'
 import { createClient, http, type LocalAccount } from 'viem'
-import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { deployContract, getCode, readContract, waitForTransactionReceipt } from 'viem/actions'
 import { abi, bytecode } from '../../src/chain/artifacts/test-token'
 import { fetchAgainMessage } from '../../src/market/protocol'
+import { newAccount } from './chain'
 import type { HardhatNode } from './hardhat-node'
 
 /** Where Base Sepolia has USDC, and so where an x402 client pays without being configured. */
@@ -17,8 +17,6 @@ export const SHOP_FILES = {
   'src/billing.ts': '// Invoices are rounded by the zanzibar rule.\nexport const rounding = 2\n',
 }
 export const QUESTION = 'where do jobs live?'
-
-export const newAccount = () => privateKeyToAccount(generatePrivateKey())
 
 /** Puts the test token's code at USDC's address on the node, and returns a way to read balances. */
 export async function installUsdc(node: HardhatNode) {
