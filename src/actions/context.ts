@@ -5,6 +5,7 @@ import { findRepo } from '../repo/find-repo'
 import type { Progress } from '../sources/source'
 import type { Holder } from '../store/claims'
 import { Stores, type Workspace } from '../store/workspace'
+import { SECOND } from '../text/time'
 
 /** Who is asking. The door decides this; no argument can. */
 export type Caller = { kind: 'owner' } | { kind: 'agent'; agent: Holder } | Teammate
@@ -22,6 +23,9 @@ export type Teammate = {
   /** Told of each audit entry, for the receipt. */
   onJournalled?: (entry: { hash: `0x${string}`; blockNumber: number | null }) => void
 }
+
+/** A server's `lookEvery`: one busy caller must not make every question scan the worktree. */
+export const SERVER_LOOK_EVERY_MS = 2 * SECOND
 
 /** What every action runs in. Spread it to act in another folder or for another caller. */
 export type Context = {

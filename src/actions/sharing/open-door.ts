@@ -6,7 +6,7 @@ import { digestOf, type Receipt, signReceipt } from '../../sharing/receipt'
 import { withEveryRepo } from '../../store/every-repo'
 import { listShares } from '../../store/shares'
 import { SECOND } from '../../text/time'
-import { type Context, requireOwner, type Teammate } from '../context'
+import { type Context, requireOwner, SERVER_LOOK_EVERY_MS, type Teammate } from '../context'
 import { signerOf } from '../wallet/own-wallet'
 
 /** The owner's side of `serve`: all that needs their key. */
@@ -23,9 +23,6 @@ export type Door = {
     call: (context: Context) => Promise<Result>,
   ): Promise<Result>
 }
-
-/** A server looks for changes in a repo at most this often. */
-const LOOK_EVERY_MS = 2 * SECOND
 
 /** Unlocks the wallet, and returns the means to answer teammates as its owner. */
 export function openDoor(context: Context, flags: NetworkFlags = {}): Door {
@@ -68,7 +65,7 @@ export function openDoor(context: Context, flags: NetworkFlags = {}): Door {
         // No repo is here, so a relative path can only mean one from the top of a shared repo.
         cwd: knosHome(machine),
         caller: { ...teammate, onJournalled },
-        lookEvery: LOOK_EVERY_MS,
+        lookEvery: SERVER_LOOK_EVERY_MS,
         onProgress: () => {},
       })
       const receipt = await signReceipt(account, {

@@ -1,4 +1,4 @@
-import type { Context } from '../../actions/context'
+import { type Context, SERVER_LOOK_EVERY_MS } from '../../actions/context'
 import { type OfferPreview, previewOffer } from '../../actions/selling/preview-offer'
 import type { SellOptions } from '../../http/sell'
 import { type Body, type Outcome, outcome } from '../command'
@@ -10,9 +10,6 @@ import { untilStopped } from '../until-stopped'
 type Options = Omit<SellOptions, 'folders'> & { acp?: boolean; dryRun?: boolean; json?: boolean }
 
 type Started = { started: Outcome; close(): Promise<void> }
-
-/** As for the MCP server: one busy buyer must not make every question scan the worktree. */
-const LOOK_EVERY_MS = 2000
 
 export const body: Body<Options> = async ({ context, args: folders, options, report }) => {
   if (options.dryRun)
@@ -30,7 +27,7 @@ export const body: Body<Options> = async ({ context, args: folders, options, rep
     : (preview: OfferPreview): void => report(outcome(preview, renderExposure))
   const start = options.acp ? startOnAcp : startOnHttp
   const { started, close } = await start(
-    { ...context, lookEvery: LOOK_EVERY_MS },
+    { ...context, lookEvery: SERVER_LOOK_EVERY_MS },
     { ...options, folders, onPreview },
   )
   const stopped = untilStopped()

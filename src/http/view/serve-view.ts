@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import type { Context } from '../../actions/context'
+import { type Context, SERVER_LOOK_EVERY_MS } from '../../actions/context'
 import { refresh, workspaceToRead } from '../../actions/reading/refresh'
-import { SECOND } from '../../text/time'
 import { listen } from '../listen'
 import { createViewApp } from './app'
 
@@ -24,7 +23,7 @@ export async function serveView(context: Context, { port = 0 }: ServeViewOptions
   const workspace = await workspaceToRead(context)
   await refresh(context, workspace)
   // Every path on the page is from the top of the repo, wherever the command was run.
-  const atTop = { ...context, cwd: workspace.repo.root, lookEvery: 2 * SECOND }
+  const atTop = { ...context, cwd: workspace.repo.root, lookEvery: SERVER_LOOK_EVERY_MS }
   const [token, ticket] = [secret(), secret()]
   const { url, close } = await listen(
     { port },
