@@ -1,32 +1,22 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { agentScope, personalScope, withoutHeld } from '../access/scopes'
-import { currentRules } from '../access/sorting'
 import { renew, standingOf } from '../claims/standing'
 import { isAbout, overlaps } from '../claims/work'
 import { KnosError } from '../errors'
-import { findDefinitions } from '../facts/definitions'
 import { draftFact } from '../facts/draft-fact'
-import { type Cited, cite } from '../facts/evidence'
 import { toFactKind } from '../facts/kinds'
 import { writeFact } from '../facts/write-fact'
 import { checkLimit, LIMITS, requireText } from '../limits'
-import { findCredentials } from '../secrets/find-credentials'
-import { LOCAL_SOURCES } from '../sources/catch-up'
-import { seesPath } from '../store/code-map'
 import type { Passage } from '../store/passage'
-import { PUBLIC } from '../store/privacy'
 import { factsWithKey } from '../store/read-facts'
 import { passageById } from '../store/read-passages'
 import type { Scope } from '../store/scope'
-import type { Workspace } from '../store/workspace'
 import { oneLine } from '../text/phrases'
 import { authorOf, holderOf } from './caller'
 import { type Context, workspaceOf } from './context'
+import { citeAll } from './facts/cite-all'
 import { factShelf } from './facts/shelf'
-import { readingFor } from './reading/reading'
-import { readSources, refresh } from './reading/refresh'
-import { pathIfAny, pathsOf } from './typed-path'
+import { subjectPath } from './facts/subject-path'
+import { pathsOf } from './typed-path'
 import { unknownId } from './unknown-id'
 
 export type RememberParameters = {
@@ -74,7 +64,7 @@ export async function remember(context: Context, parameters: RememberParameters)
 
   const workspace = workspaceOf(context)
   const cited = await citeAll(context, workspace, parameters.evidence ?? [])
-  const aboutPath = about === undefined ? undefined : await asPath(context, workspace, about)
+  const aboutPath = about === undefined ? undefined : await subjectPath(context, workspace, about)
   const paths = [
     ...typedPaths.flatMap((path) => pathsOf(context, workspace.repo, path)),
     ...(aboutPath === undefined ? [] : [aboutPath]),
@@ -153,42 +143,6 @@ export async function remember(context: Context, parameters: RememberParameters)
 function optionalName(what: string, typed: string | undefined): string | undefined {
   checkLimit(what, typed?.length ?? 0, LIMITS.nameCharacters)
   return typed?.trim().toWellFormed().normalize() || undefined
-}
-
-async function citeAll(
-  context: Context,
-  workspace: Workspace,
-  references: readonly string[],
-): Promise<Cited[]> {
-  if (references.length === 0) return []
-  checkLimit('The fact', references.length, LIMITS.evidence, 'pieces of evidence')
-  const typed = references.map((each) =>
-    requireText('The evidence', each, LIMITS.urlCharacters, 'src/a.ts:10-20'),
-  )
-  if ((await findCredentials(typed.join('\n'))).length > 0)
-    throw new KnosError('bad_evidence', 'The evidence holds a credential, so nothing was written.', {
-      hint: 'Take the password or token out of the URL.',
-    })
-  // To the end, whenever it last looked: the caller may have written the cited code a moment ago.
-  await readSources(context, workspace, LOCAL_SOURCES)
-  const { scopes } = readingFor(context, workspace)
-  return typed.map((each) =>
-    cite(each, { scopes, toPath: (name) => pathIfAny(context, workspace.repo, name) }),
-  )
-}
-
-/** Returns the path that `about` names, if any. An agent's is not looked for on disk, where private files are. */
-async function asPath(context: Context, workspace: Workspace, about: string): Promise<string | undefined> {
-  const path = pathIfAny(context, workspace.repo, about)
-  if (path === undefined) return undefined
-  if (/[./\\]/.test(about) && currentRules(workspace).path(path) !== PUBLIC) {
-    await refresh(context, workspace)
-    // `Cache.key` is a method, though it matches `*.key`.
-    return findDefinitions(agentScope(workspace), about).length > 0 ? undefined : path
-  }
-  if (context.caller.kind === 'owner') return existsSync(join(workspace.repo.root, path)) ? path : undefined
-  await refresh(context, workspace)
-  return seesPath(agentScope(workspace), path) ? path : undefined
 }
 
 function requireKeyFree(whole: Scope, unheld: Scope, key: string, isHeld: (fact: Passage) => boolean): void {
