@@ -1,3 +1,4 @@
+import { checkOverrideReason } from '../claims/override-reason'
 import { describeHeld, heldBy, override, standDown, standingOf } from '../claims/standing'
 import { CLAIM_LIFE, isAbout, overlaps, workOf } from '../claims/work'
 import { KnosError } from '../errors'
@@ -91,8 +92,7 @@ type Checked = { topic: string; work: string[]; reason: string | undefined; type
 
 function check({ topic: typed, override: reason, paths: typedPaths = [] }: ClaimParameters): Checked {
   const topic = requireText('The topic', typed, LIMITS.nameCharacters, '"queue migration"')
-  if (reason !== undefined)
-    requireText('The reason to override', reason, LIMITS.nameCharacters, '"I was asked to take over"')
+  checkOverrideReason(reason)
   checkLimit('The claim', typedPaths.length, LIMITS.paths, 'paths')
   const work = workOf(topic)
   if (work.length === 0)

@@ -1,4 +1,4 @@
-import { LIMITS, requireText } from '../../limits'
+import { checkOverrideReason } from '../../claims/override-reason'
 import type { Reply } from '../../reply'
 import type { Context } from '../context'
 import { withJoinedFolders } from '../sharing/joined-folders'
@@ -11,8 +11,7 @@ export async function runRead<Result extends Reply>(
   context: Context,
   read: Read<Result>,
 ): Promise<Result | Reply> {
-  if (read.override !== undefined)
-    requireText('The reason to override', read.override, LIMITS.nameCharacters, '"I was asked to take over"')
+  checkOverrideReason(read.override)
   if (context.caller.kind === 'teammate' || read.onBehalfOf !== undefined || read.from !== undefined)
     return (await import('./route-shared')).routeShared(context, read)
   return withJoinedFolders(context.machine, await readHere(context, await workspaceToRead(context), read))
