@@ -111,14 +111,19 @@ async function onRepo(repo: string, folder: string): Promise<Row[]> {
   await knosJson(place, 'done')
 
   await knosJson(place, 'share', folder, '--with', TEAMMATE)
-  const reads = await withAgent(place, (agent) =>
+  const teammate = { on_behalf_of: TEAMMATE }
+  const [theirs = 0, check = 0, agents = 0] = await withAgent(place, (agent) =>
     race(
       100,
-      (round) => search(agent, question(round), { on_behalf_of: TEAMMATE }),
-      (round) => search(agent, question(round)),
+      (round) => search(agent, question(round), teammate),
+      // Asks the chain and writes the audit entry, but searches nothing.
+      () => agent.call('read', { ref: '0'.repeat(16), ...teammate }),
+      // Other questions, so that it gains nothing from what the teammate's left in a cache.
+      (round) => search(agent, question(round + 1000)),
     ),
   )
-  rows.push(against(`A teammate's \`search\`, ${name}, with the embedded chain's call`, "an agent's", reads))
+  const work = `A teammate's \`search\`, ${name}, beyond ${check.toFixed(0)} ms for the grant check and audit entry`
+  rows.push(against(work, "an agent's", [theirs - check, agents]))
 
   for (let number = 0; number < TRANSCRIPTS; number++)
     writeClaudeSession(place.home, {
