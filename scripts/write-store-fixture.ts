@@ -80,7 +80,11 @@ async function fill(context: knos.Context): Promise<object> {
 
   const { answers } = await knos.ask(context, { question: 'ledger', limit: 50 })
   return {
-    ...{ now: NOW, passphrase: PASSPHRASE, owner, reader: READER, formerReader: FORMER_READER },
+    now: NOW,
+    passphrase: PASSPHRASE,
+    owner,
+    reader: READER,
+    formerReader: FORMER_READER,
     forgotten: forgotten.id,
     answers: answers.map(({ id, text, source }) => ({ id, text, kind: source.kind, ref: source.ref })),
   }

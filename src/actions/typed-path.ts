@@ -22,7 +22,7 @@ export function pathOf({ caller, cwd }: Context, repo: Repo, typed: string): str
 
 /** Returns the path that the caller means, less any line numbers, and the path behind it if it is a symlink. */
 export function pathsOf(context: Context, repo: Repo, typed: string): string[] {
-  const path = pathOf(context, repo, splitLines(typed.trim()).name)
+  const path = pathOf(context, repo, splitLines(typed).name)
   return [...new Set([path, behindLinks(repo, path)])]
 }
 

@@ -26,9 +26,14 @@ export function scratchHome({ bin, home, cwd, env: outer }: ScratchHomeOptions):
   mkdirSync(home)
   const env = {
     ...Object.fromEntries(INHERITED.flatMap((name) => (outer[name] ? [[name, outer[name]]] : []))),
-    ...{ HOME: home, USERPROFILE: home, KNOS_NETWORK: 'local', KNOS_KEYCHAIN: 'off' },
+    HOME: home,
+    USERPROFILE: home,
+    KNOS_NETWORK: 'local',
+    KNOS_KEYCHAIN: 'off',
     // The person's own git has already read this repo, perhaps by a setting that this home lacks.
-    ...{ GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'safe.directory', GIT_CONFIG_VALUE_0: cwd },
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: 'safe.directory',
+    GIT_CONFIG_VALUE_0: cwd,
   }
   const running = new Map<ChildProcess, Promise<unknown>>()
   const agents: McpConnection[] = []

@@ -14,6 +14,10 @@ export function isTest(path: string): boolean {
   return TEST.test(path)
 }
 
+export function isChangelog(path: string): boolean {
+  return CHANGELOG.test(path)
+}
+
 /** Returns whether a file is prose: a README, a doc, or an agent's rules. */
 export function isDocument(path: string): boolean {
   return DOCUMENT.test(path)
@@ -21,5 +25,5 @@ export function isDocument(path: string): boolean {
 
 /** Returns whether a file tends to change along with code anywhere: a test, a changelog or a lockfile. */
 export function isCompanion(path: string): boolean {
-  return isTest(path) || CHANGELOG.test(path) || isLockfile(path)
+  return isTest(path) || isChangelog(path) || isLockfile(path)
 }

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path'
 import { type Repo, readLine, realPath } from './find-repo'
 
 /** Returns what `lstat` says, or undefined if the path cannot be reached. */
-export function statOf(path: string): Stats | undefined {
+export function lstatOf(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })
   } catch {
@@ -29,7 +29,7 @@ export function refsStamp(repo: Repo): string {
     ...filesUnder(join(commonDir, 'refs/heads')),
   ]
   return [
-    ...files.map((file) => stampOf(statOf(file))),
+    ...files.map((file) => stampOf(lstatOf(file))),
     ...refs.map((ref) => `${ref.slice(commonDir.length)} ${readLine(ref)}`),
   ].join('\n')
 }
@@ -37,7 +37,7 @@ export function refsStamp(repo: Repo): string {
 /** Returns the git directory of the main worktree and of each linked one. */
 export function worktreeGitDirs({ commonDir }: Repo): string[] {
   const linked = join(commonDir, 'worktrees')
-  return [commonDir, ...(statOf(linked) ? readdirSync(linked).map((name) => join(linked, name)) : [])]
+  return [commonDir, ...(lstatOf(linked) ? readdirSync(linked).map((name) => join(linked, name)) : [])]
 }
 
 /** Returns the top folder of every worktree that still exists, this one first. */

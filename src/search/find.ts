@@ -49,7 +49,9 @@ export function findCandidates(
   atLeast: number,
 ): Found {
   const matcher = new Matcher(scopes)
-  const strange = question.words.filter((word) => !formsOf(word).some(({ term }) => matcher.knows(term)))
+  const strange = question.words.filter(
+    (word) => !matcher.knows(word.stem) && !formsOf(word).some(({ term }) => matcher.knows(term)),
+  )
   const mends = strange.length <= MOST_TYPOS
   const words = question.words.map(
     (word) => (mends && strange.includes(word) && respell(scopes, matcher, word)) || word,

@@ -31,6 +31,7 @@ const TABLES = [
   [IRREGULAR, 0.9],
 ] as const
 const GROUPS = TABLES.flatMap(([table, nearness]) => table.split(',').map((group) => ({ group, nearness })))
+const ALL = TABLES.map(([table]) => table).join()
 
 /** Returns the stems that may stand for this one, each with how nearly it means the same, from 0 to 1. */
 export function kinOf(stem: string): Map<string, number> {
@@ -39,7 +40,7 @@ export function kinOf(stem: string): Map<string, number> {
   const kin = new Map(root ? [[stemmer(root), 0.9]] : [])
   // A stem keeps all but its last letter from the word, which spares stemming every group.
   const start = ` ${stem.slice(0, Math.max(2, stem.length - 1))}`
-  for (const { group, nearness } of GROUPS) {
+  for (const { group, nearness } of ALL.includes(start) ? GROUPS : []) {
     const stems = group.includes(start) ? group.trim().split(/\s+/).map(stemmer) : []
     if (stems.includes(stem)) for (const other of stems) if (other !== stem) kin.set(other, nearness)
   }

@@ -50,7 +50,8 @@ export function parseQuestion(text: string, now: number): Question {
 
   const speaker = ASKS_AFTER_THE_ASSISTANT.test(text) ? 'assistant' : 'person'
 
-  const tokens = tokensOf(rest)
+  // A short flag is a hint, and its letter is no word.
+  const tokens = tokensOf(rest.replace(/(?<![^\s`'"(])-[a-zA-Z]\b/g, ' '))
   const words = new Map<string, QuestionWord>()
   tokens.forEach((token, at) => {
     const typed = fold(token)

@@ -71,11 +71,9 @@ function fit({ intent, period }: Question, { kind, at, covered }: Candidate, ask
   )
 }
 
-function newestIn(scopes: readonly Scope[], period: Period, limit: number, filter: Filter): Ranked[] {
-  return scopes
-    .flatMap((scope) =>
-      passagesInPeriod(scope, period, limit, filter).map((passage) => ({ scope, passage, score: 1 })),
-    )
-    .sort((a, b) => b.passage.at - a.passage.at)
-    .slice(0, limit)
+/** Personal facts, in the second scope, are not news of the repo. */
+function newestIn([scope]: readonly Scope[], period: Period, limit: number, filter: Filter): Ranked[] {
+  return scope
+    ? passagesInPeriod(scope, period, limit, filter).map((passage) => ({ scope, passage, score: 1 }))
+    : []
 }

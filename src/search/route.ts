@@ -1,4 +1,5 @@
 import type { Answer } from '../reply'
+import { isChangelog } from '../repo/file-roles'
 import { chunksOfFile } from '../store/read-passages'
 import type { Scope } from '../store/scope'
 import { toAnswer } from './answer'
@@ -32,6 +33,7 @@ const WEIGHTS = { text: 1, name: 0.5, history: 0.6, activity: 0.5, coChange: 0.6
 const SEEDS = 3
 /** A file with less than this share of the best score is only padding. */
 const LEAST_SHARE = 0.05
+const FIRST_FEW = 5
 const MOST_REASONS = 2
 
 type Weighted = readonly [signal: Signal, weight: number]
@@ -55,13 +57,19 @@ export function routeTo(scope: Scope, { goal, limit, now }: RouteSearch): Route 
     [byImports(leads, seeds), WEIGHTS.imports],
   ]
 
-  const ranked = rankFiles(all, activity).slice(0, limit)
+  const ranked = rankFiles(all, activity)
   // A teammate's scores rest on word counts outside the grant, so they may order files but not drop any.
   const least = leads.scope.reader === 'teammate' ? 0 : (ranked[0]?.score ?? 0) * LEAST_SHARE
-  const files = ranked
-    .filter(({ score }) => score >= least)
+  const files = codeFirst(ranked.filter(({ score }) => score >= least))
+    .slice(0, limit)
     .map(({ path }) => ({ path, reason: reasonFor(path, all) }))
   return { files, answers: files.flatMap(({ path }) => placeIn(leads, path) ?? []) }
+}
+
+/** A changelog mentions everything and changes with everything, but it is never the place to start. */
+function codeFirst<File extends { path: string }>(files: readonly File[]): File[] {
+  const lateness = ({ path }: File): number => Number(isChangelog(path))
+  return [...files.slice(0, FIRST_FEW).sort((a, b) => lateness(a) - lateness(b)), ...files.slice(FIRST_FEW)]
 }
 
 const shareOf = (path: string, [signal, weight]: Weighted): number =>

@@ -1,4 +1,4 @@
-import { refsStamp, stampOf, statOf } from '../repo/stamps'
+import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
 import { fileStamps, findTree, readMark, type TreeName } from '../store/trees'
 import type { Workspace } from '../store/workspace'
 
@@ -16,13 +16,13 @@ export function refsMoved({ memory, repo }: Workspace, tree: TreeName): boolean 
 /** Returns whether any of these files, or any file at all, differs from what was read. */
 export function filesChanged({ memory, repo }: Workspace, paths?: readonly string[]): boolean {
   const stamps = fileStamps(memory.db, findTree(memory.db, `worktree:${repo.root}`), paths)
-  return stamps.some(([name, stamp]) => stampOf(statOf(`${repo.root}/${name}`)) !== stamp)
+  return stamps.some(([name, stamp]) => stampOf(lstatOf(`${repo.root}/${name}`)) !== stamp)
 }
 
 /** Returns whether a file of the worktree was added, changed or removed since it was read. */
 export function worktreeChanged(workspace: Workspace): boolean {
   const mark = readMark<WorktreeMark>(workspace.memory.db, `worktree:${workspace.repo.root}`)
   return (
-    !mark || mark.watched.some(([path, stamp]) => stampOf(statOf(path)) !== stamp) || filesChanged(workspace)
+    !mark || mark.watched.some(([path, stamp]) => stampOf(lstatOf(path)) !== stamp) || filesChanged(workspace)
   )
 }

@@ -8,7 +8,7 @@ export type Batching<Item> = ReadOptions & {
 }
 
 /** How long items are gathered before they are written. It bounds memory, and how long other writers wait. */
-const BATCH_MS = 150
+const BATCH_MS = 300
 
 /** Stores items as they come, a batch at a time. Returns false if it ran out of time first. */
 export async function inBatches<Item>(

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { refsStamp, stampOf, statOf } from '../repo/stamps'
+import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
 import { aimTree, ensureTree, isAimedAt, readMark, type TreeName, writeMark } from '../store/trees'
 import type { Workspace } from '../store/workspace'
 import type { CommitsMark } from './freshness'
@@ -30,7 +30,7 @@ export async function readTree(
 ): Promise<boolean> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const refs = refsStamp(repo)
-    const shallow = stampOf(statOf(join(repo.commonDir, 'shallow')))
+    const shallow = stampOf(lstatOf(join(repo.commonDir, 'shallow')))
     const tips = await findTips()
     const aim = [shallow, ...tips].join()
     const tree = ensureTree(db, name)

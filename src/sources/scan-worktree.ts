@@ -2,7 +2,7 @@ import { readdirSync, type Stats } from 'node:fs'
 import { join, posix } from 'node:path'
 import { listUntrackedFolders, listWorktree } from '../repo/files'
 import type { Repo } from '../repo/find-repo'
-import { stampOf, statOf } from '../repo/stamps'
+import { lstatOf, stampOf } from '../repo/stamps'
 import type { WorktreeMark } from './freshness'
 
 export type ScannedFile = { path: string; name: string; stamp: string; stats: Stats }
@@ -23,17 +23,17 @@ export async function scanWorktree(repo: Repo): Promise<WorktreeMark & { files: 
       ? ''
       : stampOf(stats)
 
-  const folders = new Map<string, Stats | undefined>([['.', statOf(repo.root)]])
+  const folders = new Map<string, Stats | undefined>([['.', lstatOf(repo.root)]])
   const isRealFolder = (folder: string): boolean => {
     if (!folders.has(folder))
-      folders.set(folder, isRealFolder(posix.dirname(folder)) ? statOf(join(repo.root, folder)) : undefined)
+      folders.set(folder, isRealFolder(posix.dirname(folder)) ? lstatOf(join(repo.root, folder)) : undefined)
     return folders.get(folder)?.isDirectory() ?? false
   }
 
   const files = new Map<string, ScannedFile>()
   for (const name of names) {
     // git still lists a tracked file whose folder has been replaced by a symlink.
-    const stats = isRealFolder(posix.dirname(name)) ? statOf(join(repo.root, name)) : undefined
+    const stats = isRealFolder(posix.dirname(name)) ? lstatOf(join(repo.root, name)) : undefined
     if (stats)
       files.set(name.normalize(), { path: name.normalize(), name, stamp: settledStamp(stats), stats })
   }
@@ -47,9 +47,9 @@ export async function scanWorktree(repo: Repo): Promise<WorktreeMark & { files: 
   const watched: WorktreeMark['watched'] = [
     ...[...folders].map(([folder, stats]): [string, string] => [
       join(repo.root, folder),
-      stats ? settledStamp(stats) : stampOf(statOf(join(repo.root, folder))),
+      stats ? settledStamp(stats) : stampOf(lstatOf(join(repo.root, folder))),
     ]),
-    ...gitFiles.map((path): [string, string] => [path, settledStamp(statOf(path))]),
+    ...gitFiles.map((path): [string, string] => [path, settledStamp(lstatOf(path))]),
   ]
   return { files, watched }
 }

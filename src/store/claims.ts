@@ -69,16 +69,14 @@ export function insertClaim(db: Database, claim: Omit<Claim, 'id' | 'overriders'
   db.run(
     `INSERT INTO claims (work, topic, paths, secret, name, holder, conversation, pid, parent_pid, since, until)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[
-      work.join(' '),
-      topic,
-      JSON.stringify(paths),
-      Number(secret),
-      holder.name,
-      ...agentValues(holder),
-      since,
-      until,
-    ],
+    work.join(' '),
+    topic,
+    JSON.stringify(paths),
+    Number(secret),
+    holder.name,
+    ...agentValues(holder),
+    since,
+    until,
   )
 }
 
@@ -86,7 +84,10 @@ export function insertClaim(db: Database, claim: Omit<Claim, 'id' | 'overriders'
 export function updateClaim(db: Database, { id, paths, holder, until }: Claim): void {
   db.run(
     'UPDATE claims SET paths = ?, until = ?, holder = ?, conversation = ?, pid = ?, parent_pid = ? WHERE id = ?',
-    ...[JSON.stringify(paths), until, ...agentValues(holder), id],
+    JSON.stringify(paths),
+    until,
+    ...agentValues(holder),
+    id,
   )
 }
 

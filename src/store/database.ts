@@ -139,6 +139,8 @@ export function openDatabase(path: string, format: Format): Database {
   const database = new Database(path, { ifDamaged: format.ifDamaged })
   try {
     database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY')
+    // A long read dirties index pages at random. A longer WAL has each copied back once, not once a batch.
+    database.exec('PRAGMA wal_autocheckpoint = 8000')
     migrate(database, format)
     return database
   } catch (error) {

@@ -27,8 +27,19 @@ type Bind = (value: SqlValue) => string
 /** The join that `Gate.where` is written against. */
 export const PASSAGES = 'passages p JOIN origins o ON o.id = p.origin'
 
+/** One reply runs the same few gates many times. */
+const built = new WeakMap<Scope, Map<string, Gate>>()
+
 /** Returns the SQL that admits just what this reader sees. Every query for content goes through it. */
 export function gate(scope: Scope, filter: Filter = {}): Gate {
+  const gates = built.get(scope) ?? new Map<string, Gate>()
+  const key = JSON.stringify(filter)
+  const found = gates.get(key) ?? buildGate(scope, filter)
+  built.set(scope, gates.set(key, found))
+  return found
+}
+
+function buildGate(scope: Scope, filter: Filter): Gate {
   const values: Gate['values'] = {}
   let bound = 0
   const bind: Bind = (value) => {

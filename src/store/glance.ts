@@ -37,7 +37,9 @@ export function glance<Result>(
     const db = open('memory.db', MEMORY_FORMAT.migrations.length)
     let access: Database | undefined
     return work({
-      ...{ machine, repo, folder },
+      machine,
+      repo,
+      folder,
       memory: { db, key: reference.get<string>(db, 'key') ?? '' },
       get access(): Database {
         access ??= open('access.db', ACCESS_FORMAT.migrations.length)

@@ -19,7 +19,7 @@ export function hiddenPassages(scope: Scope): HiddenPassage[] {
          SELECT min(t.path) FROM origin_paths op JOIN paths t ON t.id = op.path
          WHERE op.origin = o.id AND t.privacy > ${PUBLIC}) AS privatePath
        FROM ${PASSAGES} LEFT JOIN chunks c ON c.passage = p.seq
-       WHERE p.private AND p.kind <> 'symbol' AND ${where} ORDER BY p.kind, o.ref, p.seq`,
+       WHERE p.private AND p.kind <> 'symbol' AND ${where} ORDER BY p.kind, iif(p.kind = 'file', o.ref, -p.at), p.seq`,
       values,
     )
     .map((row) => ({ ...row, flagged: row.flagged === 1 }))

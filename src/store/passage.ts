@@ -51,7 +51,7 @@ export function toPassage({ chunkLine, paths = '[]', ...row }: PassageRow): Pass
 }
 
 /** Returns the opening lines of a definition. A symbol has no text of its own: it quotes its chunk. */
-export function symbolText(
+function symbolText(
   chunk: { text: string; line: number },
   { line, endLine }: Pick<Passage, 'line' | 'endLine'>,
 ): string {

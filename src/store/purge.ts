@@ -42,13 +42,17 @@ export function eraseMessages(db: Database, text: string): number {
     db.run('INSERT INTO purging VALUES (?)', seq)
     db.run('DELETE FROM journal WHERE passage = ?', seq)
     db.run('DELETE FROM purging')
-    // What it replaced passes to its own successor, or else is current again.
+    // What it replaced passes to its own successor. If it was private, agents never saw that retired, so it stays current.
     const next = db.value<number>(
       'SELECT successor FROM archive WHERE passage = ? AND restored_at IS NULL',
       id,
     )
     if (next) db.run('UPDATE archive SET successor = ? WHERE successor = ?', next, seq)
-    db.run('DELETE FROM archive WHERE passage = ? OR successor = ?', id, seq)
+    db.run(
+      'DELETE FROM archive WHERE passage = ? OR successor = (SELECT seq FROM passages WHERE seq = ? AND private)',
+      id,
+      seq,
+    )
     deletePassage(db, seq)
     // A commit or exchange keeps its origin: that is how knos knows not to read it again.
     db.run("DELETE FROM origins WHERE id = ? AND kind = 'fact'", origin)

@@ -111,7 +111,8 @@ export function newestFirst(
   const order = memory.db.values<number>(
     `SELECT passage FROM journal WHERE passage IN (SELECT value FROM json_each(?)) AND at <= ?
      GROUP BY passage ORDER BY max(at) DESC, max(entry) DESC`,
-    ...[JSON.stringify(facts.map(({ seq }) => seq)), asOf],
+    JSON.stringify(facts.map(({ seq }) => seq)),
+    asOf,
   )
   const bySeq = new Map(facts.map((fact) => [fact.seq, fact]))
   return order.flatMap((seq) => bySeq.get(seq) ?? [])
@@ -130,7 +131,8 @@ export function archiveEntriesOf({ memory, reader }: Scope, { id }: Passage): Ar
     `SELECT a.at, author, reason, successor, restored_at AS restoredAt
      FROM archive a LEFT JOIN passages s ON s.seq = a.successor
      WHERE a.passage = ? AND (? OR s.private IS NOT true) ORDER BY entry`,
-    ...[id, Number(reader === 'owner')],
+    id,
+    Number(reader === 'owner'),
   )
 }
 

@@ -20,7 +20,7 @@ const PAGE = 2000
 /** Terms that this connection has already put in the vocabulary. */
 const filed = new WeakMap<Database, Set<string>>()
 
-export function indexName(isPrivate: boolean | number): string {
+function indexName(isPrivate: boolean | number): string {
   return isPrivate ? 'private_words' : 'words'
 }
 

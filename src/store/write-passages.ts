@@ -79,16 +79,14 @@ export function addPassage(db: Database, passage: NewPassage): number {
   const isPrivate = flagged || passage.restsOnPrivate
   const { id: seq } = db.run(
     'INSERT INTO passages (id, origin, kind, at, within, credential, flagged, private) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[
-      id,
-      origin,
-      kind,
-      Math.round(at),
-      within ?? null,
-      credential ?? null,
-      Number(flagged),
-      Number(isPrivate),
-    ],
+    id,
+    origin,
+    kind,
+    Math.round(at),
+    within ?? null,
+    credential ?? null,
+    Number(flagged),
+    Number(isPrivate),
   )
   addToIndex(db, seq, isPrivate, impacts)
   return seq
@@ -104,7 +102,12 @@ export function appendToJournal(
 ): void {
   db.run(
     'INSERT INTO journal (kind, passage, at, author, text, detail) VALUES (?, ?, ?, ?, ?, ?)',
-    ...[kind, passage, Math.round(at), author, text, detail ? JSON.stringify(detail) : null],
+    kind,
+    passage,
+    Math.round(at),
+    author,
+    text,
+    detail ? JSON.stringify(detail) : null,
   )
 }
 

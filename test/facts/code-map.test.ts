@@ -84,6 +84,15 @@ describe('route', () => {
     expect(answers.map(({ paths }) => paths[0])).to.deep.equal(files.map(({ path }) => path))
   })
 
+  it('does not start with the changelog', async () => {
+    const { repo, agent } = shop()
+    repo.commit('Note the retry jitter', {
+      'CHANGELOG.md': '- retry delay jitter\n- jitter of the retry delay\n',
+    })
+    const paths = (await route(agent, { goal: 'retry delay jitter' })).files?.map(({ path }) => path)
+    expect(paths?.indexOf('CHANGELOG.md')).to.be.above(0)
+  })
+
   it('finds files by what past commits said of them, and none for a foreign goal', async () => {
     const { agent } = shop()
     expect((await route(agent, { goal: 'bursts', limit: 1 })).files?.[0].reason).to.match(

@@ -123,8 +123,13 @@ for (const [way, pack] of Object.entries(WAYS))
       const files = ['consumer.mts', 'consumer.cts']
       for (const file of files) writeFileSync(join(project, file), CONSUMER)
       const compilerOptions = {
-        ...{ strict: true, skipLibCheck: true, noEmit: true, target: 'ES2022', module: 'NodeNext' },
-        ...{ types: ['node'], typeRoots: [join(CHECKOUT, 'node_modules/@types')] },
+        strict: true,
+        skipLibCheck: true,
+        noEmit: true,
+        target: 'ES2022',
+        module: 'NodeNext',
+        types: ['node'],
+        typeRoots: [join(CHECKOUT, 'node_modules/@types')],
       }
       writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }))
       const tsc = run('node', [require.resolve('typescript/bin/tsc')], { cwd: project, env })

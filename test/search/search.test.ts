@@ -26,14 +26,14 @@ describe('searching', () => {
     ['a compound written apart', 'Uploads time out after a minute', 'timeout'],
     ['a compound written together', 'The datastore is sharded', 'data store'],
     ['a noun by its -ship form', 'The billing team is the owner of exports', 'ownership'],
-    ['a flag', 'Pass -z to look inside archives', '-z'],
+    ['a flag and not an initial', 'Pass -w for whole words', '-w'],
     ['Chinese', '我们把任务队列迁移到了数据库', '为什么迁移任务队列？'],
     ['Japanese', 'キャッシュは毎晩削除されます', 'キャッシュはいつ削除されますか'],
     ['Russian', 'Очередь хранится в базе', 'где очередь?'],
   ]
   for (const [what, fact, question] of FINDS)
     it(`finds ${what}`, async () => {
-      expect(await textsOf(await withFacts(fact, 'Walnuts are ordered weekly'), question)).to.eql([fact])
+      expect(await textsOf(await withFacts(fact, 'W. orders walnuts weekly'), question)).to.eql([fact])
     })
 
   it('says nothing rather than the least bad match', async () => {

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { KnosError } from '../../errors'
 import { LIMITS, requireText } from '../../limits'
 import type { Repo } from '../../repo/find-repo'
-import { statOf } from '../../repo/stamps'
+import { lstatOf } from '../../repo/stamps'
 import type { Context } from '../context'
 import { pathsOf } from '../typed-path'
 
@@ -16,16 +16,16 @@ export function toRule(context: Context, repo: Repo, typed: string): string {
     throw new KnosError('bad_rule', 'A rule is one line.', { hint: 'Add the rules one at a time.' })
   const [, negation = '', body = ''] = /^(!?)(.*)$/.exec(text) ?? []
   // In gitignore a leading slash means the top of the repo, not of the disk.
-  const isAnchored = body.startsWith('/') && !statOf(`/${body.split('/')[1]}`)
+  const isAnchored = body.startsWith('/') && !lstatOf(`/${body.split('/')[1]}`)
   const isRooted =
-    isAnchored || (body.startsWith('/') && statOf(join(repo.root, body)) !== undefined && !statOf(body))
+    isAnchored || (body.startsWith('/') && lstatOf(join(repo.root, body)) !== undefined && !lstatOf(body))
   // Files are read under their real paths, never through a symlink.
   const path =
     pathsOf(isRooted ? { ...context, cwd: repo.root } : context, repo, isRooted ? `.${body}` : body).at(-1) ??
     body
   if (path === '.') return `${negation}*`
 
-  const stats = statOf(join(repo.root, path)) ?? statOf(join(repo.root, path.normalize('NFD')))
+  const stats = lstatOf(join(repo.root, path)) ?? lstatOf(join(repo.root, path.normalize('NFD')))
   // With no slash, a pattern applies at every depth, wherever it was typed.
   if (!stats && !/[\\/]./.test(body) && !isRooted)
     return negation + body.replace(/^#/, '\\#').replace(/\\$/, '/')

@@ -23,14 +23,12 @@ export async function readGranted<Result extends Reply>(
   const journal = (outcome: AuditedRead['outcome'], reply?: Reply): void => {
     const { blockNumber } = live
     const hash = appendAudit(access, {
-      ...{
-        at: machine.now(),
-        reader: whose.reader,
-        tool: read.tool,
-        question: read.subject,
-        outcome,
-        blockNumber,
-      },
+      at: machine.now(),
+      reader: whose.reader,
+      tool: read.tool,
+      question: read.subject,
+      outcome,
+      blockNumber,
       via: caller.kind === 'teammate' ? 'serve' : 'on_behalf_of',
       answers: everyAnswer(reply?.answers ?? []).map(({ id }) => id),
     })
