@@ -4,7 +4,7 @@ import type { Candidate } from './find'
 
 /** What a turn gains from its best neighbour, and from how much of the question its whole session has. */
 const FROM_NEIGHBOUR = 0.3
-const FROM_SESSION = 0.5
+const FROM_SESSION = 0.7
 /** The reply to a turn that has the whole question may answer it without repeating a word. */
 const FOR_A_REPLY = 0.6
 /** Only the best few sessions are worth fetching the turns of. */

@@ -32,7 +32,7 @@ const IN_PERIOD = 1.6
 /** How much it matters to have many of the question's words, beyond having rare ones. */
 const COVERAGE_POWER = 0.3
 /** A passage with half the words of another and this little of the best score is only padding. */
-const PADDING = 0.3
+const PADDING = 0.2
 /** How many more than the limit are read in full, since reading may reorder them. */
 const SPARE = 7
 

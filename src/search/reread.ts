@@ -12,9 +12,9 @@ export type Ranked = { scope: Scope; passage: Passage; score: number }
 type Read = Ranked & { stems: Set<string> }
 
 /** What a passage gains for having all the question's words side by side. */
-const PHRASE_BONUS = 0.2
+const PHRASE_BONUS = 0.1
 /** The speaker that a question has in mind is usually the person: an assistant says much, about anything. */
-const SPEAKER = { meant: 1.2, other: 0.9 }
+const SPEAKER = { meant: 1.25, other: 0.9 }
 const LEAST_IN_A_REPLY = 3
 const IN_A_TEST = 0.8
 /** For each better answer from the same file or session, and for nearly repeating one. */
