@@ -15,6 +15,7 @@ const SUITES: Record<string, Suite> = {
   route: { takes: '<repo>...', load: () => import('./suites/route') },
   speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
+  transcript: { takes: '<repo>', load: () => import('./suites/transcript') },
 }
 
 async function main([name = '', ...args]: string[]): Promise<void> {
