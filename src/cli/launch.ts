@@ -11,8 +11,7 @@ import { Script } from 'node:vm'
 type Chunk = (module: { exports: unknown }, load: (id: string) => unknown, dirname: string) => void
 
 const nodeRequire = createRequire(__filename)
-// Coverage follows source maps, which only the chunks themselves have.
-const pack = process.env.NODE_V8_COVERAGE ? {} : readPack(process.argv[2])
+const pack = readPack(process.argv[2])
 load('./main.js')
 
 function readPack(command: string | undefined): Record<string, Chunk> {

@@ -19,7 +19,7 @@ export type ScratchHome = {
 export type ScratchHomeOptions = { bin: string; home: string; cwd: string; env: Environment }
 
 /** Nothing else is passed on, so that no real key, history or network can be reached. */
-const INHERITED = ['PATH', 'Path', 'SystemRoot', 'LANG', 'TMPDIR', 'NODE_V8_COVERAGE']
+const INHERITED = ['PATH', 'Path', 'SystemRoot', 'LANG', 'TMPDIR']
 
 /** Returns a new home in which to run the real `knos`. */
 export function scratchHome({ bin, home, cwd, env: outer }: ScratchHomeOptions): ScratchHome {

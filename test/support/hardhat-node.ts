@@ -25,7 +25,7 @@ export async function startHardhatNode() {
   ]
   const child = spawn(process.execPath, [require.resolve('hardhat/internal/cli/cli.js'), ...args], {
     cwd: join(__dirname, '../..'),
-    env: cleanEnv(scratchDir('hardhat'), { CI: 'true', NODE_V8_COVERAGE: '' }),
+    env: cleanEnv(scratchDir('hardhat'), { CI: 'true' }),
   })
   const url = await new Promise<string>((resolve, reject) => {
     let output = ''

@@ -13,7 +13,6 @@ export function scratchDir(name = 'dir') {
 
 /** An environment that shares nothing with the real user's, and cannot reach a public chain. */
 export function cleanEnv(home: string, extra: Record<string, string> = {}): Record<string, string> {
-  const { NODE_V8_COVERAGE } = process.env
   return {
     HOME: home,
     PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`,
@@ -21,7 +20,6 @@ export function cleanEnv(home: string, extra: Record<string, string> = {}): Reco
     GIT_CONFIG_NOSYSTEM: '1',
     KNOS_NETWORK: 'local',
     KNOS_KEYCHAIN: 'off',
-    ...(NODE_V8_COVERAGE && { NODE_V8_COVERAGE }),
     ...extra,
   }
 }
