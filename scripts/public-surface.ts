@@ -3,11 +3,14 @@ import { join } from 'node:path'
 import type { Command } from 'commander'
 import * as z from 'zod/mini'
 import { createProgram } from '../src/cli/program'
+import { PATHS as SELL_PATHS } from '../src/market/protocol'
 import { TOOLS } from '../src/mcp/tools'
+import { PATHS as SERVE_PATHS } from '../src/sharing/protocol'
+import { publicFields } from './public-fields'
 
 export const SURFACE_FILE = join(__dirname, '../test/compat/surface.json')
 
-/** Each command, each MCP tool and the library, with what it offers and whether a caller must use that. */
+/** Each command, MCP tool, server, library function and result, with what it offers and whether a caller must use that. */
 export type Surface = Record<string, Record<string, 'optional' | 'required'>>
 
 type Entry = [name: string, need: 'optional' | 'required']
@@ -16,7 +19,7 @@ const entry = (name: string, required: unknown = false): Entry => [name, require
 
 /** Returns the public names of the code as it is now. */
 export function currentSurface(): Surface {
-  const owners = [...commands(createProgram(), 'knos'), ...tools(), library()]
+  const owners = [...commands(createProgram(), 'knos'), ...tools(), ...routes(), library(), ...fields()]
   return Object.fromEntries(owners.map(([owner, entries]) => [owner, Object.fromEntries(entries)]))
 }
 
@@ -68,6 +71,17 @@ function valuesOf({ type = 'anything', enum: choices, items, anyOf }: Schema): s
   if (anyOf) return anyOf.flatMap(valuesOf)
   if (items) return valuesOf(items).map((item) => `a list of ${item}`)
   return choices?.map((choice) => `'${choice}'`) ?? [type]
+}
+
+function routes(): [string, Entry[]][] {
+  return Object.entries({ serve: SERVE_PATHS, sell: SELL_PATHS }).map(([server, paths]) => [
+    `routes of ${server}`,
+    Object.values(paths).map((path) => entry(path)),
+  ])
+}
+
+function fields(): [string, Entry[]][] {
+  return publicFields().map(([owner, all]) => [owner, all.map(([path, required]) => entry(path, required))])
 }
 
 /** Read from the source, because types do not exist at run time. */
