@@ -1,5 +1,6 @@
 import { describeHeld } from '../claims/standing'
 import type { Answer, Reply } from '../reply'
+import { citation } from '../text/citation'
 import { evidenceLine, factWarnings } from '../text/fact-notes'
 import type { ToolResult } from './tool'
 
@@ -32,7 +33,8 @@ export function renderAnswer(answer: Answer): string {
   ].join('\n')
 }
 
-function quote({ id, text, source, paths }: Answer): string {
+function quote(answer: Answer): string {
+  const { id, text, source, paths } = answer
   const named = source.kind === 'file' || source.kind === 'symbol' ? [] : paths.slice(0, 3)
-  return `[${[source.label, ...named, `id ${id}`].join(' | ')}]\n${text}`
+  return `[${[citation(answer), ...named, `id ${id}`].join(' | ')}]\n${text}`
 }

@@ -15,8 +15,8 @@ describe('the command line', () => {
     expect((await knos(elsewhere, 'point', repo.root)).stdout)
       .to.contain('2 commits, 2 files')
       .and.contain('1 lockfile')
-    expect((await knos(elsewhere, 'ask', 'why', 'drop', 'Redis?', '-C', repo.root)).stdout).to.contain(
-      `commit ${sha.slice(0, 8)}`,
+    expect((await knos(elsewhere, 'ask', 'why', 'drop', 'Redis?', '-C', repo.root)).stdout).to.match(
+      new RegExp(`^commit ${sha.slice(0, 8)} [\\d-]{10} by Test Author  src/queue.txt`),
     )
     expect((await knos(place, 'show', 'src/queue.txt')).stdout).to.contain('jobs')
     expect(repo.git('status', '--porcelain', '--ignored')).to.equal('')

@@ -43,6 +43,13 @@ describe('the MCP server on stdio', () => {
     expect((await first.call('search', { query: 'frozen deploys' })).data.status).to.equal('nothing')
   })
 
+  it('says who made a commit in the text too, since some hosts show the model nothing else', async () => {
+    const { place, repo } = scratchProject()
+    repo.commit('Drop the Redis queue', { 'src/queue.txt': 'jobs' })
+    const { text } = await (await start(place)).call('search', { query: 'who dropped Redis?' })
+    expect(text).to.match(/^\[commit \w{8} [\d-]{10} by Test Author \| src\/queue.txt \|/)
+  })
+
   it('explains a wrong or misspelt argument, and goes on', async () => {
     const agent = await start(scratchProject().place)
     const inputs = [

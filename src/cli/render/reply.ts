@@ -1,4 +1,5 @@
 import type { Answer, Reply } from '../../reply'
+import { citation } from '../../text/citation'
 import { evidenceLine, factWarnings } from '../../text/fact-notes'
 import { type Outcome, outcome, refusal } from '../command'
 import type { Style } from '../terminal'
@@ -32,15 +33,16 @@ export function renderAnswer(answer: Answer, style: Style): string {
   const quoted = ({ text }: Answer, depth: number = 1): string =>
     wrap(text.trimEnd(), style.columns - 2 * depth)
   const aside = (other: Answer): string =>
-    style.dim(`${other.source.label}  ${other.id}\n${indent(quoted(other))}`)
+    style.dim(`${citation(other)}  ${other.id}\n${indent(quoted(other))}`)
   const notes = [...evidenceLine(answer).map(style.dim), ...factWarnings(answer).map(style.yellow)]
   const own = `${heading(answer, style)}\n${indent([quoted(answer), ...notes].join('\n'))}`
   const link = linked ? `\n${indent(`↳ ${heading(linked, style)}\n${indent(quoted(linked, 2))}`)}` : ''
   return blocks(...before.map(aside), own + link, ...after.map(aside))
 }
 
-function heading({ id, source, paths }: Answer, { bold, cyan, dim }: Style): string {
+function heading(answer: Answer, { bold, cyan, dim }: Style): string {
+  const { id, source, paths } = answer
   const named = source.kind === 'file' || source.kind === 'symbol' ? [] : paths
   const where = named.slice(0, 2).join(', ') + (named.length > 2 ? ', …' : '')
-  return [bold(cyan(source.label)), where, dim(id)].filter(Boolean).join('  ')
+  return [bold(cyan(citation(answer))), where, dim(id)].filter(Boolean).join('  ')
 }

@@ -1,0 +1,9 @@
+import type { Answer } from '../reply'
+import { oneLine } from './phrases'
+
+const AUTHOR_LENGTH = 40
+
+/** Returns an answer's source in words. Of the kinds with an author, only a commit's label leaves them out. */
+export function citation({ source: { kind, label, author } }: Answer): string {
+  return kind === 'commit' && author ? `${label} by ${oneLine(author, AUTHOR_LENGTH)}` : label
+}
