@@ -7,7 +7,7 @@ import { TOOLS } from '../../src/mcp/tools'
 import { connectAgent } from '../support/mcp'
 import { seeded } from '../support/property'
 import { oracleFor } from './oracle'
-import { build, PATHS, type Plant, TEAMMATE, type World, worlds } from './world'
+import { build, PATHS, type Plant, rareWorlds, TEAMMATE, type World, worlds } from './world'
 
 const UNKNOWN_ID = '0123456789abcdef'
 const withTypo = (word: string) => `${word.slice(0, 5)}${word.slice(6)}`
@@ -137,6 +137,10 @@ describe('the gate, in random worlds', () => {
         )
       }
     })
-    await fc.assert(property, { ...seeded(5), endOnFailure: true })
+    await fc.assert(property, {
+      ...seeded(7),
+      examples: rareWorlds.map((world) => [world]),
+      endOnFailure: true,
+    })
   }).timeout(0)
 })

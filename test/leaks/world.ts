@@ -59,6 +59,24 @@ export const worlds = fc.record({
 
 export type World = typeof worlds extends fc.Arbitrary<infer Value> ? Value : never
 
+const resting = (...paths: string[]) => ({ paths, aside: '' })
+
+/** What a few random worlds may lack: an agent's unapproved fact, and a session that comes in from outside. */
+export const rareWorlds = [false, true].map(
+  (sessions): World => ({
+    salt: 1,
+    commits: [{ ...resting('src/app.ts'), fileAside: '', onSide: false }],
+    rename: { from: 'hr/pay.md', to: 'docs/moved.md' },
+    uncommitted: ['docs/guide.md'],
+    sessions: [[resting('src/app.ts'), resting('docs/guide.md'), resting('src/app.ts')]],
+    facts: [false, true].map((byOwner) => ({ ...resting('src/app.ts'), byOwner, personal: false })),
+    rules: [],
+    rulesFirst: false,
+    grant: { folders: ['src'], commits: 'related', sessions },
+    memoryDeleted: false,
+  }),
+)
+
 /** A word that is in one place only, and all that decides who may see it. */
 export type Plant = {
   word: string
