@@ -5,6 +5,7 @@ import type { Context } from '../actions/context'
 import { type OpenShopParameters, openShop, type Shop, type Sold } from '../actions/selling/open-shop'
 import { AgainRequest, HEADERS, PATHS, SearchRequest } from '../market/protocol'
 import { Refusal, type RefusalCode } from '../market/refusal'
+import { createDrain, type Drain } from './drain'
 import { checkOrigin, limitRate, limitSize, type NodeEnv, refuse } from './guards'
 import { jsonBody } from './json-body'
 import { type Listening, type ListenOptions, listen } from './listen'
@@ -32,17 +33,20 @@ const STATUSES: Partial<Record<RefusalCode, ContentfulStatusCode>> = {
 export async function sell(context: Context, options: SellOptions): Promise<Selling> {
   const rate = parseRate(options.rate)
   const shop = await openShop(context, options)
+  const drain = createDrain()
   const listening = await listen(
     { ...options, port: options.port ?? DEFAULT_PORT },
-    (origins) => routes(context, shop, origins, rate).fetch,
+    (origins) => routes(context, shop, drain, origins, rate).fetch,
   ).catch(async (error: unknown) => {
     await shop.close()
     throw error
   })
-  return { ...listening, ...shop.summary, close: () => listening.close().then(shop.close) }
+  // A payment that is settling cannot be called back, so its answer goes out before the connections close.
+  const close = (): Promise<void> => drain.finish().then(listening.close).then(shop.close)
+  return { ...listening, ...shop.summary, close }
 }
 
-function routes(context: Context, shop: Shop, origins: string[], rate: number): Hono<NodeEnv> {
+function routes(context: Context, shop: Shop, drain: Drain, origins: string[], rate: number): Hono<NodeEnv> {
   const resource = {
     url: origins[0] + PATHS.search,
     description: shop.description,
@@ -71,7 +75,7 @@ function routes(context: Context, shop: Shop, origins: string[], rate: number): 
     const request = SearchRequest.safeParse(await jsonBody(http)).data
     if (!request)
       return refuse(http, 400, 'bad_request', 'The body must be {"query": "…"}. Nothing was charged.')
-    return respond(http, await shop.sell(request.query, payment))
+    return respond(http, drain, () => shop.sell(request.query, payment))
   })
   app.post(PATHS.again, async (http) => {
     const request = AgainRequest.safeParse(await jsonBody(http)).data
@@ -82,12 +86,19 @@ function routes(context: Context, shop: Shop, origins: string[], rate: number): 
         'bad_request',
         'The body must have query, payer, nonce, issuedAt and signature.',
       )
-    return respond(http, await shop.sellAgain(request))
+    return respond(http, drain, () => shop.sellAgain(request))
   })
   return app
 }
 
-function respond(http: HttpContext, { reply, receipt }: Sold): Response {
+async function respond(
+  http: HttpContext<NodeEnv>,
+  drain: Drain,
+  sale: () => Promise<Sold>,
+): Promise<Response> {
+  if (!drain.admit(http.env.outgoing))
+    return refuse(http, 503, 'closing', 'The seller is stopping. This request charged nothing.')
+  const { reply, receipt } = await sale()
   return http.json(reply, 200, {
     [HEADERS.receipt]: encodePaymentResponseHeader(receipt),
     'cache-control': 'no-store',

@@ -178,6 +178,7 @@ export async function openTill(options: TillOptions): Promise<Till> {
   async function trace(sale: Sale): Promise<Hex | undefined> {
     const found = await tracePayment(chain, token.address, sale.transfer.authorization, sale.unusedAt)
     if (found.state === 'void') throw new Refusal('payment_void')
+    if (found.state === 'unknown') throw new Refusal('payment_unsettled')
     if (found.state === 'settled') return found.transaction
     recordUnused(market, sale, found.block)
     return undefined

@@ -211,6 +211,24 @@ describe('selling over x402', () => {
       expect(await spentBy(buyer)).to.equal(PRICE)
     })
 
+    it('reaches a buyer whose payment is settling when the seller stops, and no new one is taken', async () => {
+      const closing = await sell(project.owner, { folders: ['docs'], port: 0 })
+      const [buyer, latecomer] = [stockBuyer(closing.url), stockBuyer(closing.url)]
+      const [payment, latePayment] = [await buyer.sign(), await latecomer.sign()]
+      let closed: Promise<void>
+      let late: Awaited<ReturnType<typeof post>>
+      const stopMidway = async (call, forward) => {
+        closed = closing.close()
+        late = await latecomer.send(latePayment).catch(() => undefined)
+        return forward(call)
+      }
+      proxy.fault = on('eth_sendRawTransaction', stopMidway, 1)
+      expect((await buyer.send(payment)).json.status).to.equal('answered')
+      await closed
+      expect([late.status, late.code]).to.deep.equal([503, 'closing'])
+      expect([await spentBy(buyer), await spentBy(latecomer)]).to.deep.equal([PRICE, 0n])
+    })
+
     it('is never given for a payment that its payer cancelled, though its nonce is spent', async () => {
       const { account } = await node.fundedWallet()
       const buyer = stockBuyer(shop.url, account)
@@ -361,6 +379,21 @@ describe('selling over x402', () => {
         expect(await usdc.balanceOf(elsewhere.payTo)).to.equal(before + PRICE)
         expect(elsewhere.settler).to.equal(null)
       })
+
+    it("does not call a payment void because the node's logs are behind", async () => {
+      settled = () => 'hang up'
+      proxy.fault = on('eth_getLogs', () => result([]))
+      const buyer = stockBuyer(elsewhere.url)
+      const payment = await buyer.sign()
+      const refused = await buyer.send(payment)
+      expect(await spentBy(buyer)).to.equal(PRICE)
+      expect([refused.status, refused.code]).to.deep.equal([503, 'payment_unsettled'])
+      expect((await buyer.again(payment)).code).to.equal('payment_unsettled')
+
+      proxy.fault = undefined
+      expect((await buyer.again(payment)).json.status).to.equal('answered')
+      expect(await spentBy(buyer)).to.equal(PRICE)
+    })
 
     it('passes on its refusal', async () => {
       const buyer = stockBuyer(elsewhere.url)
