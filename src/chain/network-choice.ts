@@ -68,20 +68,24 @@ export type ChooseNetworkOptions = NetworkFlags & {
   fallback?: NetworkChoice
 }
 
-/** Returns the network that flags, the kept choice and the environment name, in that order. */
-export function chooseNetwork({ network, rpcUrl, env, kept, fallback }: ChooseNetworkOptions): NetworkChoice {
-  const fromEnv = env.KNOS_NETWORK ? parseName(env.KNOS_NETWORK) : undefined
+/** Returns the name of the network that flags, the kept choice and the environment give, in that order. */
+export function chooseNetworkName({ network, rpcUrl, env, kept, fallback }: ChooseNetworkOptions): string {
   // An RPC URL never means the embedded chain, so a default of `local` yields to one.
-  const byDefault = [fromEnv, fallback?.name].find((each) => each && !(each === LOCAL && rpcUrl))
-  const name = network === undefined ? (kept?.name ?? byDefault ?? DEFAULT) : parseName(network)
+  const byDefault = [nameIn(env), fallback?.name].find((each) => each && !(each === LOCAL && rpcUrl))
+  return network === undefined ? (kept?.name ?? byDefault ?? DEFAULT) : parseName(network)
+}
 
+/** Returns that network with the URLs that reach it. Throws if there are none. */
+export function chooseNetwork(options: ChooseNetworkOptions): NetworkChoice {
+  const { rpcUrl, env, kept, fallback } = options
+  const name = chooseNetworkName(options)
   if (name === LOCAL) {
     if (rpcUrl === undefined) return { name, rpcUrls: [] }
     throw new KnosError('bad_network', 'The local network is built in, and has no RPC URL.', {
       hint: 'Leave out --rpc-url, or name the chain it serves with --network.',
     })
   }
-  const envUrl = [undefined, LOCAL, name].includes(fromEnv) ? env.KNOS_RPC_URL || undefined : undefined
+  const envUrl = [undefined, LOCAL, name].includes(nameIn(env)) ? env.KNOS_RPC_URL || undefined : undefined
   const typed = rpcUrl ?? envUrl
   const remembered = [kept, fallback].find((choice) => choice?.name === name)?.rpcUrls ?? []
   const rpcUrls = typed === undefined ? remembered : parseRpcUrls(typed)
@@ -99,6 +103,10 @@ export function parseRpcUrls(list: string): string[] {
   throw new KnosError('bad_rpc_url', 'That is not an RPC URL.', {
     hint: `Give up to ${MAX_RPC_URLS} http:// or https:// URLs, separated by commas.`,
   })
+}
+
+function nameIn({ KNOS_NETWORK }: Environment): string | undefined {
+  return KNOS_NETWORK ? parseName(KNOS_NETWORK) : undefined
 }
 
 function parseName(typed: string): string {

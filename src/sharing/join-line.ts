@@ -1,6 +1,6 @@
 import type { Machine } from '../machine'
 import { readHomeSetting, writeHomeSetting } from '../store/sharing-home'
-import { isLoopback } from '../text/loopback'
+import { insecureFlag } from './insecure-flag'
 
 /** KNOS on a telephone keypad. */
 export const DEFAULT_PORT = 5667
@@ -15,6 +15,5 @@ export function keepServedUrl(machine: Machine, url: string): void {
 /** Returns the command that a teammate runs, with the URL of the last `serve`. */
 export function joinLine(machine: Machine, owner: string): string {
   const url = readHomeSetting<string>(machine, SERVED_AT) ?? `http://127.0.0.1:${DEFAULT_PORT}`
-  const { protocol, hostname } = new URL(url)
-  return `knos join ${url} --owner ${owner}${protocol === 'http:' && !isLoopback(hostname) ? ' --insecure-http' : ''}`
+  return `knos join ${url} --owner ${owner}${insecureFlag(url)}`
 }

@@ -1,5 +1,10 @@
 import { basename } from 'node:path'
-import { chooseNetwork, type NetworkChoice, type NetworkFlags } from '../chain/network-choice'
+import {
+  chooseNetwork,
+  chooseNetworkName,
+  type NetworkChoice,
+  type NetworkFlags,
+} from '../chain/network-choice'
 import type { Machine } from '../machine'
 import { settings } from '../store/settings'
 import { readHomeSetting, writeHomeSetting } from '../store/sharing-home'
@@ -25,6 +30,12 @@ export function keepNetwork({ machine, folder, access }: RepoAccess, choice: Net
 /** Makes this the network of repos that have none yet. */
 export function keepDefaultNetwork(machine: Machine, choice: NetworkChoice): void {
   writeHomeSetting(machine, NETWORK, choice)
+}
+
+/** Returns the name of the machine's network, for a command that asks no node and so needs no RPC. */
+export function defaultNetworkName(machine: Machine, { network, rpcUrl }: NetworkFlags): string {
+  const fallback = readHomeSetting<NetworkChoice>(machine, NETWORK)
+  return chooseNetworkName({ network, rpcUrl, env: machine.env, fallback })
 }
 
 /** Returns the network for a command, in a repo or outside any. */

@@ -92,6 +92,20 @@ describe('knos sell and knos buy', () => {
     expect((await seller.stop()).code).to.equal(0)
   })
 
+  it('prints a buy line that has every flag a buyer needs', async () => {
+    const publicUrl = ['--public-url', 'http://shop.example', '--insecure-http']
+    const { stdout } = await startSelling(scratchProject(SHOP_FILES).place, /knos buy/, 'docs', ...publicUrl)
+    expect(stdout).to.match(/knos buy http:\/\/shop.example .* --network local --insecure-http\n/)
+  })
+
+  it('buys on a chain that is named by its id, with no RPC for it', async () => {
+    const { stdout } = await startSelling(scratchProject(SHOP_FILES).place, /knos buy/, 'docs')
+    const [url] = /http:\S+/.exec(stdout)
+    const { home, env } = scratchMachine()
+    const { payment } = await knosJson({ cwd: home, env }, 'buy', url, QUESTION, '--network', '31337')
+    expect(payment).to.include({ network: '31337', amount: '0.01' })
+  })
+
   it('lists what a buyer could see with --dry-run, and makes no wallet', async () => {
     const { place, machine } = scratchProject({ ...SHOP_FILES, 'docs/.env': 'A=1\n' })
     const { stdout } = await knos(place, 'sell', 'docs', '--dry-run')

@@ -3,7 +3,7 @@ import { LIMITS } from '../../limits'
 import { DEFAULT_PRICE, formatPrice, parsePrice } from '../../market/price'
 import { purchase } from '../../market/purchase'
 import type { Reply } from '../../reply'
-import { networkFor } from '../../sharing/kept-network'
+import { defaultNetworkName } from '../../sharing/kept-network'
 import { openMarket } from '../../store/market'
 import { parseOrigin } from '../../text/origin'
 import { oneLine } from '../../text/phrases'
@@ -46,7 +46,7 @@ export async function buy(context: Context, parameters: BuyParameters): Promise<
   const question = toQuestion(parameters.question)
   const max = parsePrice(parameters.max ?? DEFAULT_PRICE)
   // Not the network of the repo that the buyer happens to stand in: that one could mean real money.
-  const network = networkFor(machine, undefined, parameters).name
+  const network = defaultNetworkName(machine, parameters)
   const account = signerOf(context)
   const market = openMarket(machine)
   const { reply, quote, transaction, paidEarlier } = await purchase({

@@ -1,6 +1,7 @@
 import { type Context, SERVER_LOOK_EVERY_MS } from '../../actions/context'
 import { type OfferPreview, previewOffer } from '../../actions/selling/preview-offer'
 import type { SellOptions } from '../../http/sell'
+import { insecureFlag } from '../../sharing/insecure-flag'
 import { type Body, type Outcome, outcome } from '../command'
 import { blocks, indent, lines, section } from '../render/layout'
 import { exposureRows, facts } from '../render/sharing'
@@ -47,7 +48,7 @@ async function startOnHttp(context: Context, options: SellOptions): Promise<Star
     ] as const
     return blocks(
       lines(`Selling at ${url} until you press Ctrl-C.`, indent(facts(rows, style))),
-      `Buyers run:\n${indent(style.cyan(`knos buy ${publicUrl} "<question>" --max ${price} --network ${network}`))}`,
+      `Buyers run:\n${indent(style.cyan(`knos buy ${publicUrl} "<question>" --max ${price} --network ${network}${insecureFlag(publicUrl)}`))}`,
     )
   })
   return { started, close }
