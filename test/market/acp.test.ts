@@ -161,6 +161,13 @@ describe('selling on ACP, against a double of the SDK', () => {
     expect(notices.at(-1)).to.include('Restart to try it again')
   })
 
+  it("keeps the signer's key out of the notice of a failed job", async () => {
+    await start()
+    const job = Object.assign(await pricedJob(), { failures: 1, failure: 'Refused the-signer-key' })
+    await job.fund()
+    expect(notices.at(-1)).to.include('Refused').and.not.include('the-signer-key')
+  })
+
   it('refuses a second provider for the wallet, and a network without the marketplace', async () => {
     await start()
     await failsWith('acp_busy', start())

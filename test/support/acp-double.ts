@@ -43,6 +43,7 @@ export function acpDouble(wallet: string) {
       messages: [] as string[],
       /** How many of the next submissions fail. */
       failures: 0,
+      failure: 'The upload failed.',
       /** Whether the marketplace has yet to notice the provider's transactions. */
       lagging: false,
       require: (content: string, from: string = client) =>
@@ -76,7 +77,7 @@ export function acpDouble(wallet: string) {
         if (!job.lagging) await event('budget.set')
       },
       async submit(deliverable: string) {
-        if (job.failures-- > 0) throw new Error('The upload failed.')
+        if (job.failures-- > 0) throw new Error(job.failure)
         job.deliverables.push(deliverable)
         if (job.lagging) return
         state.status = 'SUBMITTED'

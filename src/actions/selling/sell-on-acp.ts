@@ -46,13 +46,15 @@ export async function sellOnAcp(context: Context, parameters: SellOnAcpParameter
   }
   const answer = ({ id, price, ...job }: FundedJob): Promise<Reply> =>
     deliver(context, { ...job, offer, payment: `${formatPrice(price)} USDC in escrow for ACP job ${id}` })
+  const describe = (error: unknown): string =>
+    oneLine(String(error).replaceAll(credentials.signerPrivateKey, '…'), 200)
   try {
     if (!unlock)
       throw new KnosError('acp_busy', `Another knos process is already selling as ${wallet}.`, {
         hint: 'Stop it first: two would answer each job twice.',
       })
     const agent = await createAgent(sdk, credentials, chain)
-    const seller = { sdk, agent, market, wallet, offer, repo, answer, onNotice }
+    const seller = { sdk, agent, market, wallet, offer, repo, answer, onNotice, describe }
     const { sweep, stop } = await startProvider({ ...seller, chainId: chain.id, now: machine.now })
     return {
       ...preview,
@@ -65,8 +67,7 @@ export async function sellOnAcp(context: Context, parameters: SellOnAcpParameter
   } catch (error) {
     release()
     if (error instanceof KnosError) throw error
-    const detail = oneLine(String(error).replaceAll(credentials.signerPrivateKey, '…'), 200)
-    throw new KnosError('acp_failed', `The marketplace could not be joined (${detail}).`, {
+    throw new KnosError('acp_failed', `The marketplace could not be joined (${describe(error)}).`, {
       hint: `Check the connection, and that acp.json holds an agent registered for ${network.name}.`,
     })
   }

@@ -3,7 +3,6 @@ import { LIMITS } from '../../limits'
 import type { Reply } from '../../reply'
 import type { Database } from '../../store/database'
 import { findJob, type Job, saveJob } from '../../store/market'
-import { oneLine } from '../../text/phrases'
 import { SECOND } from '../../text/time'
 import type { Offer } from '../offer'
 import { formatPrice } from '../price'
@@ -25,6 +24,8 @@ export type ProviderOptions = {
   now: () => number
   answer: (job: FundedJob) => Promise<Reply>
   onNotice: (notice: string) => void
+  /** Returns a failure in words that are safe to log. */
+  describe: (error: unknown) => string
 }
 
 export type Provider = {
@@ -38,7 +39,7 @@ const MAX_FAILURES = 5
 
 /** Starts answering jobs. Each step follows from a job's state, not from an event, so a restart loses none. */
 export async function startProvider(options: ProviderOptions): Promise<Provider> {
-  const { sdk, agent, market, wallet, chainId, offer, repo, now, answer, onNotice } = options
+  const { sdk, agent, market, wallet, chainId, offer, repo, now, answer, onNotice, describe } = options
   const turns = new Map<string, Promise<void>>()
   const failures = new Map<string, number>()
   /** Jobs that are priced, which stay `open` until the marketplace has seen the transaction. */
@@ -99,7 +100,7 @@ export async function startProvider(options: ProviderOptions): Promise<Provider>
         const count = (failures.get(key) ?? 0) + 1
         failures.set(key, count)
         const next = count < MAX_FAILURES ? 'It will be tried again.' : 'Restart to try it again.'
-        onNotice(`ACP job ${session.jobId} failed (${oneLine(String(error), 200)}). ${next}`)
+        onNotice(`ACP job ${session.jobId} failed (${describe(error)}). ${next}`)
       })
       .finally(() => turns.get(key) === turn && turns.delete(key))
     turns.set(key, turn)
