@@ -1,8 +1,6 @@
 import type { Context } from '../actions/context'
 import { KnosError, toKnosError } from '../errors'
-
-/** These quote only the caller's own request. */
-const THE_CALLERS_OWN = /^(bad_(arguments|date|limit|option)|empty|too_large|wrong_caller|sign_in_refused)$/
+import { BAD_REQUEST } from '../sharing/owner-refused'
 
 const CHAIN_TROUBLE: Readonly<Record<string, string>> = {
   rpc_unreachable: 'its RPC cannot be reached',
@@ -15,7 +13,7 @@ const CHAIN_TROUBLE: Readonly<Record<string, string>> = {
 /** Returns an error that is safe to send off this machine. The owner is told the rest, which may name paths. */
 export function outwardError({ onNotice }: Context, thrown: unknown): KnosError {
   const error = toKnosError(thrown)
-  if (THE_CALLERS_OWN.test(error.code)) return error
+  if (BAD_REQUEST.test(error.code) || error.code === 'sign_in_refused') return error
   onNotice(`A request failed. ${error.message} ${error.hint}`)
   const hint = 'Try again later, or tell the owner.'
   const trouble = CHAIN_TROUBLE[error.code]

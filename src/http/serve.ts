@@ -44,12 +44,13 @@ export async function serve(context: Context, options: ServeOptions = {}): Promi
     { ...options, port: options.port ?? DEFAULT_PORT },
     (origins) => routes(context, door, origins, rate).fetch,
   )
-  keepServedUrl(context.machine, listening.publicUrl)
-  return {
-    ...listening,
-    owner: door.owner,
-    repos: await door.countRepos(),
-    join: joinLine(context.machine, door.owner),
+  try {
+    const repos = await door.countRepos()
+    keepServedUrl(context.machine, listening.publicUrl)
+    return { ...listening, owner: door.owner, repos, join: joinLine(context.machine, door.owner) }
+  } catch (error) {
+    await listening.close()
+    throw error
   }
 }
 

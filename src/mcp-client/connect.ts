@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import { messageOf } from '../errors'
 import { VERSION } from '../version'
 import { boundedFetch } from './bounded-fetch'
 
@@ -28,6 +29,15 @@ export function connectHttp(url: string, token: string): Promise<McpConnection> 
     new StreamableHTTPClientTransport(new URL(url), { requestInit, fetch: boundedFetch }),
     'knos',
   )
+}
+
+/** Returns the JSON that an HTTP refusal came with, if any. The SDK keeps it only inside its error's message. */
+export function refusalBody(error: unknown): unknown {
+  try {
+    return JSON.parse(messageOf(error).replace(/^[^{]*/, ''))
+  } catch {
+    return undefined
+  }
 }
 
 async function connect(transport: Transport, name: string): Promise<McpConnection> {

@@ -2,14 +2,15 @@ import type { LocalAccount } from 'viem'
 import { unlockWallet } from '../chain/wallet/wallet'
 import { errorCode, KnosError, messageOf } from '../errors'
 import type { Machine } from '../machine'
-import { connectHttp, type McpConnection, type ToolResult } from '../mcp-client/connect'
+import { connectHttp, type McpConnection, refusalBody, type ToolResult } from '../mcp-client/connect'
 import type { Reply } from '../reply'
 import type { Peer } from '../store/sharing-home'
 import { printableData } from '../text/printable'
+import { ownerRefused } from './owner-refused'
 import { OwnerReply } from './owner-reply'
 import { PATHS } from './protocol'
 import { digestOf, isSignedBy, Receipt } from './receipt'
-import { ownerRefused, signIn } from './sign-in'
+import { signIn } from './sign-in'
 
 export type OwnerCall = { tool: string; input: Record<string, unknown>; repo?: string | undefined }
 
@@ -25,7 +26,7 @@ export async function askOwner(
   call: OwnerCall,
 ): Promise<{ reply: Reply; receipt: Receipt }> {
   const { result, account } = await callSignedIn(machine, peer, call)
-  if (result.isError) throw ownerRefused(peer.url, result.text)
+  if (result.isError) throw ownerRefused(peer.url, result.structured, result.text)
 
   const { receipt: unchecked, ...said } = result.structured ?? {}
   const receipt = Receipt.safeParse(unchecked).data
@@ -74,5 +75,5 @@ async function callSignedIn(
 }
 
 function explain(url: string, error: unknown): KnosError {
-  return error instanceof KnosError ? error : ownerRefused(url, messageOf(error))
+  return error instanceof KnosError ? error : ownerRefused(url, refusalBody(error), messageOf(error))
 }

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto'
 import { type Address, type LocalAccount, verifyTypedData } from 'viem'
 import { createSiweMessage } from 'viem/siwe'
-import { z } from 'zod'
+import type { z } from 'zod'
 import { KnosError } from '../errors'
 import { boundedFetch } from '../mcp-client/bounded-fetch'
-import { printableLine } from '../text/printable'
 import { MINUTE } from '../text/time'
+import { ownerRefused } from './owner-refused'
 import { Challenge, ownerProof, ownerResource, PATHS, SignedIn } from './protocol'
 
 export type SignInOptions = {
@@ -18,8 +18,6 @@ export type SignInOptions = {
 
 /** Long enough for two clocks to disagree a little. The server's nonce lapses sooner. */
 const MESSAGE_LIFE_MS = 10 * MINUTE
-
-const Refusal = z.object({ error: z.object({ message: z.string() }) })
 
 /** Returns the message that a teammate signs. It names the origin and owner, so no server can relay it. */
 export function signInMessage(
@@ -77,15 +75,5 @@ export async function fetchFromOwner<Shape>(
   const body: unknown = await response.json().catch(() => undefined)
   const { data } = shape.safeParse(body)
   if (response.ok && data) return data
-  throw ownerRefused(
-    url,
-    Refusal.safeParse(body).data?.error.message ?? `HTTP ${response.status}, and no knos reply`,
-  )
-}
-
-/** Returns the error for a refusal. The server's words are quoted, and the advice is this machine's own. */
-export function ownerRefused(url: string, said: string): KnosError {
-  return new KnosError('owner_refused', `${new URL(url).origin} said: "${printableLine(said, 300)}"`, {
-    hint: "Check the URL and the owner's address. Behind a tunnel or proxy, their `knos serve` needs --public-url.",
-  })
+  throw ownerRefused(url, body, `HTTP ${response.status}, and no knos reply`)
 }

@@ -13,9 +13,11 @@ import { leave } from '../../src/actions/sharing/leave'
 import { share } from '../../src/actions/sharing/share'
 import { verify } from '../../src/actions/sharing/verify'
 import { verifyAudit } from '../../src/actions/sharing/verify-audit'
+import { show } from '../../src/actions/show'
 import { unlockWallet } from '../../src/chain/wallet/wallet'
 import { type Serving, serve } from '../../src/http/serve'
 import { TOKEN_LIFE_MS } from '../../src/sharing/doorkeeper'
+import { keepNetwork } from '../../src/sharing/kept-network'
 import { signIn } from '../../src/sharing/sign-in'
 import { MINUTE } from '../../src/text/time'
 import { randomAddress } from '../support/chain'
@@ -161,6 +163,15 @@ describe('serve', () => {
     await failsWith('cannot_listen', start({ port: Number(new URL(serving.url).port) }))
   })
 
+  it('leaves nothing listening when it fails to start', async () => {
+    await serving.close()
+    const port = Number(new URL(serving.url).port)
+    keepNetwork(workspaceOf(project.owner), { name: 'base-sepolia', rpcUrls: ['http://127.0.0.1:9'] })
+    project.machine.env.KNOS_RPC_URL = 'nonsense'
+    await failsWith('bad_rpc_url', start({ port }))
+    expect((await start({ port }, ledgerProject())).url).to.equal(serving.url)
+  })
+
   it('serves HTTPS with a certificate', async () => {
     const [tlsCert, tlsKey] = ['cert.pem', 'key.pem'].map((name) => joinPath(scratchDir(), name))
     const subject = ['-subj', '/CN=knos', '-addext', 'subjectAltName=IP:127.0.0.1']
@@ -244,6 +255,21 @@ describe('serve', () => {
       const reply = await ask(bob.context, { question: 'ledger', onBehalfOf: bob.address, limit: 2 })
       expect(reply.answers).to.have.length(2)
       expect(reply.message).to.match(/carol: .* cannot be reached/)
+    })
+
+    it('gives advice that fits a refusal, and quotes only its message', async () => {
+      const stranger = join(bob.context, { url: serving.url, owner: randomAddress() })
+      expect((await failsWith('owner_refused', stranger)).hint).to.include('--public-url')
+
+      await joinAs('alice', await start({ rate: 6 }))
+      const outside = await failsWith('owner_refused', show(bob.context, { ref: '../x', from: 'alice' }))
+      expect(outside.hint).to.include('Change the request')
+      const askOften = async () => {
+        for (let asked = 0; asked < 6; asked++) await ledgerFiles(bob.context, { from: 'alice' })
+      }
+      const { message, hint } = await failsWith('owner_refused', askOften)
+      expect(message).to.match(/said: "Too many requests\. Try again in \d+ seconds\."$/)
+      expect(hint).to.equal('Try again later, or tell the owner.')
     })
 
     it('signs in again by itself when its token lapses', async () => {
