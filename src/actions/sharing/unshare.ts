@@ -86,6 +86,9 @@ async function unshareFrom(
   if (unknown !== undefined && !stillCovered().some(({ path }) => path === unknown))
     throw neverShared(unknown, [], true)
 
+  for (const folder of repos.flatMap((repo) => keptInside(repo, target)))
+    context.onNotice(`They can still read ${folder}, which has a grant of its own.`)
+
   const { owner } = revoked
   // Named folders are reported though the chain had already let them go, so that a second run reads the same.
   const reported = ended.filter(
@@ -135,10 +138,20 @@ async function send(
   }
 }
 
-function coveredIn(repo: RepoAccess, { readers, folders = [] }: Target): UnshareResult['stillCovered'] {
-  const standing = listShares(repo.access, { network: keptNetwork(repo)?.name }).filter(
+function standingIn(repo: RepoAccess, readers: Target['readers']): Share[] {
+  return listShares(repo.access, { network: keptNetwork(repo)?.name }).filter(
     (share) => readers?.includes(share.reader) && isInForce(share, repo.machine.now()),
   )
+}
+
+function keptInside(repo: RepoAccess, { readers, folders = [] }: Target): string[] {
+  return standingIn(repo, readers)
+    .map(({ folder }) => folder)
+    .filter((folder) => folders.some((path) => isWithin(folder, path)))
+}
+
+function coveredIn(repo: RepoAccess, { readers, folders = [] }: Target): UnshareResult['stillCovered'] {
+  const standing = standingIn(repo, readers)
   return folders.flatMap((path) =>
     standing.filter(({ folder }) => isWithin(path, folder)).map(({ folder }) => ({ path, by: folder })),
   )

@@ -228,6 +228,13 @@ describe('sharing on one machine', () => {
       expect(await verify(owner, { folder: 'src/api', reader })).to.include({ live: true, path: 'src' })
     })
 
+    it('says when a folder inside keeps a grant of its own', async () => {
+      await shareSrc({ folders: ['src', 'src/api', 'src-old'] })
+      const notices: string[] = []
+      await unshare({ ...owner, onNotice: (notice) => notices.push(notice) }, { folders: ['src'], reader })
+      expect(notices).to.deep.equal(['They can still read src/api, which has a grant of its own.'])
+    })
+
     it('does not pass over a misspelt folder', async () => {
       await shareSrc()
       await failsWith('not_shared', unshare(owner, { folders: ['scr'], reader }))
