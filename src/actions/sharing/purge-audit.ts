@@ -22,5 +22,5 @@ export async function purgeAudit(
         })
   })
   scrub(access)
-  return { purged: [...entries] }
+  return { purged: [...new Set(entries)] }
 }
