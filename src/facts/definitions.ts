@@ -12,3 +12,8 @@ export function findDefinitions(scope: Scope, typed: string): Passage[] {
     .filter(isHeld)
     .sort((a, b) => Number(isTest(a.ref)) - Number(isTest(b.ref)))
 }
+
+/** Returns the name that tells a definition from every other, as `path#Class.name`. */
+export function symbolRef({ ref, container, name }: Pick<Passage, 'ref' | 'container' | 'name'>): string {
+  return `${ref}#${container ? `${container}.` : ''}${name}`
+}

@@ -7,7 +7,7 @@ import { pathsUnder } from '../store/read-facts'
 import { commitBySha, passageById } from '../store/read-passages'
 import type { Scope } from '../store/scope'
 import { splitLines } from '../text/line-range'
-import { findDefinitions } from './definitions'
+import { findDefinitions, symbolRef } from './definitions'
 import { fingerprintFile, fingerprintSymbol, type Range } from './fingerprint'
 
 /** Evidence, with the paths that a fact comes to rest on by citing it. */
@@ -58,19 +58,34 @@ function citeCode(typed: string, { scopes: [scope], toPath }: CiteOptions): Cite
   if (file || lines) return file || undefined
 
   const [, holder, member] = /^(.+\.\w+)[#:]([^:].*)$/.exec(typed) ?? []
-  const definitions = findDefinitions(scope, holder ? `${toPath(holder)}#${member}` : typed)
+  const definitions = outermost(findDefinitions(scope, holder ? `${toPath(holder)}#${member}` : typed))
   const [first] = definitions
-  if (first && definitions.every(({ ref }) => ref === first.ref)) return citeSymbol(scope, first)
+  if (first && definitions.every((each) => symbolRef(each) === symbolRef(first)))
+    return citeSymbol(scope, first)
   if (first)
     throw new KnosError(
       'ambiguous_evidence',
-      `"${typed}" is defined in several files, so nothing was written.`,
+      `"${typed}" is defined in several places, so nothing was written.`,
       {
         hint: `Name one, such as ${[...new Set(definitions.map(symbolRef))].slice(0, 3).join(' or ')}.`,
       },
     )
   const isFolder = path !== undefined && seesPath(scope, path)
   return isFolder ? { evidence: { kind: 'file', ref: path }, paths: [path] } : undefined
+}
+
+/** A bare name means a class before its constructor, and a function before a method in the same file. */
+function outermost(definitions: readonly Passage[]): Passage[] {
+  return definitions.filter(
+    ({ ref, container }) =>
+      !container ||
+      !definitions.some(
+        (other) =>
+          other.ref === ref &&
+          other.container !== container &&
+          (!other.container || other.name === container),
+      ),
+  )
 }
 
 function citeFile(scope: Scope, path: string, range?: Range): Cited | undefined {
@@ -82,10 +97,6 @@ function citeFile(scope: Scope, path: string, range?: Range): Cited | undefined 
 function citeSymbol(scope: Scope, symbol: Passage): Cited {
   const fingerprint = fingerprintSymbol(scope, symbol)
   return { evidence: { kind: 'symbol', ref: symbolRef(symbol), fingerprint }, paths: [symbol.ref] }
-}
-
-function symbolRef({ ref, container, name }: Passage): string {
-  return `${ref}#${container ? `${container}.` : ''}${name}`
 }
 
 /** Returns the evidence that a reader may be told of. Code is on the fact's own paths; the rest may be hidden. */

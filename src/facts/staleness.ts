@@ -1,3 +1,4 @@
+import { blobOf } from '../store/code-map'
 import type { StoredEvidence } from '../store/facts'
 import type { Passage } from '../store/passage'
 import { archiveEntriesOf, detailsOf } from '../store/read-facts'
@@ -19,7 +20,7 @@ export function doubtsAbout(
   seen.add(fact.seq)
   return evidence.flatMap(({ kind, ref, fingerprint }): Doubt[] => {
     if (kind === 'fact') return doubtsAboutBasis(scope, ref, seen)
-    const fate = fingerprint ? fateOf(scope, fingerprint) : 'same'
+    const fate = fateOf(scope, { kind, ref, fingerprint })
     if (!fingerprint || fate === 'same') return []
     return [{ reason: `${ref} ${fate === 'gone' ? 'is gone' : 'has changed'}`, path: fingerprint.path }]
   })
@@ -41,6 +42,15 @@ function doubtsAboutBasis(scope: Scope, id: string, seen: Set<number>): Doubt[] 
   const [heir] = successor === null ? [] : passagesBySeq(scope, [successor], { archived: true })
   if (heir && gistOf(heir.text) === gistOf(basis.text)) return doubtsAboutBasis(scope, heir.id, seen)
   return [{ reason: `fact ${id}, which it rests on, was ${successor === null ? 'retracted' : 'superseded'}` }]
+}
+
+/** Returns a fact's evidence that cannot be cited again as it is: code that has gone or moved, and retired facts. */
+export function lapsedEvidence(scope: Scope, fact: Passage): StoredEvidence[] {
+  return detailsOf(scope, fact).evidence.filter((each) => {
+    const { kind, ref, fingerprint } = each
+    if (fingerprint) return blobOf(scope, fingerprint.path) === undefined || fateOf(scope, each) === 'gone'
+    return kind === 'fact' && !passageById(scope, ref) && doubtsAbout(scope, fact, [each]).length > 0
+  })
 }
 
 /** Returns the fields that say a fact is stale, or none. */

@@ -2,6 +2,7 @@ import { archivePassage, restorePassage } from '../store/archive'
 import {
   addFact,
   addLookAlike,
+  dropEvidence,
   dropRanges,
   pairWithKeyHolders,
   putEvidence,
@@ -16,6 +17,7 @@ import type { Scope } from '../store/scope'
 import { appendToJournal, type Writer } from '../store/write-passages'
 import type { FactDraft } from './draft-fact'
 import { findRivals } from './rivals'
+import { lapsedEvidence } from './staleness'
 
 export type FactWrite = {
   draft: FactDraft
@@ -69,6 +71,48 @@ export function sameFact(scope: Scope, twins: readonly Passage[], draft: FactDra
   )
 }
 
+/** New evidence takes the place of what has lapsed, or a fact whose code was rewritten could never be confirmed. */
+function replacedEvidence(
+  scope: Scope,
+  twin: Passage,
+  evidence: readonly StoredEvidence[],
+): StoredEvidence[] {
+  const isCheckable = evidence.some(({ kind, fingerprint }) => fingerprint || kind === 'fact')
+  return isCheckable ? lapsedEvidence(scope, twin) : []
+}
+
+/** Returns the current twins whose next version the draft is: the same words with a path, subject or key added. */
+export function barerTwins(
+  scope: Scope,
+  twins: readonly Passage[],
+  draft: FactDraft,
+  evidence: readonly StoredEvidence[],
+): Passage[] {
+  return twins.filter((twin) => {
+    if (!passageById(scope, twin.id)) return false
+    const { about, key, paths } = particularsOf(scope, twin)
+    const left = replacedEvidence(scope, twin, evidence).map(({ fingerprint }) => fingerprint?.path)
+    // A file that the fact still cites is carried into the next version, which must then rest on it.
+    const cited = keptEvidence(scope, twin, evidence).map(({ fingerprint }) => fingerprint?.path)
+    const stays = (path: string): boolean => !left.includes(path) || cited.includes(path)
+    return covers(draft, {
+      about: about && stays(about) ? about : undefined,
+      key,
+      paths: paths.filter(stays),
+    })
+  })
+}
+
+/** Returns the evidence of a twin that its next version takes over. */
+export function keptEvidence(
+  scope: Scope,
+  twin: Passage,
+  evidence: readonly StoredEvidence[],
+): StoredEvidence[] {
+  const replaced = replacedEvidence(scope, twin, evidence)
+  return detailsOf(scope, twin).evidence.filter(({ ref }) => !replaced.some((each) => each.ref === ref))
+}
+
 /** Writes a fact, or affirms it if it is known, and retires what it replaces. Call it inside a write. */
 export function writeFact(writer: Writer, write: FactWrite): Written {
   const { db } = writer
@@ -83,10 +127,7 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
   const same = sameFact(scope, twins.filter(isPeer), draft)
   const id = same?.id ?? draft.id
   const key = same?.key ?? draft.key
-  // The same words with a path, subject or key added become the fact's next version.
-  const barer = twins.filter(
-    (twin) => twin.id !== id && covers(draft, particularsOf(scope, twin)) && passageById(scope, twin.id),
-  )
+  const barer = barerTwins(scope, twins, draft, write.evidence).filter((twin) => twin.id !== id)
 
   const views = agentsScope ? [scope, agentsScope] : [scope]
   const rivals = views.flatMap((view) => findRivals(view, draft)).filter(({ fact }) => !write.isHeld?.(fact))
@@ -129,7 +170,8 @@ function keepEvidence(
   same: Passage | undefined,
   barer: readonly Passage[],
 ): void {
-  for (const twin of barer) for (const each of detailsOf(scope, twin).evidence) putEvidence(db, seq, each)
+  for (const each of same ? replacedEvidence(scope, same, evidence) : []) dropEvidence(db, seq, each)
+  for (const twin of barer) for (const each of keptEvidence(scope, twin, evidence)) putEvidence(db, seq, each)
   // Teammates see an approved fact's links, so an agent cannot add one to it.
   const isSealed = same !== undefined && scope.reader !== 'owner' && detailsOf(scope, same).approved
   // Citing a file again is how a stale fact is confirmed, and its lines may have moved since.

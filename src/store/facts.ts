@@ -13,6 +13,8 @@ export type Fingerprint = {
   /** For a line range: how many lines and characters were hashed, and how often they occur in the file. */
   span?: { lines: number; characters: number; copies: number } | undefined
   symbol?: string | undefined
+  /** For a symbol: how many others in the file differed from it only in name. */
+  lookAlikes?: number | undefined
 }
 
 export type StoredEvidence = Evidence & { fingerprint?: Fingerprint | undefined }
@@ -63,6 +65,10 @@ export function setKind(db: Database, fact: number, kind: string): void {
 export function putEvidence(db: Database, fact: number, { kind, ref, fingerprint }: StoredEvidence): void {
   const json = fingerprint ? JSON.stringify(fingerprint) : null
   db.run('INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)', fact, kind, ref, json)
+}
+
+export function dropEvidence(db: Database, fact: number, { kind, ref }: Evidence): void {
+  db.run('DELETE FROM evidence WHERE fact = ? AND kind = ? AND ref = ?', fact, kind, ref)
 }
 
 /** Drops the line ranges that a fact cites in a file, when it is about to cite that file afresh. */

@@ -63,6 +63,28 @@ describe('a fact with evidence in code', () => {
     expect(await isStale()).to.equal(undefined)
   })
 
+  const rewrites: [change: string, files: Files][] = [
+    ['under a new name', { 'src/queue.ts': inside.replace('retryDelay', 'backoff') }],
+    ['in a new file', { 'src/queue.ts': null, 'src/jobs.ts': inside.replace('retryDelay', 'backoff') }],
+  ]
+  for (const [change, files] of rewrites)
+    it(`is one fresh fact once confirmed against code that was rewritten ${change}`, async () => {
+      const { repo, agent } = scratchProject(FILES)
+      await note(agent, FACT, { evidence: ['retryDelay'] })
+      repo.commit('Rewrite it', files)
+      await note(agent, FACT, { evidence: ['backoff'] })
+      const facts = await factsFor(agent, 'backoff linear')
+      expect(facts.map(({ stale, evidence }) => [stale, evidence?.length])).to.deep.equal([[undefined, 1]])
+    })
+
+  it('stays stale when only its other evidence is cited again', async () => {
+    const { repo, agent } = scratchProject(FILES)
+    await note(agent, FACT, { evidence: ['retryDelay', 'drain'] })
+    repo.write({ 'src/queue.ts': inside })
+    await note(agent, FACT, { evidence: ['drain'] })
+    expect((await factsFor(agent, 'backoff'))[0].staleReason).to.equal('src/queue.ts#retryDelay has changed')
+  })
+
   it('is judged for a teammate on the shared branch, not on uncommitted work', async () => {
     const { repo, owner } = scratchProject(FILES)
     await note(owner, FACT, { evidence: ['retryDelay'] })
@@ -70,6 +92,54 @@ describe('a fact with evidence in code', () => {
     expect((await sharedFacts(owner, 'src', 'backoff'))[0]).not.to.have.property('stale')
     repo.commit('Square the delay')
     expect((await sharedFacts(owner, 'src', 'backoff'))[0]).to.include({ stale: true })
+  })
+})
+
+describe('a fact that cites one of several like definitions', () => {
+  const files = {
+    'a.ts': `export function parse(a: string): string
+export function parse(a: unknown) {
+  return a
+}
+export class Queue {
+  close() { return 0 }
+}
+export class Stack {
+  close() { return 0 }
+}
+export const RETRY_LIMIT = 3
+export const WORKERS = 3
+`,
+    'b.py': 'setup()\n@login_required\n@route(\n    "/a",\n)\ndef view():\n    pass\n',
+    'C.java': 'class Cart {\n  Cart() {}\n  int size;\n}\n',
+  }
+  const cases: [evidence: string, file: keyof typeof files, old: string, next: string, fate?: string][] = [
+    ['parse', 'a.ts', 'return a', 'return 7', 'has changed'],
+    ['Queue.close', 'a.ts', 'return 0', 'return 9', 'has changed'],
+    ['Queue.close', 'a.ts', 'close() { return 0 }', '', 'is gone'],
+    ['Queue.close', 'a.ts', 'Queue', 'Line'],
+    ['Stack.close', 'a.ts', 'return 0', 'return 9'],
+    ['RETRY_LIMIT', 'a.ts', 'export const RETRY_LIMIT = 3', '', 'is gone'],
+    ['RETRY_LIMIT', 'a.ts', 'RETRY_LIMIT', 'ATTEMPTS'],
+    ['RETRY_LIMIT', 'a.ts', 'WORKERS = 3', 'WORKERS = 4'],
+    ['view', 'b.py', '@login_required', '', 'has changed'],
+    ['view', 'b.py', '/a', '/b', 'has changed'],
+    ['view', 'b.py', 'setup()', 'start()'],
+    ['Cart', 'C.java', 'int size', 'long size', 'has changed'],
+  ]
+  for (const [evidence, file, old, next, fate] of cases)
+    it(`${evidence} ${fate ?? 'is the same'} after "${old}" becomes "${next}"`, async () => {
+      const { repo, agent } = scratchProject(files)
+      await note(agent, FACT, { evidence: [evidence] })
+      repo.write({ [file]: files[file].replace(old, next) })
+      const [{ staleReason }] = await factsFor(agent, 'backoff')
+      expect(staleReason).to.equal(fate && `${file}#${evidence} ${fate}`)
+    })
+
+  it('asks which of two methods in one file', async () => {
+    const { agent } = scratchProject(files)
+    const { hint } = await failsWith('ambiguous_evidence', note(agent, FACT, { evidence: ['close'] }))
+    expect(hint).to.include('a.ts#Queue.close or a.ts#Stack.close')
   })
 })
 
@@ -90,6 +160,8 @@ describe('other evidence', () => {
     expect((await factsFor(agent, 'late rare'))[0].staleReason).to.equal(
       `fact ${next.id}, which it rests on, was retracted`,
     )
+    await note(agent, 'Late retries are rare', { evidence: [(await note(agent, 'Jobs mostly succeed')).id] })
+    expect((await factsFor(agent, 'late rare'))[0]).not.to.have.property('stale')
   })
 
   it("rests a fact on a commit's paths, and keeps a URL as it is", async () => {

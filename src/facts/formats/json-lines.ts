@@ -23,6 +23,7 @@ const fingerprint = z.object({
   hash: name,
   span: z.optional(z.object({ lines: count, characters: count, copies: count })),
   symbol: z.optional(name),
+  lookAlikes: z.optional(count),
 })
 
 /** Only `text` is needed. Fields that it does not know are passed over, so a later version's export can be read. */
