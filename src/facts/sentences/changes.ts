@@ -14,6 +14,9 @@ const LONGEST_CLAUSE = 300
 
 const CLAUSE_END =
   /(?<!\b(?:[A-Z]|Dr|Mrs?|Ms|St|Jr|vs|e\.g|i\.e|Inc))[.!](?:\s+|$)|(?<=\?)\s|[;\n]|\s[—–-]\s|,? but |, (?=(?:use|it|they|we) )/
+/** A sentence that takes back its own change announces none. */
+const UNDONE =
+  /(?<=^|[.!?] |\n)(?:(?![.!?] ).){1,300}? (?:but|and|then) (?:then |later )?(?:we )?(?:have |had to )?(?:(?:reverted|revert|undid) (?:it|that|this)\b|reverted(?=[.,]|$)|roll(?:ed)? (?:(?:it|that|this) back|back(?=[.,]|$)))(?:(?![.!?] ).)*/g
 const REASON =
   /(?:,? (?:because|since|so that|due to|in order to|to avoid|to keep|to save)|, (?:so|which|as|after)) .*/
 const NOW =
@@ -58,6 +61,7 @@ export function splitClauses(text: string): string[] {
     .replace(/n't\b/gi, ' not')
     .replace(/'(ve|re|ll)\b/g, (_, short) => ({ ve: ' have', re: ' are' })[short as string] ?? ' will')
     .replace(/[`"“”*]/g, '')
+    .replace(UNDONE, '')
     .split(CLAUSE_END)
     .map((clause) => clause.slice(0, LONGEST_CLAUSE).replace(/\s+/g, ' ').replace(REASON, '').trim())
     .filter(Boolean)

@@ -43,7 +43,7 @@ export function compareValues(old: Statement, next: Statement): Difference {
 function isDescription({ text, shape }: Token): boolean {
   return (
     shape === 'word' &&
-    /(?:able|ible|ive|ed|ous)$|^(?:too|very|wrong|slow|fast|broken|high|low|important)$/.test(text)
+    /(?:able|ible|ive|ed|ous|-only)$|^(?:too|very|wrong|slow|fast|broken|high|low|important)$/.test(text)
   )
 }
 

@@ -42,7 +42,9 @@ function relateClauses(old: Statement, next: Statement): Relation {
   const relation = byDropped(old, next) ?? bySubject(old, next)
   if (relation !== 'corrects') return relation
   const isPartial = old.isList && !(next.isList && old.verb === next.verb)
-  return isPartial || old.isPast ? 'conflicts' : 'corrects'
+  // "The timeout was 5s" and "can be 5s locally" leave "is 30s" standing, unless they announce a change.
+  const isAside = !next.isChange && (next.isPast || !alike(old.hedges, next.hedges))
+  return isPartial || old.isPast || isAside ? 'conflicts' : 'corrects'
 }
 
 /** Judges a clause that names what is over: "from Redis to Postgres", "no longer supports XML". */

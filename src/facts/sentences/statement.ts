@@ -41,12 +41,16 @@ export type Statement = {
   isList: boolean
   /** It says "also" or the like. */
   isAddition: boolean
+  /** What limits or softens it, besides `scope`: "can be", "locally", "(tests only)". */
+  hedges: string[]
 }
 
 /** Questions, plans, conditions and history say nothing about what holds today. */
 const TENTATIVE =
   /\?$|^(?:If|if|Maybe|Previously|Originally|Until|TODO)\b|\b(?:might|may|could|would|will|maybe|perhaps|probably|consider(?:ing|ed)?|plan(?:s|ned|ning)? to|propos(?:ed|al)|wants? to|tried|used to be|(?<!(?:is|are|be) )used to|previously|originally)\b/
 const ADDITION = /\b(?:also|as well|in addition|additionally|another|alongside|too$)/i
+const HEDGE =
+  /\b(?:can|should|must|sometimes|usually|often|typically|locally|remotely|temporarily|initially)\b|\b(?:if|with|without|except|until)\b.*|\((?![^)]*\d)[^)]+\)/gi
 /** Other ways to say what the rules know in one form. */
 const PLAINER: readonly (readonly [RegExp, string])[] = [
   [/\bdefaults to\b/, 'default is'],
@@ -89,8 +93,13 @@ export function readStatements(text: string): Statement[] {
         /^(and|or|,)$/.test(text),
       ),
       isAddition: ADDITION.test(holds),
+      hedges: hedgesIn(holds),
     }
   })
+}
+
+function hedgesIn(clause: string): string[] {
+  return (clause.match(HEDGE) ?? []).map((hedge) => hedge.toLowerCase())
 }
 
 type Parts = { subject: Token[]; verb: string; link: string; value: Token[]; scope: Token[]; isPast: boolean }
