@@ -7,6 +7,7 @@ import { resolveRepoPath } from '../repo/paths'
 import { type Description, describeThing } from '../search/describe'
 import { liveClaims } from '../store/claims'
 import { visibleFiles } from '../store/code-map'
+import { splitLines } from '../text/line-range'
 import type { Context } from './context'
 import type { Reading, ReadRoute } from './reading/reading'
 import { runRead } from './reading/run-read'
@@ -31,7 +32,10 @@ export async function about(
   context: Context,
   { thing: typed, ...route }: AboutParameters,
 ): Promise<AboutResult> {
-  const thing = requireText('The thing', typed, LIMITS.nameCharacters, 'src/queue.ts')
+  const asked = requireText('The thing', typed, LIMITS.nameCharacters, 'src/queue.ts')
+  // Answers cite `file:line`, and that gets pasted here. "localhost:3000" is a topic.
+  const { name } = splitLines(asked)
+  const thing = /^\S*(?:\/\S+|\.[a-z]\w*)$/i.test(name) ? name : asked
   return runRead<AboutResult>(context, {
     ...route,
     tool: 'about',

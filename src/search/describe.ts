@@ -61,7 +61,7 @@ export function describeThing(scopes: readonly Scope[], request: Describe): Desc
 function describePath(scope: Scope, path: string, files: string[]): Description {
   const isFile = files.includes(path)
   const names = isFile ? [path, ...namesOf(scope.memory.db, path, 'earlier')] : [path]
-  const facts = names.flatMap((name) => allFacts(scope, { path: name }))
+  const facts = names.flatMap((name) => [...allFacts(scope, { path: name }), ...factsAbout(scope, name)])
   const prefix = path === '.' ? '' : `${path}/`
   const inside = files.filter((file) => file.startsWith(prefix))
   const readme = inside.find((file) => /^readme\b[^/]*$/i.test(file.slice(prefix.length)))
@@ -87,12 +87,14 @@ function describePath(scope: Scope, path: string, files: string[]): Description 
 
 function describeSymbol(
   scopes: readonly Scope[],
-  { now }: Describe,
+  { thing, now }: Describe,
   definitions: Passage[],
   files: string[],
 ): Description {
   const [scope] = scopes as [Scope]
-  const [{ ref: path, name }] = definitions as [Passage & { name: string }]
+  const [{ ref: path, name, container }] = definitions as [Passage & { name: string }]
+  const inFull = container ? [`${container}.${name}`, `${container}::${name}`] : []
+  const spellings = [thing, ...[name, ...inFull].flatMap((each) => [each, `${each}()`, `${path}#${each}`])]
   const mentions = searchAnswers(scopes, {
     question: name,
     limit: MOST.facts,
@@ -101,7 +103,10 @@ function describeSymbol(
   })
   const answers = [
     ...definitions.slice(0, MOST.definitions).map((symbol) => toAnswer(scope, symbol)),
-    ...citeFacts(scope, factsAbout(scope, name)),
+    ...citeFacts(
+      scope,
+      spellings.flatMap((each) => factsAbout(scope, each)),
+    ),
     ...mentions.filter(({ text }) => text.includes(name)),
     ...latestCommits(scope, [path]),
   ]

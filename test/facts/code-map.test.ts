@@ -2,6 +2,7 @@ import { expect } from 'chai'
 import { about } from '../../src/actions/about'
 import { ask } from '../../src/actions/ask'
 import { claim } from '../../src/actions/claim'
+import { importFacts } from '../../src/actions/facts/import-facts'
 import { addPrivate } from '../../src/actions/privacy/add-private'
 import { route } from '../../src/actions/route'
 import { share } from '../../src/actions/sharing/share'
@@ -66,6 +67,24 @@ describe('about', () => {
     expect((await about(agent, { thing: 'App.start' })).answers[0].source.ref).to.equal('app/main.ts:3')
     expect((await about(agent, { thing: 'Lifecycle' })).answers[0].text).to.equal('App must start once')
     expect((await about(agent, { thing: 'kubernetes' })).status).to.equal('nothing')
+  })
+
+  it('finds a fact by any spelling of its symbol, or by a path that is only its subject', async () => {
+    const { owner, agent } = shop()
+    await note(owner, 'It runs once', { about: 'App.start' })
+    await importFacts(owner, { content: '## src/db.ts\n- It is pooled' })
+    const texts = async (thing: string) => (await about(agent, { thing })).answers.map(({ text }) => text)
+    for (const thing of ['App.start', 'App::start()', 'start'])
+      expect(await texts(thing)).to.include('It runs once')
+    expect(await texts('src/db.ts')).to.include('It is pooled')
+  })
+
+  it('takes a cited line as its file', async () => {
+    const { owner, agent } = shop()
+    const thing = 'src/queue.ts:3-5'
+    expect(await about(agent, { thing })).to.deep.equal(await about(agent, { thing: 'src/queue.ts' }))
+    await claim(asAgent(owner, 'other'), { topic: 'rewrite', paths: ['src/queue.ts'] })
+    expect((await about(agent, { thing })).status).to.equal('withheld')
   })
 
   it('answers "where is it defined?" with file and line', async () => {
