@@ -1,14 +1,22 @@
 import { archivePassage, restorePassage } from '../store/archive'
-import { addFact, addLookAlike, putEvidence, setApproved } from '../store/facts'
+import {
+  addFact,
+  addLookAlike,
+  dropEvidence,
+  putEvidence,
+  type StoredEvidence,
+  setApproved,
+  setKind,
+} from '../store/facts'
 import type { Passage } from '../store/passage'
-import { archiveEntriesOf, factsWithKey, lastAffirmed, newestFirst } from '../store/read-facts'
+import { archiveEntriesOf, detailsOf, factsWithKey, lastAffirmed, newestFirst } from '../store/read-facts'
 import { passageById } from '../store/read-passages'
 import type { Scope } from '../store/scope'
 import { appendToJournal, type Writer } from '../store/write-passages'
 import type { FactDraft } from './draft-fact'
 import type { FactLine } from './formats/json-lines'
 import { findRivals } from './rivals'
-import { findTwins, sameFact } from './write-fact'
+import { barerTwins, findTwins, keptEvidence, sameFact } from './write-fact'
 
 export type Incoming = { line: FactLine; draft: FactDraft }
 
@@ -35,13 +43,19 @@ export function mergeFacts(writer: Writer, scope: Scope, incoming: readonly Inco
     const { line, seq, known } = each
     if (settleStatus(writer, scope, each, byFileId.get(line.supersededBy ?? '')?.seq, now) && known)
       merged.retired++
-    if (known) continue
-    for (const evidence of line.evidence ?? []) {
-      const ref = evidence.kind === 'fact' ? (byFileId.get(evidence.ref)?.id ?? evidence.ref) : evidence.ref
-      putEvidence(db, seq, { ...evidence, ref })
+    const evidence = (line.evidence ?? []).map((cited) =>
+      cited.kind === 'fact' ? { ...cited, ref: byFileId.get(cited.ref)?.id ?? cited.ref } : cited,
+    )
+    if (known) {
+      if (isCurrent(line)) catchUp(writer, scope, { ...each, known }, evidence, now)
+      continue
     }
+    if (isCurrent(line)) merged.retired += replaceBarer(writer, scope, each, evidence, inFile, now)
+    for (const cited of evidence) putEvidence(db, seq, cited)
     // An import never retires a fact by its wording: nobody is there to see that it guessed.
-    const local = each.rivals.map(({ fact }) => fact.seq).filter((other) => !inFile.has(other))
+    const local = each.rivals
+      .filter(({ fact }) => !inFile.has(fact.seq) && passageById(scope, fact.id))
+      .map(({ fact }) => fact.seq)
     const stated = (line.conflictsWith ?? []).flatMap((id) => byFileId.get(id)?.seq ?? [])
     for (const other of [...local, ...stated]) if (other !== seq) addLookAlike(db, seq, other)
     if (local.length > 0) merged.conflicts++
@@ -70,16 +84,58 @@ function place(writer: Writer, scope: Scope, incoming: Incoming, now: number): P
   if (known) return { ...incoming, id: known.id, seq: known.seq, known }
   const seq = addFact(writer, draft)
   setApproved(db, seq, line.approved ?? true)
-  const entry = {
-    kind: 'fact' as const,
-    passage: seq,
-    author: line.author ?? 'owner',
-    text: draft.text,
-    detail: { imported: true },
-  }
   for (const at of new Set([draft.at, timeOf(line.affirmedAt, draft.at, now)]))
-    appendToJournal(db, { ...entry, at })
+    journal(writer, incoming, seq, at)
   return { ...incoming, id: draft.id, seq, known }
+}
+
+function journal({ db }: Writer, { line, draft }: Incoming, passage: number, at: number): void {
+  const author = line.author ?? 'owner'
+  appendToJournal(db, { kind: 'fact', passage, at, author, text: draft.text, detail: { imported: true } })
+}
+
+/** Takes a known fact's kind and evidence from the file if it was written there later, so that confirming it travels. */
+function catchUp(
+  writer: Writer,
+  scope: Scope,
+  placed: Placed & { known: Passage },
+  evidence: readonly StoredEvidence[],
+  now: number,
+): void {
+  const { db } = writer
+  const { line, draft, seq, known } = placed
+  if (!passageById(scope, known.id)) return
+  const at = timeOf(line.affirmedAt ?? line.at, 0, now)
+  const isLater = at > lastAffirmed(scope, known)
+  const own = detailsOf(scope, known).evidence
+  if (isLater) journal(writer, placed, seq, at)
+  if (draft.kind !== 'fact' && (isLater || known.subkind === 'fact')) setKind(db, seq, draft.kind)
+  if (!isLater && own.length > 0) return
+  if (evidence.some(({ fingerprint }) => fingerprint))
+    for (const cited of own)
+      if (cited.fingerprint && draft.paths.includes(cited.fingerprint.path)) dropEvidence(db, seq, cited)
+  // A line that only names a file has nothing to compare, and must not undo a fingerprint.
+  for (const cited of evidence)
+    if (cited.fingerprint || !own.some(({ ref }) => ref === cited.ref)) putEvidence(db, seq, cited)
+}
+
+/** Makes a new fact the next version of the memory's barer writings of it, and returns how many those are. */
+function replaceBarer(
+  { db }: Writer,
+  scope: Scope,
+  { draft, seq }: Placed,
+  evidence: readonly StoredEvidence[],
+  inFile: ReadonlySet<number>,
+  now: number,
+): number {
+  const twins = findTwins(scope, draft).filter((twin) => !inFile.has(twin.seq))
+  const barer = barerTwins(scope, twins, draft, evidence)
+  for (const twin of barer) {
+    for (const cited of keptEvidence(scope, twin, evidence)) putEvidence(db, seq, cited)
+    if (draft.kind === 'fact' && twin.subkind) setKind(db, seq, twin.subkind)
+    archivePassage(db, twin.id, { at: now, author: 'owner', successor: seq })
+  }
+  return barer.length
 }
 
 /** Retires or restores a fact as the file says, unless this memory knows something later. Returns whether it retired it. */

@@ -14,7 +14,7 @@ import { MINUTE } from '../../src/text/time'
 import { scratchProject, textsOf } from '../support/project'
 import { seeded } from '../support/property'
 import { failsWith } from '../support/rejection'
-import { FILES, note, QUEUE } from './project'
+import { FILES, note, QUEUE, sharedFacts } from './project'
 
 const send = async (from: Context, to: Context, options = {}) =>
   importFacts(to, await exportFacts(from, options))
@@ -122,6 +122,53 @@ describe('export and import', () => {
       'Testing: Before a release: bump the version',
       'Testing: Never do this: force-push',
       'Testing: Tag it',
+    ])
+  })
+
+  it('keeps what gives a bullet its meaning', () => {
+    const notes = `# Commands\n- Run the tests:\n  \`\`\`sh\n  npm test\n  \`\`\`\n# Git\n## Don'ts\n- Rebase\n\nBackend\n-------\n- Use spaces\n\nIt is old. Do not do any of\nthese things:\n\n- Delete tags\n## Avoiding locks\n- Batch writes\n`
+    expect(readMarkdown(notes).map(({ about, text }) => `${about}: ${text}`)).to.deep.equal([
+      'Commands: Run the tests: npm test',
+      "Git: Don'ts: Rebase",
+      'Backend: Use spaces',
+      'Backend: Do not do any of these things: Delete tags',
+      'Avoiding locks: Batch writes',
+    ])
+  })
+
+  it('hides a fact whose subject is a private path, and shares none for its heading', async () => {
+    const { owner, agent } = scratchProject(FILES)
+    await importFacts(owner, { content: '## .env\n- Pelicans nest\n## src\n- Pelicans dive\n' })
+    await importFacts(owner, { content: '{"text": "Pelicans fly", "about": "certs/site.pem"}' })
+    expect(await textsOf(agent, 'pelicans')).to.deep.equal(['Pelicans dive'])
+    expect(await sharedFacts(owner, 'src', 'pelicans')).to.deep.equal([])
+  })
+
+  it('carries over that a stale fact was confirmed, and an older export does not undo it', async () => {
+    const [here, there] = [scratchProject(FILES), scratchProject(FILES)]
+    const stale = async () => (await listFacts(there.owner, { stale: true })).facts
+    await note(here.owner, 'Backoff grows', { evidence: ['src/queue.ts:4'] })
+    const older = await exportFacts(here.owner)
+    await importFacts(there.owner, older)
+    for (const { repo, machine } of [here, there]) {
+      repo.write({ 'src/queue.ts': `\n${QUEUE.replace('* 1000', '** 2')}` })
+      machine.advance(MINUTE)
+    }
+    expect(await stale()).to.have.length(1)
+    await note(here.owner, 'Backoff grows', { kind: 'decision', evidence: ['src/queue.ts:5'] })
+    await send(here.owner, there.owner)
+    await importFacts(there.owner, older)
+    expect(await stale()).to.deep.equal([])
+    expect(await exported(there.owner)).to.equal(await exported(here.owner))
+  })
+
+  it('takes the same words with a path added as the next version, not as a double', async () => {
+    const [here, there] = [scratchProject(FILES), scratchProject(FILES)]
+    await note(there.owner, 'Drain before a deploy', { kind: 'constraint' })
+    await note(here.owner, 'Drain before a deploy', { paths: ['src/queue.ts'] })
+    await send(here.owner, there.owner)
+    expect((await listFacts(there.owner)).facts.map(({ kind, paths }) => [kind, paths])).to.deep.equal([
+      ['constraint', ['src/queue.ts']],
     ])
   })
 

@@ -1,3 +1,4 @@
+import { currentRules } from '../../access/sorting'
 import { draftFact } from '../../facts/draft-fact'
 import { type FactLine, readJsonLines } from '../../facts/formats/json-lines'
 import { readMarkdown } from '../../facts/formats/markdown'
@@ -7,8 +8,11 @@ import { resolveRepoPath } from '../../repo/paths'
 import { findCredentials } from '../../secrets/find-credentials'
 import { loadPurged } from '../../sources/purge-marks'
 import type { StoredEvidence } from '../../store/facts'
+import { PUBLIC } from '../../store/privacy'
+import type { Workspace } from '../../store/workspace'
 import { type Context, requireOwner, workspaceOf } from '../context'
 import { factShelf } from './shelf'
+import { subjectPath } from './subject-path'
 
 export type ImportFactsParameters = {
   /** An export in JSON Lines, or Markdown whose bullets are facts. */
@@ -59,6 +63,7 @@ export async function importFacts(
         kind === 'file' || kind === 'symbol' ? (fingerprint?.path ?? ref.replace(/#.*|:[\d-]+$/, '')) : [],
       )
       const paths = [...(line.paths ?? []), ...cited].map(toPath)
+      paths.push(...(await privateSubject(context, workspace, line)))
       const at = Math.min(now, line.at === undefined ? now : Date.parse(line.at))
       incoming.push({
         line: { ...line, evidence },
@@ -69,6 +74,18 @@ export async function importFacts(
     for (const name of ['imported', 'retired', 'conflicts'] as const) total[name] += merged[name]
   }
   return { ...total, skipped: lines.length - total.imported }
+}
+
+/** A subject that is a private path hides its fact. Any other is left as words: resting on it could share the fact. */
+async function privateSubject(
+  context: Context,
+  workspace: Workspace,
+  { id, about, paths }: FactLine,
+): Promise<string[]> {
+  // An export lists all that a fact rests on.
+  if (about === undefined || (id && paths)) return []
+  const path = await subjectPath(context, workspace, about)
+  return path === undefined || currentRules(workspace).path(path) === PUBLIC ? [] : [path]
 }
 
 function readFacts(text: string): FactLine[] {

@@ -4,11 +4,13 @@ import { printable } from '../../text/printable'
 import { FACT_KINDS } from '../kinds'
 import { byTopic, type Fact } from '../record'
 import type { FactLine } from './json-lines'
+import { readBlocks } from './markdown-blocks'
 
-const BULLET = /^(\s*)(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?(.*)/
-const HEADING = /^ {0,3}(#{1,6})\s+(.*)/
-const FENCE = /^\s*(`{3,}|~{3,})/
-const RULE = /^\s*([-*_=])(?:\s*\1){2,}\s*$/
+const INTRODUCES = /:\**$/
+const FORBIDS =
+  /^[^\p{L}]*(?:(?:you )?(?:must not|do not|don['’]?t['’]?s?|never|avoid)(?: do)?(?: th(?:is|ese))?|.*\b(?:not to do|to avoid)|anti-?patterns|(?:forbidden|prohibited|banned)(?: \w+)?)[^\p{L}]*$/iu
+const LONGEST_COMMAND = 500
+const LONGEST_LEAD = 400
 const KIND_LABEL = new RegExp(`^\\*\\*(${FACT_KINDS.join('|')}):\\*\\* `, 'i')
 /** The topics that an export gives to facts with no subject. */
 const NO_SUBJECT = /^(general|personal)$/i
@@ -51,40 +53,55 @@ function readItems(content: string): Item[] {
     .replace(/^---\n(?=\w+:)[\s\S]*?\n---\n/, '')
     .replace(/^[ \t]*<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm, '')
     .split('\n')
+  const blocks = readBlocks(lines)
+  // A lone top heading names the file, not a subject.
+  const titleLevel = blocks.filter(({ level }) => level === 1).length === 1 ? 1 : 0
   const items: Item[] = []
-  let about: string | undefined
-  let fence: string | undefined
+  let open: Section[] = []
   let last: Item | undefined
-  let isWrapping = false
-  for (const line of lines) {
-    const marks = FENCE.exec(line)?.[1]
-    const heading = HEADING.exec(line)
-    const bullet = BULLET.exec(line)
-    const wasWrapping = isWrapping
-    isWrapping = false
-    if (fence) fence = marks?.startsWith(fence) ? undefined : fence
-    else if (marks) fence = marks
-    else if (heading) {
-      const title = oneLine((heading[2] ?? '').replace(/[*`]|#+\s*$/g, ''), LIMITS.nameCharacters)
-      // The top heading names the file, not a subject.
-      about = heading[1] === '#' || NO_SUBJECT.test(title) ? undefined : title || undefined
-      last = undefined
-    } else if (RULE.test(line)) last = undefined
-    else if (bullet) {
-      const indent = (bullet[1] ?? '').replaceAll('\t', '    ').length
-      let parent = last
+  for (const { type, text, level = 0, indent = 0 } of blocks) {
+    if (type === 'heading') {
+      open = open.filter((section) => section.level < level)
+      open.push(sectionOf(text, level, level === titleLevel, open.at(-1)))
+    }
+    const { about, lead } = open.at(-1) ?? {}
+    if (type === 'bullet') {
+      let parent = last ?? lead
       while (parent && parent.indent >= indent) parent = parent.parent
-      if (parent && /:\**$/.test(parent.text)) parent.introduces = true
-      last = { indent, text: (bullet[2] ?? '').trim(), about, parent, introduces: false }
+      if (parent && INTRODUCES.test(parent.text)) parent.introduces = true
+      last = { indent, text, about, parent, introduces: false }
       items.push(last)
-      isWrapping = true
-    } else if (last && wasWrapping && line.trim()) {
-      last.text = `${last.text} ${line.trim()}`.trim()
-      isWrapping = true
-    } else if (/^\S.{0,200}:\**\s*$/.test(line)) {
+    } else if (type === 'code') {
+      // "Run the tests:" says nothing without the command under it.
+      if (last && !last.introduces && INTRODUCES.test(last.text) && text.length <= LONGEST_COMMAND)
+        last.text = `${last.text} ${text}`.trim()
+    } else if (type === 'prose' && indent === 0 && INTRODUCES.test(text)) {
       // A paragraph such as "Never do these:" gives its list its meaning.
-      last = { indent: -1, text: line.trim(), about, parent: undefined, introduces: true }
-    } else if (/^\S/.test(line)) last = undefined
+      const sentence = text.slice(-LONGEST_LEAD).replace(/^.*[.!?] (?=\p{Lu})/u, '')
+      last = { indent: -1, text: sentence, about, parent: lead, introduces: true }
+    } else if (indent === 0) last = undefined
   }
   return items
+}
+
+/** `lead` is put before each bullet. */
+type Section = { level: number; about: string | undefined; lead: Item | undefined }
+
+function sectionOf(heading: string, level: number, isTitle: boolean, above: Section | undefined): Section {
+  const title = oneLine(heading.replace(/[*`]|#+\s*$/g, ''), LIMITS.nameCharacters)
+  if (!FORBIDS.test(title))
+    return {
+      level,
+      about: isTitle || NO_SUBJECT.test(title) ? undefined : title || undefined,
+      lead: undefined,
+    }
+  // Without its heading, a bullet under "Don't" would say the opposite.
+  const lead = {
+    indent: -2,
+    text: title.replace(/:?$/, ':'),
+    about: undefined,
+    parent: undefined,
+    introduces: true,
+  }
+  return { level, about: above?.about, lead }
 }
