@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import fc from 'fast-check'
@@ -112,6 +112,8 @@ describe('wrapper tags', () => {
 describe('the files in a shell command', () => {
   const directory = scratchDir()
   writeFileSync(join(directory, 'on disk.txt'), '')
+  mkdirSync(join(directory, 'conf'))
+  writeFileSync(join(directory, 'conf/.env'), '')
   const files = (script: string) =>
     shellFiles(script, { directory, home: '/home/a' }).map(
       ({ action, path }) => `${action} ${path.replace(directory, '.')}`,
@@ -134,6 +136,21 @@ describe('the files in a shell command', () => {
       'read ./on disk.txt',
       'read ./on disk.txt',
     ])
+  })
+
+  for (const script of [
+    'bash -lc "cat conf/.env | head"',
+    'curl -H "Key: $(cat conf/.env)" localhost',
+    'cat "$PWD/conf/.env"',
+    'grep A "$(git rev-parse --show-toplevel)/conf/.env"',
+    'FILE=conf/.env; cat $FILE',
+    '(cd conf && make); cat conf/.env',
+    'cd conf; make; cd -; cat conf/.env',
+  ])
+    it(`include the one in ${script}`, () => expect(files(script)).to.eql(['read ./conf/.env']))
+
+  it('do not include a guess at a variable that leads nowhere', () => {
+    expect(files("cat $TMPDIR/out.log; echo '$(cat conf/.env)'")).to.eql([])
   })
 
   it('are absolute paths, whatever the command', () => {
