@@ -20,6 +20,7 @@ import {
   planAdding,
   planRemoving,
 } from '../../src/hosts/config/changes'
+import { isConnected } from '../../src/hosts/config/connected'
 import { hookCommand, isHookCommand } from '../../src/hosts/config/setup'
 import { HOSTS, hostNamed, hostOfClient } from '../../src/hosts/hosts'
 import { HOOK_PAYLOADS, isDenial, snapshot } from '../support/hosts'
@@ -116,6 +117,17 @@ describe('every host', () => {
         rmSync(machine.env.KNOS_HOME, { recursive: true })
         disconnect()
         expect(existsSync(config)).to.equal(false)
+        expect(Object.values(snapshot(machine.home)).filter((content) => content !== 'folder')).to.eql([])
+      })
+
+      it('counts as connected again after that record is lost, though no config changes', () => {
+        const { machine, connect, disconnect } = start()
+        connect()
+        rmSync(machine.env.KNOS_HOME, { recursive: true })
+        connect()
+        expect(isConnected(machine)).to.equal(true)
+        disconnect()
+        expect(isConnected(machine)).to.equal(false)
         expect(Object.values(snapshot(machine.home)).filter((content) => content !== 'folder')).to.eql([])
       })
 

@@ -55,8 +55,12 @@ export function alters({ before, after }: Change): boolean {
 
 /** Makes a change from `planAdding`, and returns the path of the backup if there was a file to back up. */
 export function applyAdding(machine: Machine, change: Change): string | undefined {
-  if (!alters(change)) return undefined
   const { file, before, after } = change
+  if (!alters(change)) {
+    // The config came from another machine, or knos's home was deleted. Histories are read only with a ledger.
+    if (!ledgerEntry(machine, file)) setLedgerEntry(machine, file, { original: '', written: '', folders: [] })
+    return undefined
+  }
   const backup = backUp(machine, change)
   const earlier = before && ledgerEntry(machine, file)
   // The ledger goes first, so that a crash leaves nothing changed that is not on record.
