@@ -1,7 +1,13 @@
 import type { Node } from 'web-tree-sitter'
 
 /** What a syntax node defines. A `container` given here replaces the one that the node sits in. */
-export type Definition = { name: Node | null | undefined; kind: string; container?: string | undefined }
+export type Definition = {
+  name: Node | null | undefined
+  kind: string
+  container?: string | undefined
+  /** It only shares the node with whatever else is defined there, and does not contain it. */
+  isLeaf?: boolean
+}
 
 /** A kind, for a node whose `name` field says what it defines, or a function that reads the node. */
 export type Definer = string | ((node: Node) => Definition | Definition[] | undefined)

@@ -51,7 +51,7 @@ function outlineOf(root: Node, language: Language): Outline {
       if (isLocal || !name || name === '_' || name.length > LONGEST_NAME || name.includes('\n')) continue
       const isMethod = definition.kind === 'function' && parent && HAS_METHODS.has(parent.kind)
       const kind = isMethod ? 'method' : definition.kind
-      open.push({ name, kind, end: node.endIndex })
+      if (!definition.isLeaf) open.push({ name, kind, end: node.endIndex })
       // `typedef struct job { … } job` is one thing.
       if (kind === BLOCK || (parent?.name === name && parent.kind === 'type')) continue
       const container = definition.container ?? parent?.name

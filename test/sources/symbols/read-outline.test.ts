@@ -50,6 +50,39 @@ describe('readOutline', () => {
       expect(await readOutline(path, 'fn a() {}')).to.equal(undefined)
   })
 
+  const DEFINED = {
+    'a.c': [
+      'struct server server;\nextern int far;\nstatic char *name, table[4], set = 1;\nint declared(void);\nAPI int (*hook)(int a) ATTR;\nint f() { int local; }',
+      'server name table set f',
+    ],
+    'a.py': [
+      'WIDTH, HEIGHT = 3, 4\n(low, high) = span\nthing.part = 1\ndef f():\n    a, b = 1, 2',
+      'WIDTH HEIGHT low high f',
+    ],
+    'a.ts': [
+      'export const { get, put: [first = other], ...rest } = make({ hook() {} })\nconst { join } = path',
+      'get first rest hook',
+    ],
+    'a.rs': [
+      'impl jobs::Queue<T> { fn push() {} }\nimpl Read for io::Pipe { fn read() {} }',
+      'Queue.push Pipe.read',
+    ],
+  }
+  for (const [path, [text, names]] of Object.entries(DEFINED))
+    it(`finds names that are declared together, bare or under a path, in ${path}`, async () => {
+      const { symbols = [] } = (await readOutline(path, text)) ?? {}
+      expect(
+        symbols.map(({ container, name }) => (container ? `${container}.${name}` : name)),
+      ).to.have.members(names.split(' '))
+    })
+
+  it('takes `.` and a final slash for the folder, though a file has the same name', () => {
+    const resolve = createImportResolver(['lib.js', 'lib/index.js'])
+    for (const specifier of ['.', './', '../lib/'])
+      expect(resolve('lib/a.js', specifier)).to.eql(['lib/index.js'])
+    expect(resolve('lib/a.js', '../lib')).to.eql(['lib.js'])
+  })
+
   it('gives the line of each import', async () => {
     expect((await readOutline('a.py', '\n\nimport os'))?.imports).to.deep.equal([
       { specifier: 'os', line: 3 },

@@ -43,6 +43,23 @@ function withBody(kind: string): (node: Node) => Definition | undefined {
   return (node) => field(node, 'body') && { name: field(node, 'name'), kind }
 }
 
+/** After a macro, `API int (*hook)(void)` parses as a variable named `int` with arguments for its constructor. */
+function initialised(node: Node): Definition | undefined {
+  const value = field(node, 'value')
+  const isMisread = value?.type === 'argument_list' && (value.text.startsWith('(*') || node.parent?.hasError)
+  return isMisread ? undefined : declared(node, 'variable')
+}
+
+/** Returns the variables that a declaration defines without a value, such as `struct server server;`. */
+function uninitialised(node: Node): Definition[] {
+  // Behind a macro, the parser takes types for names and the bodies of functions for the top of the file.
+  if (node.hasError || node.parent?.type === 'compound_statement' || /^extern\b|\(/.test(node.text)) return []
+  return node
+    .childrenForFieldName('declarator')
+    .filter(({ type }) => type !== 'init_declarator')
+    .map((each) => ({ ...declared(each, 'variable'), isLeaf: true }))
+}
+
 /** One grammar reads both C and C++. Prototypes are left out, so that a name leads to its body. */
 export const c: Language = {
   grammar: 'cpp',
@@ -57,7 +74,8 @@ export const c: Language = {
     namespace_definition: 'module',
     type_definition: (node) => node.childrenForFieldName('declarator').map((each) => declared(each, 'type')),
     alias_declaration: 'type',
-    init_declarator: (node) => declared(node, 'variable'),
+    declaration: uninitialised,
+    init_declarator: initialised,
     preproc_function_def: 'macro',
     // An include guard has no value, and is not worth finding.
     preproc_def: (node) => field(node, 'value') && { name: field(node, 'name'), kind: 'macro' },

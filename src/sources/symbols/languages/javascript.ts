@@ -13,17 +13,27 @@ function kindOfValue(node: Node | undefined): string | undefined {
   return value && FUNCTIONS.has(value.type) ? 'function' : undefined
 }
 
-function variable(node: Node): Definition | undefined {
+/** Returns the names that a pattern such as `{ a, b: [c = 1], ...d }` binds. */
+function boundBy(pattern: Node | undefined): Node[] {
+  if (!pattern) return []
+  if (/^(identifier|shorthand_property_identifier_pattern)$/.test(pattern.type)) return [pattern]
+  const inner = field(pattern, 'value') ?? field(pattern, 'left')
+  return inner ? boundBy(inner) : pattern.namedChildren.flatMap(boundBy)
+}
+
+function variable(node: Node): Definition[] {
   const name = field(node, 'name')
-  if (name?.type !== 'identifier') return undefined
+  const isPattern = name?.type !== 'identifier'
   const value = field(node, 'value')
-  const kind = kindOfValue(value)
-  if (kind) return { name, kind }
+  const callable = kindOfValue(value)
+  if (callable && !isPattern) return [{ name, kind: callable }]
   const declaration = node.parent
-  if (!/^(program|export_statement|ambient_declaration)$/.test(declaration?.parent?.type ?? ''))
-    return undefined
-  if (value?.text.startsWith('require(')) return undefined
-  return { name, kind: declaration?.firstChild?.type === 'const' ? 'constant' : 'variable' }
+  const place = declaration?.parent?.type ?? ''
+  // A pattern that is not exported only borrows names that are defined elsewhere.
+  if (place !== 'export_statement' && (isPattern || !/^(program|ambient_declaration)$/.test(place))) return []
+  if (value?.text.startsWith('require(')) return []
+  const kind = declaration?.firstChild?.type === 'const' ? 'constant' : 'variable'
+  return boundBy(name).map((each) => ({ name: each, kind, isLeaf: isPattern }))
 }
 
 /** `app.use = function () {}`, `Route.prototype.all = …` and `exports.limit = 3`. */
@@ -57,10 +67,11 @@ function loaded(node: Node): (string | undefined)[] {
 }
 
 function resolve(specifier: string, from: string, paths: PathIndex): string[] {
+  const isFolder = /(^|\/)\.{0,2}$/.test(specifier)
   // TypeScript is imported under the name that it will have once compiled.
   const spellings = (base: string): string[] => [
     base,
-    ...ENDINGS.map((ending) => base.replace(/\.[cm]?jsx?$/, '') + ending),
+    ...(isFolder ? [] : ENDINGS.map((ending) => base.replace(/\.[cm]?jsx?$/, '') + ending)),
     ...ENDINGS.map((ending) => posix.join(base, `index${ending}`)),
   ]
   if (specifier.startsWith('.')) return paths.first(spellings(posix.join(posix.dirname(from), specifier)))

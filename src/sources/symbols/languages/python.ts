@@ -1,9 +1,23 @@
 import { posix } from 'node:path'
 import type { Node } from 'web-tree-sitter'
-import { type Definition, field, type Language, shrinking } from '../language'
+import { childrenOf, type Definition, field, type Language, shrinking } from '../language'
 
 function importedNames(node: Node): string[] {
   return node.childrenForFieldName('name').map((name) => (field(name, 'name') ?? name).text)
+}
+
+function assigned(node: Node): Definition[] {
+  const left = field(node, 'left')
+  const names =
+    left?.type === 'identifier'
+      ? [left]
+      : /^pattern_list$|_pattern$/.test(left?.type ?? '')
+        ? childrenOf(left, 'identifier')
+        : []
+  return names.flatMap((name) => {
+    if (/^[A-Z_][A-Z_\d]+$/.test(name.text)) return { name, kind: 'constant' }
+    return node.startPosition.column === 0 ? { name, kind: 'variable' } : []
+  })
 }
 
 export const python: Language = {
@@ -12,12 +26,7 @@ export const python: Language = {
   definitions: {
     function_definition: 'function',
     class_definition: 'class',
-    assignment(node): Definition | undefined {
-      const name = field(node, 'left')
-      if (name?.type !== 'identifier') return undefined
-      if (/^[A-Z_][A-Z_\d]+$/.test(name.text)) return { name, kind: 'constant' }
-      return node.startPosition.column === 0 ? { name, kind: 'variable' } : undefined
-    },
+    assignment: assigned,
   },
   imports: {
     import_statement: importedNames,

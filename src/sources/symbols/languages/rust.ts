@@ -65,7 +65,8 @@ export const rust: Language = {
     mod_item: (node) => field(node, 'body') && { name: field(node, 'name'), kind: 'module' },
     impl_item(node): Definition | undefined {
       const type = field(node, 'type')
-      return { name: field(type, 'type') ?? type, kind: BLOCK }
+      const plain = field(type, 'type') ?? type
+      return { name: field(plain, 'name') ?? plain, kind: BLOCK }
     },
   },
   imports: {
