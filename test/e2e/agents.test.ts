@@ -128,6 +128,23 @@ describe('knos doctor', () => {
     }
   }
 
+  it('warns when a host has turned all its hooks off, and so does connect', async () => {
+    const { home, place } = start()
+    const hosts = ['claude-code', 'gemini-cli']
+    home.write({
+      '.claude/settings.json': '{"disableAllHooks": true}',
+      '.gemini/settings.json': '// mine\n{"hooksConfig": {"enabled": false}}',
+    })
+    expect((await knos(place, 'connect', '--write', ...hosts)).stdout).to.match(
+      /Remove disableAllHooks.*Remove hooksConfig.enabled/s,
+    )
+    expect(await findings(place)).to.include({ 'claude-code': 'warning', 'gemini-cli': 'warning' })
+
+    home.write({ '.claude/settings.json': '{"disableAllHooks": false}', '.gemini/settings.json': '{}' })
+    await knos(place, 'connect', '--write', ...hosts)
+    expect(await findings(place)).to.include({ 'claude-code': 'ok', 'gemini-cli': 'ok' })
+  })
+
   it('warns of what is left to do, and fails with a fix for what is broken', async () => {
     const { home, repo, place } = start()
     expect(await findings(place)).to.include({ code: 0, repo: 'warning', server: 'ok', codex: 'warning' })

@@ -1,5 +1,6 @@
 import { alters, applyAdding, byFile, planAdding } from '../../hosts/config/changes'
 import { isInstalled } from '../../hosts/config/installed'
+import { obstacleTo } from '../../hosts/config/obstacle'
 import type { Setup } from '../../hosts/config/setup'
 import type { Machine } from '../../machine'
 import { type Context, requireOwner } from '../context'
@@ -60,9 +61,13 @@ function connectHost(machine: Machine, setup: Setup, write: boolean): Omit<HostC
     const changes = byFile(setup.additions).map(([file, additions]) => planAdding(file, additions))
     for (const change of changes)
       files.push(reportOn(change, write ? applyAdding(machine, change) : undefined))
-    if (changes.some(alters))
-      return { status: write ? 'connected' : 'would_connect', files, steps: [...setup.steps] }
-    return { status: 'unchanged', files, steps: setup.obstacle?.() ? [...setup.steps] : [] }
+    const fixes = [obstacleTo(setup)?.fix ?? []].flat()
+    if (!changes.some(alters)) return { status: 'unchanged', files, steps: fixes }
+    return {
+      status: write ? 'connected' : 'would_connect',
+      files,
+      steps: [...new Set([...fixes, ...setup.steps])],
+    }
   } catch (error) {
     return { status: 'failed', files, steps: [], problem: problemOf(error) }
   }

@@ -1,5 +1,6 @@
 import { alters, byFile, planAdding } from '../../hosts/config/changes'
 import { isInstalled } from '../../hosts/config/installed'
+import { obstacleTo } from '../../hosts/config/obstacle'
 import type { Setup } from '../../hosts/config/setup'
 import { HOSTS } from '../../hosts/hosts'
 import type { Machine } from '../../machine'
@@ -24,10 +25,10 @@ export async function checkHosts(machine: Machine): Promise<Check[]> {
   ]
 }
 
-function checkHost(id: string, { additions, steps, obstacle }: Setup): Finding {
+function checkHost(id: string, setup: Setup): Finding {
   const fix = `Run \`knos connect --write ${id}\`.`
   try {
-    const changes = byFile(additions).map(([file, each]) => planAdding(file, each))
+    const changes = byFile(setup.additions).map(([file, each]) => planAdding(file, each))
     const [stale] = changes.filter(alters)
     // Without the NULs, a config in UTF-16 reads like any other.
     const texts = changes.map(({ before }) => before?.toString().replaceAll('\0', '') ?? '')
@@ -35,8 +36,9 @@ function checkHost(id: string, { additions, steps, obstacle }: Setup): Finding {
       return { status: 'warning', detail: 'Installed, but not connected.', fix }
     if (stale)
       return { status: 'failed', detail: `${stale.file} lacks knos's entry, or has another copy's.`, fix }
-    const reason = obstacle?.()
-    if (reason) return { status: 'warning', detail: `Connected, but ${reason}.`, fix: steps.join(' ') }
+    const obstacle = obstacleTo(setup)
+    if (obstacle)
+      return { status: 'warning', detail: `Connected, but ${obstacle.reason}.`, fix: obstacle.fix }
     return { status: 'ok', detail: 'Connected' }
   } catch (error) {
     return failure(error)

@@ -23,6 +23,7 @@ export const claudeCode: Host = {
   setup(machine, launcher): Setup {
     const folder = claudeHome(machine)
     const config = join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json')
+    const settings = join(folder, 'settings.json')
     const command = hookCommand(launcher, 'claude-code')
     const entry = { type: 'stdio', ...serverEntry(launcher) }
     const events = {
@@ -35,9 +36,10 @@ export const claudeCode: Host = {
       program: 'claude',
       additions: [
         { kind: 'server', file: config, syntax: 'json', key: 'mcpServers', entry },
-        { kind: 'hooks', file: join(folder, 'settings.json'), syntax: 'json', events },
+        { kind: 'hooks', file: settings, syntax: 'json', events },
         skillIn(folder),
       ],
+      hooksOff: { file: settings, setting: 'disableAllHooks', value: true },
       steps: ['Start a new Claude Code session.'],
     }
   },

@@ -8,6 +8,9 @@ import { COMMON_DIALECT } from '../payloads/common-dialect'
 import { history } from './history'
 import { codexHome } from './home'
 
+const TRUST_HOOKS =
+  "Start Codex and trust knos's three hooks (/hooks). Until then it skips them without a word."
+
 export const codex: Host = {
   id: 'codex',
   name: 'Codex',
@@ -38,11 +41,14 @@ export const codex: Host = {
         { kind: 'hooks', file: join(folder, 'hooks.json'), syntax: 'json', events },
         skillIn(folder),
       ],
-      steps: ["Start Codex and trust knos's three hooks (/hooks). Until then it skips them without a word."],
+      steps: [TRUST_HOOKS],
       obstacle: () =>
         readSmallText(join(folder, 'config.toml')).includes('hooks.json:pre_tool_use:')
           ? undefined
-          : 'its hooks are not trusted yet, so edits to held files are not denied',
+          : {
+              reason: 'its hooks are not trusted yet, so edits to held files are not denied',
+              fix: TRUST_HOOKS,
+            },
     }
   },
 }

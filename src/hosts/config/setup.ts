@@ -32,9 +32,13 @@ export type Setup = {
   additions: readonly Addition[]
   /** What the person must still do afterwards. */
   steps: readonly string[]
-  /** Returns why the host would ignore knos although it is connected, if its settings show that. */
-  obstacle?: () => string | undefined
+  /** The JSON setting, and its value, that turns all of the host's hooks off. */
+  hooksOff?: { file: string; setting: string; value: boolean }
+  /** Returns any other reason why the host would ignore knos although it is connected. */
+  obstacle?: () => Obstacle | undefined
 }
+
+export type Obstacle = { reason: string; fix: string }
 
 /** How long a host should wait for a hook. knos gives up sooner by itself. */
 export const HOOK_TIMEOUT_SECONDS = 5

@@ -39,6 +39,7 @@ export const geminiCli: Host = {
         { kind: 'hooks', ...settings, events },
         skillIn(folder),
       ],
+      hooksOff: { file: settings.file, setting: 'hooksConfig.enabled', value: false },
       steps: ['Start Gemini CLI and trust the folder. It starts no MCP server in an untrusted one.'],
     }
   },
