@@ -54,7 +54,7 @@ export async function status(context: Context): Promise<Status> {
     folder,
     read,
     behind,
-    ...sharingStatus(workspace),
+    ...(await sharingStatus(workspace)),
     tiers: countTiers(scope, now),
     counts,
     private: hidden,

@@ -1,7 +1,9 @@
+import { listBranches } from '../../repo/branches'
 import { expiryOf } from '../../sharing/expiry'
-import { keptNetwork, type RepoAccess } from '../../sharing/kept-network'
+import { keptNetwork } from '../../sharing/kept-network'
 import type { FolderGrant } from '../../store/scope'
 import { listShares, type Share, type ShareState } from '../../store/shares'
+import type { Workspace } from '../../store/workspace'
 import { DAY } from '../../text/time'
 import { type Joined, joinedFolders } from './joined-folders'
 
@@ -20,38 +22,44 @@ export type ShareStatus = Omit<FolderGrant, 'folder'> & {
 export type SharingStatus = { network: string | null; shares: ShareStatus[]; joined: Joined[] }
 
 /** Returns the shares as this machine has recorded them. `grants` is what asks the chain. */
-export function sharingStatus(repo: RepoAccess): SharingStatus {
-  const network = keptNetwork(repo)?.name ?? null
-  const now = repo.machine.now()
-  const shares = listShares(repo.access)
-    .filter(({ state }) => state !== 'revoked')
-    .map((share): ShareStatus => {
-      const { folder: path, folderId, reader, readerName, branch, commits, sessions, expiresAt } = share
-      const left = (share.endsAt ?? Infinity) - now
-      const state = share.state === 'active' && left <= 0 ? 'expired' : share.state
-      const warning = warningFor(share, network, left)
-      return {
-        path,
-        folderId,
-        reader,
-        readerName,
-        network: share.network,
-        state,
-        branch,
-        commits,
-        sessions,
-        expiresAt: expiryOf(expiresAt),
-        warning,
-      }
-    })
-  return { network, shares, joined: joinedFolders(repo.machine) }
+export async function sharingStatus(workspace: Workspace): Promise<SharingStatus> {
+  const network = keptNetwork(workspace)?.name ?? null
+  const now = workspace.machine.now()
+  const recorded = listShares(workspace.access).filter(({ state }) => state !== 'revoked')
+  const branches = recorded.length > 0 ? await listBranches(workspace.repo) : undefined
+  const shares = recorded.map((share): ShareStatus => {
+    const { folder: path, folderId, reader, readerName, branch, commits, sessions, expiresAt } = share
+    const left = (share.endsAt ?? Infinity) - now
+    const state = share.state === 'active' && left <= 0 ? 'expired' : share.state
+    const warning = warningFor(share, network, left, branches?.has(branch))
+    return {
+      path,
+      folderId,
+      reader,
+      readerName,
+      network: share.network,
+      state,
+      branch,
+      commits,
+      sessions,
+      expiresAt: expiryOf(expiresAt),
+      warning,
+    }
+  })
+  return { network, shares, joined: joinedFolders(workspace.machine) }
 }
 
-function warningFor({ state, network }: Share, kept: string | null, left: number): string | null {
+function warningFor(
+  { state, network, branch }: Share,
+  kept: string | null,
+  left: number,
+  hasBranch: boolean | undefined,
+): string | null {
   if (state === 'revoking')
     return `Reads have stopped, but ${network} may still show it. Run \`knos unshare\` again.`
   if (network !== kept) return `It was made on ${network}, which this repo has left. Share it again.`
   if (state === 'pending') return 'Its transaction is not settled. Run `knos grants`, or share it again.'
   if (left <= 0) return 'It has expired. Share it again, or unshare it.'
+  if (!hasBranch) return `Its branch ${branch} is gone, so no file or commit is served. Share it again.`
   return left <= DAY ? 'It expires within a day. Share it again to renew it.' : null
 }

@@ -97,6 +97,13 @@ describe('sharing on one machine', () => {
       expect(await seen()).to.deep.equal(SRC_FILES)
     })
 
+    it('warns when the shared branch has gone', async () => {
+      repo.git('branch', 'release')
+      await shareSrc({ branch: 'release' })
+      repo.git('branch', '-D', 'release')
+      expect((await status(owner)).shares[0].warning).to.include('branch release is gone')
+    })
+
     it('warns a day before a grant expires, then ends it, and renews it', async () => {
       const warning = async () => (await status(owner)).shares[0].warning
       await shareSrc({ duration: '7d' })
