@@ -2,7 +2,7 @@ import type { FacilitatorClient } from '@x402/core/server'
 import type { Address } from 'viem'
 import { balanceOf } from '../chain/balance'
 import type { Chain } from '../chain/chain'
-import { unlockWallet } from '../chain/wallet/wallet'
+import { SETTLEMENT_WALLET, unlockWallet } from '../chain/wallet/wallet'
 import { KnosError } from '../errors'
 import { ownFacilitator } from './own-facilitator'
 import { remoteFacilitator } from './remote-facilitator'
@@ -10,9 +10,6 @@ import { type Token, tokenToSellFor } from './token'
 
 /** How a seller is paid. The settler is the wallet that pays the fees, or null when a facilitator does. */
 export type Settlement = { facilitator: FacilitatorClient; token: Token; settler: Address | null }
-
-/** Apart from the main wallet, so that buyers can never drain what `unshare` needs. */
-const SETTLEMENT_WALLET = 'settlement'
 
 /** Returns the facilitator at `url`, or without one, this process. Throws if it could not settle a payment. */
 export async function openSettlement(chain: Chain, url: string | undefined): Promise<Settlement> {

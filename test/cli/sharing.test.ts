@@ -1,6 +1,11 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'chai'
+import type { Hex } from 'viem'
+import { privateKeyToAddress } from 'viem/accounts'
 import { workspaceOf } from '../../src/actions/context'
 import { share } from '../../src/actions/sharing/share'
+import { ensureWallet, SETTLEMENT_WALLET } from '../../src/chain/wallet/wallet'
 import { keptNetwork } from '../../src/sharing/kept-network'
 import { randomAddress } from '../support/chain'
 import { knos, knosJson } from '../support/cli'
@@ -15,6 +20,16 @@ describe('the upkeep of sharing, from the command line', () => {
     await share(owner, { folders: ['src'], reader })
   })
   afterEach(() => owner.close())
+
+  it('exports the wallet that pays for sales, and not the main one, when asked to', async () => {
+    const { machine } = owner
+    const file = join(machine.home, 'key')
+    const flags = ['wallet', 'export', file, '--settlement', '--private-key']
+    expect((await knos(place, ...flags)).stderr).to.include('knos sell')
+    const { address } = ensureWallet(machine, SETTLEMENT_WALLET)
+    expect(await knosJson(place, ...flags)).to.include({ address })
+    expect(privateKeyToAddress(readFileSync(file, 'utf8').trim() as Hex)).to.equal(address)
+  })
 
   it('purges the questions that are named by their numbers, and no others', async () => {
     for (let asked = 0; asked < 3; asked++) await ledgerFiles(agent, { onBehalfOf: reader })

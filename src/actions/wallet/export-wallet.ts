@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { exportKey } from '../../chain/wallet/transfer'
-import { findWallet, type Wallet } from '../../chain/wallet/wallet'
+import { MAIN_WALLET, SETTLEMENT_WALLET } from '../../chain/wallet/wallet'
 import { type Context, requireOwner } from '../context'
 
 export type ExportWalletParameters = {
@@ -8,6 +8,8 @@ export type ExportWalletParameters = {
   file: string
   /** Write the bare key, and not a keystore encrypted with `KNOS_FILE_PASSPHRASE`. */
   privateKey?: boolean | undefined
+  /** Export the wallet that pays the fees of `sell`, so that what is left in it can be taken out. */
+  settlement?: boolean | undefined
 }
 
 export type ExportWalletResult = { address: string; file: string; encrypted: boolean }
@@ -15,10 +17,14 @@ export type ExportWalletResult = { address: string; file: string; encrypted: boo
 /** Writes the wallet's key to a new owner-only file, and returns where. */
 export async function exportWallet(
   context: Context,
-  { file: typed, privateKey = false }: ExportWalletParameters,
+  { file: typed, privateKey = false, settlement }: ExportWalletParameters,
 ): Promise<ExportWalletResult> {
   requireOwner(context, 'export the wallet')
   const file = resolve(context.cwd, typed)
-  exportKey(context.machine, file, { bare: privateKey })
-  return { address: (findWallet(context.machine) as Wallet).address, file, encrypted: !privateKey }
+  const name = settlement ? SETTLEMENT_WALLET : MAIN_WALLET
+  return {
+    address: exportKey(context.machine, file, { bare: privateKey, name }),
+    file,
+    encrypted: !privateKey,
+  }
 }

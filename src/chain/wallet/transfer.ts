@@ -1,5 +1,5 @@
 import { constants, copyFileSync, existsSync, writeFileSync } from 'node:fs'
-import type { Hex } from 'viem'
+import type { Address, Hex } from 'viem'
 import { errorCode, KnosError } from '../../errors'
 import type { Machine } from '../../machine'
 import { decryptKey, encryptKey, parseKeystore, parsePrivateKey } from './keystore'
@@ -22,21 +22,27 @@ export function importKey(machine: Machine, text: string, { replace }: { replace
   })
 }
 
-/** Writes the wallet to a new owner-only file, as a V3 keystore or as the bare key. */
-export function exportKey(machine: Machine, file: string, { bare }: { bare: boolean }): void {
-  if (!findWallet(machine))
-    throw new KnosError('no_wallet', 'There is no wallet to export.', {
-      hint: 'Run `knos wallet` to make one.',
+/** Writes a wallet to a new owner-only file, as a V3 keystore or as the bare key. Returns its address. */
+export function exportKey(
+  machine: Machine,
+  file: string,
+  { bare, name = MAIN_WALLET }: { bare: boolean; name?: string },
+): Address {
+  const wallet = findWallet(machine, name)
+  if (!wallet)
+    throw new KnosError('no_wallet', `There is no wallet to export at ${walletPath(machine, name)}.`, {
+      hint: `Run \`knos ${name === MAIN_WALLET ? 'wallet' : 'sell'}\` to make one.`,
     })
   const passphrase = filePassphrase(machine)
   if (!bare && !passphrase)
     throw new KnosError('no_passphrase', 'An exported keystore needs a passphrase.', {
       hint: 'Set KNOS_FILE_PASSPHRASE, or add --private-key to write the key unencrypted.',
     })
-  const key = revealKey(machine)
+  const key = revealKey(machine, name)
   const text = bare ? key : JSON.stringify(encryptKey(key, passphrase, 'passphrase'), null, 2)
   try {
     writeFileSync(file, `${text}\n`, { mode: 0o600, flag: 'wx', flush: true })
+    return wallet.address
   } catch (cause) {
     throw new KnosError('bad_file', `${file} could not be created (${errorCode(cause)}).`, {
       hint: 'Name a new file in a folder that exists. knos never overwrites one.',

@@ -30,6 +30,8 @@ export type Wallet = { address: Address; path: string | null; protection: Stored
 
 /** The wallet that owns grants and signs in. Any other name is a separate key in the same folder. */
 export const MAIN_WALLET = 'wallet'
+/** Pays the fee of each sale. It is apart from the main one, so that buyers can never drain what `unshare` needs. */
+export const SETTLEMENT_WALLET = 'settlement'
 
 /** Returns the wallet if there is one. It needs no passphrase. */
 export function findWallet(machine: Machine, name: string = MAIN_WALLET): Wallet | undefined {

@@ -107,6 +107,7 @@ function declareWallet(program: Command): void {
     .command('export <file>')
     .description('write a keystore encrypted with KNOS_FILE_PASSPHRASE')
     .option('--private-key', 'write the bare key instead')
+    .option('--settlement', 'export the wallet that pays the fees of `knos sell`')
     .action(run(() => import('../commands/wallet-export')))
 }
 
