@@ -10,6 +10,7 @@ export type Bindings = readonly SqlValue[] | readonly [Readonly<Record<string, S
 
 export const BUSY_TIMEOUT_MS = 30_000
 const CACHED_STATEMENTS = 500
+const MOST_DEFERRED = 2000
 
 type DatabaseOptions = Partial<Pick<Format, 'ifDamaged'>> & { readonly?: boolean; timeout?: number }
 
@@ -19,6 +20,7 @@ export class Database {
   readonly #connection: Sqlite.Database
   readonly #ifDamaged: string | undefined
   readonly #statements = new Map<string, Sqlite.Statement>()
+  readonly #deferred: (() => void)[] = []
 
   constructor(path: string, { ifDamaged, ...options }: DatabaseOptions = {}) {
     this.path = path
@@ -87,6 +89,16 @@ export class Database {
     return this.#transact('BEGIN', work)
   }
 
+  /** Puts work off until `settle`, or at the latest the end of the open transaction. A rollback drops it. */
+  defer(work: () => void): void {
+    if (this.#deferred.push(work) >= MOST_DEFERRED || !this.inTransaction) this.settle()
+  }
+
+  /** Does the deferred work now, in order. */
+  settle(): void {
+    for (const work of this.#deferred.splice(0)) work()
+  }
+
   close(): void {
     this.#connection.close()
   }
@@ -96,9 +108,11 @@ export class Database {
     this.run(begin)
     try {
       const result = work()
+      this.settle()
       this.run('COMMIT')
       return result
     } catch (error) {
+      this.#deferred.length = 0
       // SQLite rolls back by itself after some errors, such as a full disk.
       if (this.#connection.inTransaction) this.run('ROLLBACK')
       throw error

@@ -19,6 +19,7 @@ const CACHED_POSTINGS = 3_000_000
 const caches = new WeakMap<Database, Cache>()
 
 export function viewIndex({ memory: { db }, reader }: Scope): IndexView {
+  db.settle()
   const withPrivate = reader === 'owner'
   const { size = 0, changes = 0 } =
     db.get<{ size: number; changes: number }>(

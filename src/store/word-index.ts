@@ -24,9 +24,14 @@ function indexName(isPrivate: boolean | number): string {
   return isPrivate ? 'private_words' : 'words'
 }
 
+/**
+ * Adds a passage to an index by the end of the transaction, so whatever reads or removes must `settle` first.
+ * FTS5 writes a segment at each statement that has a trigger, which would otherwise be once a passage.
+ */
 export function addToIndex(db: Database, seq: number, isPrivate: boolean, impacts: Impacts): void {
   const columns = impacts.map((terms) => terms.join(' '))
-  db.run(`INSERT INTO ${indexName(isPrivate)} (rowid, ${COLUMNS}) VALUES (?, ${SLOTS})`, seq, ...columns)
+  const sql = `INSERT INTO ${indexName(isPrivate)} (rowid, ${COLUMNS}) VALUES (?, ${SLOTS})`
+  db.defer(() => db.run(sql, seq, ...columns))
   resize(db, isPrivate, 1)
 
   const known = filed.get(db) ?? new Set()
@@ -40,6 +45,7 @@ export function addToIndex(db: Database, seq: number, isPrivate: boolean, impact
 }
 
 export function removeFromIndex(db: Database, seq: number, isPrivate: boolean): void {
+  db.settle()
   db.run(`DELETE FROM ${indexName(isPrivate)} WHERE rowid = ?`, seq)
   resize(db, isPrivate, -1)
 }
@@ -86,6 +92,7 @@ export function ensureIndexed(db: Database): void {
   if (isCurrent()) return
   db.write(() => {
     if (isCurrent()) return
+    db.settle()
     for (const index of ['words', 'private_words'])
       db.run(`INSERT INTO ${index} (${index}) VALUES ('delete-all')`)
     db.exec('UPDATE index_sizes SET passages = 0, changes = changes + 1; DELETE FROM vocabulary')
@@ -104,6 +111,7 @@ export function compactIndexes(db: Database): void {
 
 /** Drops spellings that no passage has any more. */
 export function pruneVocabulary(db: Database): void {
+  db.settle()
   db.run(`DELETE FROM vocabulary
     WHERE NOT EXISTS (SELECT 1 FROM words_postings i WHERE i.term = vocabulary.term)
       AND NOT EXISTS (SELECT 1 FROM private_words_postings i WHERE i.term = vocabulary.term)`)
