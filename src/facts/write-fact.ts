@@ -91,9 +91,10 @@ export function barerTwins(
   return twins.filter((twin) => {
     if (!passageById(scope, twin.id)) return false
     const { about, key, paths } = particularsOf(scope, twin)
-    const left = replacedEvidence(scope, twin, evidence).map(({ fingerprint }) => fingerprint?.path)
+    const replaced = replacedEvidence(scope, twin, evidence)
+    const left = replaced.map(({ fingerprint }) => fingerprint?.path)
     // A file that the fact still cites is carried into the next version, which must then rest on it.
-    const cited = keptEvidence(scope, twin, evidence).map(({ fingerprint }) => fingerprint?.path)
+    const cited = evidenceBesides(scope, twin, replaced).map(({ fingerprint }) => fingerprint?.path)
     const stays = (path: string): boolean => !left.includes(path) || cited.includes(path)
     return covers(draft, {
       about: about && stays(about) ? about : undefined,
@@ -109,7 +110,10 @@ export function keptEvidence(
   twin: Passage,
   evidence: readonly StoredEvidence[],
 ): StoredEvidence[] {
-  const replaced = replacedEvidence(scope, twin, evidence)
+  return evidenceBesides(scope, twin, replacedEvidence(scope, twin, evidence))
+}
+
+function evidenceBesides(scope: Scope, twin: Passage, replaced: readonly StoredEvidence[]): StoredEvidence[] {
   return detailsOf(scope, twin).evidence.filter(({ ref }) => !replaced.some((each) => each.ref === ref))
 }
 
@@ -127,13 +131,13 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
   const same = sameFact(scope, twins.filter(isPeer), draft)
   const id = same?.id ?? draft.id
   const key = same?.key ?? draft.key
-  const barer = barerTwins(scope, twins, draft, write.evidence).filter((twin) => twin.id !== id)
-
-  const views = agentsScope ? [scope, agentsScope] : [scope]
-  const rivals = views.flatMap((view) => findRivals(view, draft)).filter(({ fact }) => !write.isHeld?.(fact))
   const others = (facts: readonly Passage[]): Passage[] => [
     ...new Map(facts.filter((fact) => fact.id !== id).map((fact) => [fact.id, fact])).values(),
   ]
+  const barer = barerTwins(scope, others(twins), draft, write.evidence)
+
+  const views = agentsScope ? [scope, agentsScope] : [scope]
+  const rivals = views.flatMap((view) => findRivals(view, draft)).filter(({ fact }) => !write.isHeld?.(fact))
   const superseded = others([
     ...write.supersedes,
     ...barer,
