@@ -26,12 +26,12 @@ export async function sharingStatus(workspace: Workspace): Promise<SharingStatus
   const network = keptNetwork(workspace)?.name ?? null
   const now = workspace.machine.now()
   const recorded = listShares(workspace.access).filter(({ state }) => state !== 'revoked')
-  const branches = recorded.length > 0 ? await listBranches(workspace.repo) : undefined
+  const branches = recorded.length > 0 ? await listBranches(workspace.repo) : new Map<string, string>()
   const shares = recorded.map((share): ShareStatus => {
     const { folder: path, folderId, reader, readerName, branch, commits, sessions, expiresAt } = share
     const left = (share.endsAt ?? Infinity) - now
     const state = share.state === 'active' && left <= 0 ? 'expired' : share.state
-    const warning = warningFor(share, network, left, branches?.has(branch))
+    const warning = warningFor(share, network, left, branches.has(branch))
     return {
       path,
       folderId,
@@ -53,7 +53,7 @@ function warningFor(
   { state, network, branch }: Share,
   kept: string | null,
   left: number,
-  hasBranch: boolean | undefined,
+  hasBranch: boolean,
 ): string | null {
   if (state === 'revoking')
     return `Reads have stopped, but ${network} may still show it. Run \`knos unshare\` again.`
