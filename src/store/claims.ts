@@ -48,7 +48,7 @@ export function liveClaims(db: Database, now: number): Claim[] {
     .values<string>(
       `SELECT json_object('id', id, 'work', work, 'topic', topic, 'paths', json(paths), 'secret', secret,
          'since', since, 'until', until, 'holder', ${agentJson('c')},
-         'overriders', (SELECT json_group_array(${agentJson('v')}) FROM overrides v WHERE v.claim = c.id))
+         'overriders', json((SELECT json_group_array(${agentJson('v')}) FROM overrides v WHERE v.claim = c.id)))
        FROM claims c WHERE until > ? ORDER BY id`,
       now,
     )

@@ -11,11 +11,12 @@ export type StoredRules = {
 
 /** Returns the rules as JSON. The same rules give the same text, so a memory can note what it was sorted under. */
 export function readRulesText(access: Database): string {
+  // Since SQLite 3.54, a subquery's JSON counts as plain text unless it goes through json().
   return (
     access.value<string>(`SELECT json_object(
-      'patterns', (SELECT json_group_array(pattern ORDER BY position) FROM rules),
-      'followed', (SELECT json_group_array(json_array(path, marked) ORDER BY path, marked) FROM followed),
-      'allowed', (SELECT json_group_array(passage ORDER BY passage) FROM allowed))`) ?? ''
+      'patterns', json((SELECT json_group_array(pattern ORDER BY position) FROM rules)),
+      'followed', json((SELECT json_group_array(json_array(path, marked) ORDER BY path, marked) FROM followed)),
+      'allowed', json((SELECT json_group_array(passage ORDER BY passage) FROM allowed)))`) ?? ''
   )
 }
 
