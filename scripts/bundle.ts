@@ -1,17 +1,26 @@
 import { writeFileSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, sep } from 'node:path'
 import { build, type Metafile, type Plugin, transform } from 'esbuild'
 
 /** Left to Node: these load files from their own folder, or may be absent. */
 const EXTERNAL = ['*.node', 'web-tree-sitter', '@virtuals-protocol/acp-node-v2']
 
-/** Stand-ins for two imports that cost every command several milliseconds, by who imports them. */
+/** Stand-ins for imports that would slow every command, or break in a bundle, by who imports them. */
 const SHORTCUTS = [
   // It would search a dozen folders for the addon. package.json pins the version, so both halves match.
   {
     importer: 'better-sqlite3',
     name: 'bindings',
     code: "() => require('better-sqlite3/build/Release/better_sqlite3.node')",
+  },
+  // It looks for the prebuilt addons beside itself, so it must be loaded from its own folder.
+  {
+    importer: 'better-sqlite3-13',
+    name: './binding',
+    code: `{ getBinding() {
+      const load = require('node:module').createRequire(__dirname + '/')
+      return load(load.resolve('better-sqlite3-13').replace(/index.js$/, 'binding.js')).getBinding()
+    } }`,
   },
   // It is needed only to run a subcommand that is another program.
   {
@@ -27,7 +36,7 @@ const shortcuts: Plugin = {
     for (const { importer, name, code } of SHORTCUTS) {
       const [filter, namespace] = [new RegExp(`^${name}$`), 'shortcut']
       onResolve({ filter }, (asked) =>
-        asked.importer.includes(importer) ? { path: name, namespace } : undefined,
+        asked.importer.includes(`${sep}${importer}${sep}`) ? { path: name, namespace } : undefined,
       )
       onLoad({ filter, namespace }, () => ({ contents: `module.exports = ${code}` }))
     }

@@ -1,13 +1,13 @@
-import Sqlite from 'better-sqlite3'
+import { type Connection, openSqlite, type Statement } from '../../src/store/sqlite'
 
 /** The baseline: FTS5 with Porter stems, an OR of the question's words, and BM25. */
 export class PlainFts {
-  readonly #db: Sqlite.Database
-  readonly #search: Sqlite.Statement
+  readonly #db: Connection
+  readonly #search: Statement
 
   /** `path` keeps the index on disk, as knos's is. */
   constructor(texts: Iterable<string>, path: string = ':memory:') {
-    this.#db = new Sqlite(path)
+    this.#db = openSqlite(path)
     this.#db.exec("CREATE VIRTUAL TABLE plain USING fts5(text, tokenize = 'porter unicode61')")
     const insert = this.#db.prepare('INSERT INTO plain (rowid, text) VALUES (?, ?)')
     this.#db.transaction(() => {

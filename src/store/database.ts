@@ -1,8 +1,8 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
-import Sqlite from 'better-sqlite3'
 import { errorCode, KnosError } from '../errors'
 import { type Format, migrate } from './migrate'
+import { type Connection, openSqlite, type Statement } from './sqlite'
 
 export type SqlValue = string | number | bigint | Buffer | null
 /** Positional values, or one object of named ones. */
@@ -17,15 +17,15 @@ type DatabaseOptions = Partial<Pick<Format, 'ifDamaged'>> & { readonly?: boolean
 /** One SQLite connection, with its statements prepared once. */
 export class Database {
   readonly path: string
-  readonly #connection: Sqlite.Database
+  readonly #connection: Connection
   readonly #ifDamaged: string | undefined
-  readonly #statements = new Map<string, Sqlite.Statement>()
+  readonly #statements = new Map<string, Statement>()
   readonly #deferred: (() => void)[] = []
 
   constructor(path: string, { ifDamaged, ...options }: DatabaseOptions = {}) {
     this.path = path
     this.#ifDamaged = ifDamaged
-    this.#connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true, ...options })
+    this.#connection = openSqlite(path, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true, ...options })
   }
 
   get inTransaction(): boolean {
@@ -124,8 +124,10 @@ export class Database {
     try {
       return work()
     } catch (error) {
-      if (this.#ifDamaged === undefined || !(error instanceof Sqlite.SqliteError)) throw error
-      if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code))
+      const code = errorCode(error)
+      if (this.#ifDamaged === undefined || !(error instanceof Error && code.startsWith('SQLITE_')))
+        throw error
+      if (/^SQLITE_(CORRUPT|NOTADB)/.test(code))
         throw new KnosError('store_damaged', `${this.path} is damaged, and was left as it is.`, {
           hint: this.#ifDamaged,
           cause: error,
@@ -135,7 +137,7 @@ export class Database {
     }
   }
 
-  #prepare(sql: string): Sqlite.Statement {
+  #prepare(sql: string): Statement {
     let statement = this.#statements.get(sql)
     if (!statement) {
       if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear()

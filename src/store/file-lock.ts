@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
-import Sqlite from 'better-sqlite3'
 import { errorCode } from '../errors'
+import { openSqlite } from './sqlite'
 
 /**
  * Takes a lock that other processes respect, and returns the function that releases it, or undefined if it
@@ -9,7 +9,7 @@ import { errorCode } from '../errors'
  */
 export function tryFileLock(path: string): (() => void) | undefined {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  const connection = new Sqlite(path, { timeout: 0 })
+  const connection = openSqlite(path, { timeout: 0 })
   try {
     connection.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
     return () => void connection.close()

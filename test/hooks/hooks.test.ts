@@ -1,6 +1,5 @@
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Sqlite from 'better-sqlite3'
 import { expect } from 'chai'
 import { claim } from '../../src/actions/claim'
 import type { Context } from '../../src/actions/context'
@@ -13,6 +12,7 @@ import { respond } from '../../src/hooks/respond'
 import { hostNamed } from '../../src/hosts/hosts'
 import { knosHome } from '../../src/machine'
 import type { Holder } from '../../src/store/claims'
+import { openSqlite } from '../../src/store/sqlite'
 import { MINUTE } from '../../src/text/time'
 import { HOOK_PAYLOADS, type HookEvent, isDenial } from '../support/hosts'
 import { scratchProject } from '../support/project'
@@ -168,7 +168,7 @@ describe('a hook', () => {
     const { owner, hook } = start()
     await claim(owner, QUEUE)
     const file = join((await status(owner)).folder, 'memory.db')
-    const writer = new Sqlite(file).exec('BEGIN IMMEDIATE')
+    const writer = openSqlite(file).exec('BEGIN IMMEDIATE')
     expect(isDenial(await hook('codex', 'edit', 'c1'))).to.equal(true)
     writer.close()
     owner.close()

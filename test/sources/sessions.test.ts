@@ -8,12 +8,12 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import Sqlite from 'better-sqlite3'
 import { expect } from 'chai'
 import { ask } from '../../src/actions/ask'
 import { point } from '../../src/actions/point'
 import { addPrivate } from '../../src/actions/privacy/add-private'
 import { status } from '../../src/actions/status'
+import { openSqlite } from '../../src/store/sqlite'
 import { MINUTE } from '../../src/text/time'
 import { scratchProject, textsOf } from '../support/project'
 import { repoAt, scratchRepo } from '../support/repo'
@@ -173,7 +173,7 @@ describe('agent sessions', () => {
   it('are noticed when only the WAL of a live database has changed', async () => {
     const { root, machine, owner, found } = start()
     const chat = writeCursorChat(machine.home, { directory: root, beats: [{ person: 'otter one' }] })
-    const editor = new Sqlite(chat.file)
+    const editor = openSqlite(chat.file)
     editor.pragma('journal_mode = WAL')
     editor.prepare('SELECT count(*) FROM cursorDiskKV').get()
     await found()

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { appendFileSync, existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import Sqlite from 'better-sqlite3'
+import { type Connection, openSqlite } from '../../src/store/sqlite'
 
 /** One thing that happens in a session. `at` is an ISO time; without it, a second has passed. */
 export type Beat = { at?: string } & (
@@ -46,9 +46,9 @@ export function appendRecords(file: string, ...records: object[]) {
 }
 
 /** Opens a database as its host would, for one piece of work. */
-export function withDatabase(file: string, work: (database: Sqlite.Database) => void) {
+export function withDatabase(file: string, work: (database: Connection) => void) {
   mkdirSync(dirname(file), { recursive: true })
-  const database = new Sqlite(file)
+  const database = openSqlite(file)
   database.pragma('synchronous = OFF')
   work(database)
   database.close()

@@ -9,11 +9,18 @@ import { personalPath } from '../../store/memory'
 import { repoFolder } from '../../store/repo-folder'
 import { ACCESS_FORMAT } from '../../store/schema/access'
 import { MEMORY_FORMAT } from '../../store/schema/memory'
+import { openSqlite } from '../../store/sqlite'
 import type { Context } from '../context'
-import type { Check } from './check'
+import { type Check, failure } from './check'
 
 /** Returns a check of knos's folder, and of each database that this repo or the person has. */
 export function checkStore({ machine, stores }: Context, repo: Repo | undefined): Check[] {
+  try {
+    openSqlite(':memory:').close()
+  } catch (error) {
+    // Every database would look damaged, and none is.
+    return [{ area: 'store', name: 'SQLite', ...failure(error) }]
+  }
   const folder = repo && stores.has(repo) ? repoFolder(machine, repo) : undefined
   const databases = [
     { path: folder && join(folder, 'memory.db'), format: MEMORY_FORMAT },
