@@ -2,7 +2,7 @@
 // Name `surface` or `store` to write only one. The store of a released format must never be written again.
 import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { MEMORY_FORMAT } from '../src/store/schema/memory'
+import { MEMORY_FORMAT } from '../src/store/memory/schema/format'
 import { currentSurface, SURFACE_FILE } from './public-surface'
 import { writeStoreFixture } from './write-store-fixture'
 

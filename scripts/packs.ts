@@ -4,7 +4,7 @@ import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
 import type { Metafile } from 'esbuild'
 
-const COMMAND = ['cli/program', 'actions/context', 'sources/sessions/changed-files']
+const COMMAND = ['cli/program', 'access/context', 'sources/sessions/changed-files']
 
 /** The modules that each hot path loads on demand. src/cli/launch.ts chooses the pack. */
 const PACKS: Record<string, string[]> = {

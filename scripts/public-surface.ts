@@ -5,7 +5,7 @@ import * as z from 'zod/mini'
 import { createProgram } from '../src/cli/program'
 import { PATHS as SELL_PATHS } from '../src/market/protocol'
 import { TOOLS } from '../src/mcp/tools'
-import { PATHS as SERVE_PATHS } from '../src/sharing/protocol'
+import { PATHS as SERVE_PATHS } from '../src/remote/protocol'
 import { publicFields } from './public-fields'
 
 export const SURFACE_FILE = join(__dirname, '../test/compat/surface.json')

@@ -1,6 +1,6 @@
 import { KnosError } from '../src/errors'
-import type { Line, Operation } from '../src/http/view/operation'
-import type { OPERATIONS } from '../src/http/view/operations'
+import type { Line, Operation } from '../src/viewer/operation'
+import type { OPERATIONS } from '../src/viewer/operations'
 import { toast } from './parts/toast'
 
 type Operations = typeof OPERATIONS

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Workspace } from '../project/projects'
 import type { Rename } from '../repo/commits'
-import { addFollowed, firstPathUnder, listRenames } from '../store/rules'
-import type { Workspace } from '../store/workspace'
+import { addFollowed, firstPathUnder, listRenames } from '../store/access/rules'
 import type { Rules } from './rules'
 
 /** Marks every path that a marked path was moved to. That goes in access.db, to outlive the memory. */

@@ -1,6 +1,6 @@
 import ignore from 'ignore'
-import { type Judge, MARKED_BY_HAND, PRIVATE_BY_DEFAULT, type Privacy, PUBLIC } from '../store/privacy'
-import type { StoredRules } from '../store/rules'
+import type { StoredRules } from '../store/access/rules'
+import { type Judge, MARKED_BY_HAND, PRIVATE_BY_DEFAULT, type Privacy, PUBLIC } from '../store/memory/privacy'
 
 export const DEFAULT_RULES: readonly string[] = [
   ...['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template'],

@@ -1,10 +1,10 @@
-import type { Memory } from '../store/memory'
-import { allPassages } from '../store/read-passages'
-import type { FolderGrant, Scope } from '../store/scope'
-import { sealScope } from '../store/seal-scope'
-import { findTree } from '../store/trees'
-import { ensureIndexed } from '../store/word-index'
-import type { Workspace } from '../store/workspace'
+import type { Workspace } from '../project/projects'
+import { allPassages } from '../store/memory/read-passages'
+import type { FolderGrant, Scope } from '../store/memory/scope'
+import { sealScope } from '../store/memory/seal-scope'
+import type { Memory } from '../store/memory/store'
+import { findTree } from '../store/memory/trees'
+import { ensureIndexed } from '../store/memory/word-index'
 import { currentRules, ensureSorted } from './sorting'
 
 /** Returns the scope of the person at this machine: everything, with the files of their worktree. */

@@ -1,16 +1,16 @@
+import type { Context } from '../access/context'
+import type { Reading, ReadRoute } from '../access/view'
 import { type Presence, presence } from '../claims/presence'
 import { heldBy } from '../claims/standing'
 import { holdsPath, isAbout } from '../claims/work'
 import { LIMITS, requireText } from '../limits'
+import { runRead } from '../memories/recall'
 import type { Held, Reply } from '../reply'
 import { resolveRepoPath } from '../repo/paths'
 import { type Description, describeThing } from '../search/describe'
-import { liveClaims } from '../store/claims'
-import { visibleFiles } from '../store/code-map'
+import { liveClaims } from '../store/memory/claims'
+import { visibleFiles } from '../store/memory/code-map'
 import { splitLines } from '../text/line-range'
-import type { Context } from './context'
-import type { Reading, ReadRoute } from './reading/reading'
-import { runRead } from './reading/run-read'
 
 export type AboutParameters = ReadRoute & {
   /** A file, a folder, a symbol such as `Queue.push`, or a topic. */

@@ -1,13 +1,13 @@
+import type { Context } from '../access/context'
+import { pathOf } from '../access/typed-path'
+import type { ReadRoute } from '../access/view'
 import { KnosError } from '../errors'
 import { resultLimit } from '../limits'
+import { runRead } from '../memories/recall'
 import { type Reply, replyWith, SOURCE_KINDS, type SourceKind } from '../reply'
 import { searchAnswers } from '../search/search'
+import { toQuestion } from '../search/to-question'
 import { parseMoment } from '../text/time'
-import type { Context } from './context'
-import type { ReadRoute } from './reading/reading'
-import { runRead } from './reading/run-read'
-import { toQuestion } from './to-question'
-import { pathOf } from './typed-path'
 
 export type AskParameters = ReadRoute & {
   question: string

@@ -1,3 +1,6 @@
+import { holderOf } from '../access/caller'
+import { type Context, workspaceOf } from '../access/context'
+import { pathsOf } from '../access/typed-path'
 import { checkOverrideReason } from '../claims/override-reason'
 import { describeHeld, heldBy, override, standDown, standingOf } from '../claims/standing'
 import { CLAIM_LIFE, isAbout, overlaps, workOf } from '../claims/work'
@@ -5,11 +8,8 @@ import { KnosError } from '../errors'
 import { checkLimit, LIMITS, requireText } from '../limits'
 import type { Held } from '../reply'
 import { findCredentials } from '../secrets/find-credentials'
-import { type Claim, insertClaim, updateClaim } from '../store/claims'
+import { type Claim, insertClaim, updateClaim } from '../store/memory/claims'
 import { isoTime } from '../text/time'
-import { holderOf } from './caller'
-import { type Context, workspaceOf } from './context'
-import { pathsOf } from './typed-path'
 
 export type ClaimParameters = {
   topic: string

@@ -1,9 +1,9 @@
+import { holderOf } from '../access/caller'
+import { type Context, workspaceOf } from '../access/context'
 import { standingOf } from '../claims/standing'
 import { workOf } from '../claims/work'
 import { checkLimit, LIMITS } from '../limits'
-import { type Claim, deleteClaim } from '../store/claims'
-import { holderOf } from './caller'
-import { type Context, workspaceOf } from './context'
+import { type Claim, deleteClaim } from '../store/memory/claims'
 
 export type DoneParameters = {
   /** Without one, every claim that the caller may release. */

@@ -1,13 +1,13 @@
+import { authorOf } from '../access/caller'
+import { type Context, workspaceOf } from '../access/context'
 import { withoutHeld } from '../access/scopes'
+import { unknownId } from '../access/unknown-id'
+import { readingFor } from '../access/view'
 import { standingOf } from '../claims/standing'
 import { KnosError } from '../errors'
 import { checkLimit, LIMITS } from '../limits'
-import { archivePassage } from '../store/archive'
-import { passageById } from '../store/read-passages'
-import { authorOf } from './caller'
-import { type Context, workspaceOf } from './context'
-import { readingFor } from './reading/reading'
-import { unknownId } from './unknown-id'
+import { archivePassage } from '../store/memory/archive'
+import { passageById } from '../store/memory/read-passages'
 
 export type ForgetParameters = { id: string; reason?: string | undefined }
 

@@ -1,9 +1,9 @@
+import { type Context, requireOwner } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
 import { importEdges } from '../search/imports'
-import { visibleFiles } from '../store/code-map'
-import { allPassages } from '../store/read-passages'
-import { type Context, requireOwner } from './context'
-import { refresh, workspaceToRead } from './reading/refresh'
+import { refresh, workspaceToRead } from '../sources/refresh'
+import { visibleFiles } from '../store/memory/code-map'
+import { allPassages } from '../store/memory/read-passages'
 
 export type RepoMap = {
   repo: string

@@ -1,14 +1,14 @@
+import { type Context, requireOwner } from '../access/context'
 import { ownerScope } from '../access/scopes'
+import { finishPurges } from '../project/finish-purges'
 import { worktreeRoots } from '../repo/stamps'
 import { LOCAL_SOURCES } from '../sources/catch-up'
-import { countSkipped, countVisible, type KindCounts } from '../store/counts'
-import { type HistoryStatus, historyStatus } from '../store/histories'
+import { readSources, workspaceToRead } from '../sources/refresh'
+import { countSkipped, countVisible, type KindCounts } from '../store/memory/counts'
+import { type HistoryStatus, historyStatus } from '../store/memory/histories'
+import { dropWorktreesExcept } from '../store/memory/trees'
+import { compactIndexes } from '../store/memory/word-index'
 import { state } from '../store/settings'
-import { dropWorktreesExcept } from '../store/trees'
-import { compactIndexes } from '../store/word-index'
-import { type Context, requireOwner } from './context'
-import { finishPurges } from './finish-purges'
-import { readSources, workspaceToRead } from './reading/refresh'
 
 export type PointParameters = {
   /** Whether to read agent histories, now and when catching up later; true by default. */

@@ -1,5 +1,9 @@
+import { type Context, requireOwner, workspaceOf } from '../access/context'
+import { unknownId } from '../access/unknown-id'
+import { readingFor } from '../access/view'
+import { scrubAll } from '../project/finish-purges'
 import { marksFor } from '../sources/purge-marks'
-import { eraseAuditText } from '../store/audit'
+import { eraseAuditText } from '../store/access/audit'
 import {
   addPurgeMarks,
   eraseFile,
@@ -9,11 +13,7 @@ import {
   passageToPurge,
   setUnscrubbed,
   unscrubbed,
-} from '../store/purge'
-import { type Context, requireOwner, workspaceOf } from './context'
-import { scrubAll } from './finish-purges'
-import { readingFor } from './reading/reading'
-import { unknownId } from './unknown-id'
+} from '../store/memory/purge'
 
 export type PurgeParameters = { id: string }
 

@@ -1,9 +1,9 @@
+import type { Context } from '../access/context'
+import type { ReadRoute } from '../access/view'
 import { LIMITS, requireText, resultLimit } from '../limits'
+import { runRead } from '../memories/recall'
 import { type Reply, replyWith } from '../reply'
 import { type RoutedFile, routeTo } from '../search/route'
-import type { Context } from './context'
-import type { ReadRoute } from './reading/reading'
-import { runRead } from './reading/run-read'
 
 export type RouteParameters = ReadRoute & {
   /** What is to be done, as it might be said in a commit's subject. */

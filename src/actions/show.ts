@@ -1,11 +1,11 @@
+import type { Context } from '../access/context'
+import type { Reading, ReadRoute } from '../access/view'
 import { LIMITS, requireText } from '../limits'
+import { runRead } from '../memories/recall'
 import { type Reply, replyWith } from '../reply'
 import { resolveRepoPath } from '../repo/paths'
 import { lookUpFile, lookUpId } from '../search/look-up'
 import { splitLines } from '../text/line-range'
-import type { Context } from './context'
-import type { Reading, ReadRoute } from './reading/reading'
-import { runRead } from './reading/run-read'
 
 export type ShowParameters = ReadRoute & {
   /** An answer's id, a commit sha, or `path`, `path:line` or `path:from-to`. */

@@ -1,14 +1,20 @@
+import { type Context, requireOwner, workspaceOf } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
 import { type Presence, presence } from '../claims/presence'
 import { SOURCE_KINDS } from '../reply'
+import { type SharingStatus, sharingStatus } from '../sharing/sharing-status'
 import { wasRead } from '../sources/catch-up'
-import { type ClaimEvent, liveClaims, recentClaimEvents } from '../store/claims'
-import { countSkipped, countTiers, countVisible, type KindCounts, type TierCounts } from '../store/counts'
-import { type HistoryStatus, historyStatus } from '../store/histories'
+import { refresh } from '../sources/refresh'
+import { type ClaimEvent, liveClaims, recentClaimEvents } from '../store/memory/claims'
+import {
+  countSkipped,
+  countTiers,
+  countVisible,
+  type KindCounts,
+  type TierCounts,
+} from '../store/memory/counts'
+import { type HistoryStatus, historyStatus } from '../store/memory/histories'
 import { isoTime } from '../text/time'
-import { type Context, requireOwner, workspaceOf } from './context'
-import { refresh } from './reading/refresh'
-import { type SharingStatus, sharingStatus } from './sharing/sharing-status'
 
 export type Status = SharingStatus & {
   repo: string

@@ -7,9 +7,9 @@ import {
 } from 'viem'
 import { estimateFeesPerGas } from 'viem/actions'
 import { KnosError } from '../errors'
-import { type Attempt, recordAttempt, type Sender } from '../store/outbox'
 import type { Chain } from './chain'
 import { NodeRefusal } from './networks/network'
+import { type Attempt, recordAttempt, type Sender } from './outbox'
 
 type Unsigned = Pick<
   TransactionSerializableEIP1559,

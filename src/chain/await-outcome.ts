@@ -1,9 +1,9 @@
 import { type Address, type LocalAccount, type TransactionReceipt, zeroHash } from 'viem'
 import { getBlockNumber, getTransactionCount, getTransactionReceipt } from 'viem/actions'
 import { KnosError } from '../errors'
-import { type Attempt, recordSpent } from '../store/outbox'
 import { broadcast, raiseFee, senderOf } from './attempt'
 import type { Chain } from './chain'
+import { type Attempt, recordSpent } from './outbox'
 import { pauseAfter } from './patience'
 
 export type Outcome = { status: 'mined'; receipt: TransactionReceipt } | { status: 'replaced' }

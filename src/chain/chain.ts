@@ -11,10 +11,10 @@ import {
 import { KnosError } from '../errors'
 import { knosHome, type Machine } from '../machine'
 import type { Database } from '../store/database'
-import { openOutbox } from '../store/outbox'
 import { LOCAL, type NetworkChoice, type NetworkFacts, networkFacts } from './network-choice'
 import { jsonRpcNetwork } from './networks/json-rpc'
 import { type Network, NodeRefusal } from './networks/network'
+import { openOutbox } from './outbox'
 import { type Patience, patienceOf } from './patience'
 
 /** An open network, with a viem client for it and this machine's record of what it sent there. */

@@ -1,10 +1,10 @@
 import { getBlock } from 'viem/actions'
 import { KnosError } from '../errors'
-import { lastReceiptBlock } from '../store/outbox'
 import { SECOND } from '../text/time'
 import { type Chain, rootCause } from './chain'
 import { LOCAL } from './network-choice'
 import { NodeRefusal } from './networks/network'
+import { lastReceiptBlock } from './outbox'
 import { pauseAfter } from './patience'
 
 /** The block that an answer came from. The timestamp is in seconds. */

@@ -1,13 +1,13 @@
 import type { Address, Hex, LocalAccount } from 'viem'
 import { estimateFeesPerGas, estimateGas, getTransactionCount } from 'viem/actions'
 import { KnosError } from '../errors'
-import { dropAttempt, nextNonce } from '../store/outbox'
 import { broadcast, senderOf, signAttempt } from './attempt'
 import { awaitOutcome, type Outcome } from './await-outcome'
 import { balanceOf } from './balance'
 import type { Chain } from './chain'
 import { readPinned } from './fresh'
 import { transactionUrl } from './network-choice'
+import { dropAttempt, nextNonce } from './outbox'
 
 export type SendOptions = {
   /** Left out to create a contract. */

@@ -5,10 +5,10 @@ import { getBlockNumber } from 'viem/actions'
 import { KnosError } from '../errors'
 import { knosHome } from '../machine'
 import { tryFileLock } from '../store/file-lock'
-import { openAttempts } from '../store/outbox'
 import { senderOf } from './attempt'
 import { type AwaitOutcomeOptions, awaitOutcome } from './await-outcome'
 import type { Chain } from './chain'
+import { openAttempts } from './outbox'
 
 const LOCK_POLL_MS = 25
 

@@ -1,4 +1,4 @@
-import type { Edit } from '../store/presence'
+import type { Edit } from '../store/memory/presence'
 import { MINUTE } from '../text/time'
 
 /** How long an edit counts as being in the file. */

@@ -1,9 +1,9 @@
 import { currentRules } from '../access/sorting'
+import type { Workspace } from '../project/projects'
 import { isWithin } from '../repo/paths'
-import { editsSince } from '../store/presence'
-import { PUBLIC } from '../store/privacy'
-import type { Scope } from '../store/scope'
-import type { Workspace } from '../store/workspace'
+import { editsSince } from '../store/memory/presence'
+import { PUBLIC } from '../store/memory/privacy'
+import type { Scope } from '../store/memory/scope'
 import { isoTime } from '../text/time'
 import { agentName, PRESENCE_LIFE } from './edits'
 

@@ -1,7 +1,7 @@
 import type { Host } from '../hosts/host'
 import { hostOfClient } from '../hosts/hosts'
 import type { Machine } from '../machine'
-import type { Claim, Holder } from '../store/claims'
+import type { Claim, Holder } from '../store/memory/claims'
 import { lineage, type ProcessTable } from './processes'
 import type { Standing } from './standing'
 import { wasSwitchedTo } from './switches'

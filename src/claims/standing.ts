@@ -1,5 +1,6 @@
 import { currentRules } from '../access/sorting'
 import { errorCode } from '../errors'
+import type { Workspace } from '../project/projects'
 import type { Held } from '../reply'
 import {
   addOverride,
@@ -9,8 +10,7 @@ import {
   liveClaims,
   recordClaimEvent,
   updateClaim,
-} from '../store/claims'
-import type { Workspace } from '../store/workspace'
+} from '../store/memory/claims'
 import { isoTime } from '../text/time'
 import { CLAIM_LIFE } from './work'
 

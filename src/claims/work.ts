@@ -1,5 +1,5 @@
 import { isWithin } from '../repo/paths'
-import type { Claim } from '../store/claims'
+import type { Claim } from '../store/memory/claims'
 import { MINUTE } from '../text/time'
 import { stemsOf } from '../text/words'
 

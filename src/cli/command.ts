@@ -1,4 +1,4 @@
-import type { Context } from '../actions/context'
+import type { Context } from '../access/context'
 import { printableData } from '../text/printable'
 import type { Style, Terminal } from './terminal'
 

@@ -18,7 +18,7 @@ export function run<Options>(load: () => Promise<{ body: Body<Options> }>): (thi
       if (failed) process.exitCode = 1
     }
     try {
-      const [{ body }, { createContext }] = await Promise.all([load(), import('../actions/context')])
+      const [{ body }, { createContext }] = await Promise.all([load(), import('../access/context')])
       const context = createContext({
         cwd: options.C,
         machine: { env: environmentWith(options) },

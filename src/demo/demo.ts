@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Context } from '../actions/context'
+import type { Context } from '../access/context'
 import type { McpConnection } from '../mcp-client/connect'
 import { notShared, type Reply } from '../reply'
 import { defaultBranch } from '../repo/branches'

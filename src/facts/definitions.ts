@@ -1,7 +1,7 @@
 import { isTest } from '../repo/file-roles'
-import { symbolsNamed } from '../store/code-map'
-import type { Passage } from '../store/passage'
-import type { Scope } from '../store/scope'
+import { symbolsNamed } from '../store/memory/code-map'
+import type { Passage } from '../store/memory/passage'
+import type { Scope } from '../store/memory/scope'
 
 /** Returns the visible definitions of `name`, `Class.name`, `Class::name()` or `path#name`; those in tests last. */
 export function findDefinitions(scope: Scope, typed: string): Passage[] {

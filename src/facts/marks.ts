@@ -1,7 +1,7 @@
 import type { Answer } from '../reply'
-import type { Passage } from '../store/passage'
-import { detailsOf, type FactDetails, lookAlikesOf } from '../store/read-facts'
-import type { Scope } from '../store/scope'
+import type { Passage } from '../store/memory/passage'
+import { detailsOf, type FactDetails, lookAlikesOf } from '../store/memory/read-facts'
+import type { Scope } from '../store/memory/scope'
 import { shownEvidence } from './evidence'
 import { doubtsAbout, staleness } from './staleness'
 

@@ -1,4 +1,4 @@
-import { archivePassage, restorePassage } from '../store/archive'
+import { archivePassage, restorePassage } from '../store/memory/archive'
 import {
   addFact,
   addLookAlike,
@@ -7,12 +7,18 @@ import {
   type StoredEvidence,
   setApproved,
   setKind,
-} from '../store/facts'
-import type { Passage } from '../store/passage'
-import { archiveEntriesOf, detailsOf, factsWithKey, lastAffirmed, newestFirst } from '../store/read-facts'
-import { passageById } from '../store/read-passages'
-import type { Scope } from '../store/scope'
-import { appendToJournal, type Writer } from '../store/write-passages'
+} from '../store/memory/facts'
+import type { Passage } from '../store/memory/passage'
+import {
+  archiveEntriesOf,
+  detailsOf,
+  factsWithKey,
+  lastAffirmed,
+  newestFirst,
+} from '../store/memory/read-facts'
+import { passageById } from '../store/memory/read-passages'
+import type { Scope } from '../store/memory/scope'
+import { appendToJournal, type Writer } from '../store/memory/write-passages'
 import type { FactDraft } from './draft-fact'
 import type { FactLine } from './formats/json-lines'
 import { findRivals } from './rivals'

@@ -1,8 +1,8 @@
-import type { Stance } from '../store/facts'
-import type { Filter } from '../store/gate'
-import type { Passage } from '../store/passage'
-import { detailsOf, lookAlikesOf, newestFirst } from '../store/read-facts'
-import type { Scope } from '../store/scope'
+import type { Stance } from '../store/memory/facts'
+import type { Filter } from '../store/memory/gate'
+import type { Passage } from '../store/memory/passage'
+import { detailsOf, lookAlikesOf, newestFirst } from '../store/memory/read-facts'
+import type { Scope } from '../store/memory/scope'
 import { stemsOf } from '../text/words'
 
 export type Found = { scope: Scope; passage: Passage }

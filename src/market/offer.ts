@@ -1,5 +1,5 @@
 import { isWithin } from '../repo/paths'
-import type { FolderGrant } from '../store/scope'
+import type { FolderGrant } from '../store/memory/scope'
 
 /** What a seller puts up for sale. */
 export type Offer = {

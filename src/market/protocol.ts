@@ -1,6 +1,6 @@
 import { type Address, getAddress, type Hex, isAddress, type TypedDataDefinition } from 'viem'
 import { z } from 'zod'
-import { DOMAIN, signature } from '../sharing/protocol'
+import { DOMAIN, signature } from '../remote/protocol'
 
 /** What `sell` and a buyer say to each other, beyond x402 itself. Each side parses all that it is sent. */
 export const PATHS = { search: '/search', again: '/search/again' } as const

@@ -6,6 +6,8 @@ import { verifyTypedData } from 'viem/actions'
 import { z } from 'zod'
 import type { Chain } from '../chain/chain'
 import type { Database } from '../store/database'
+import { oneLine } from '../text/phrases'
+import { DAY, MINUTE, SECOND } from '../text/time'
 import {
   digestOf,
   dropSalesBefore,
@@ -15,9 +17,7 @@ import {
   recordUnused,
   type Sale,
   spendRequest,
-} from '../store/market'
-import { oneLine } from '../text/phrases'
-import { DAY, MINUTE, SECOND } from '../text/time'
+} from './database'
 import type { Offer } from './offer'
 import { type AgainRequest, decodeHeader, fetchAgainMessage, SignedTransfer } from './protocol'
 import { Refusal } from './refusal'

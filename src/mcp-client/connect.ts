@@ -4,8 +4,8 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { messageOf } from '../errors'
+import { boundedFetch } from '../remote/transports/bounded-fetch'
 import { VERSION } from '../version'
-import { boundedFetch } from './bounded-fetch'
 
 export type ToolResult = { isError: boolean; text: string; structured: Record<string, unknown> | undefined }
 

@@ -8,7 +8,7 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod/mini'
-import type { Context } from '../actions/context'
+import type { Context } from '../access/context'
 import { toKnosError } from '../errors'
 import { printable } from '../text/printable'
 import { VERSION } from '../version'

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import type { Context } from '../actions/context'
+import type { Context } from '../access/context'
 import { KnosError } from '../errors'
 
 /** What a tool gives back: short text for the model, and the same as data. */

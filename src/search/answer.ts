@@ -1,7 +1,7 @@
 import type { Answer } from '../reply'
-import type { Passage } from '../store/passage'
-import { fileDate } from '../store/read-passages'
-import type { Scope } from '../store/scope'
+import type { Passage } from '../store/memory/passage'
+import { fileDate } from '../store/memory/read-passages'
+import type { Scope } from '../store/memory/scope'
 import { isoDay, isoTime } from '../text/time'
 import type { Window } from './window'
 

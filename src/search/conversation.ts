@@ -1,5 +1,5 @@
-import type { Filter } from '../store/gate'
-import { turnsOfSession } from '../store/read-passages'
+import type { Filter } from '../store/memory/gate'
+import { turnsOfSession } from '../store/memory/read-passages'
 import type { Candidate } from './find'
 
 /** What a turn gains from its best neighbour, and from how much of the question its whole session has. */

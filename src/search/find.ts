@@ -1,9 +1,9 @@
-import type { Filter } from '../store/gate'
-import { type Hit, Matcher, type WantedTerm } from '../store/match'
-import type { Scope } from '../store/scope'
-import { kinOf } from './kin'
+import type { Filter } from '../store/memory/gate'
+import { type Hit, Matcher, type WantedTerm } from '../store/memory/match'
+import type { Scope } from '../store/memory/scope'
 import type { Question, QuestionWord } from './question'
 import { respell } from './spelling'
+import { kinOf } from './synonyms'
 
 /** A visible passage that has some of the question's words. */
 export type Candidate = Omit<Hit, 'scores'> & {

@@ -1,6 +1,6 @@
 import { createImportResolver } from '../sources/symbols/resolve-import'
-import { visibleFiles, visibleImports } from '../store/code-map'
-import type { Scope } from '../store/scope'
+import { visibleFiles, visibleImports } from '../store/memory/code-map'
+import type { Scope } from '../store/memory/scope'
 
 export type ImportEdge = { from: string; to: string }
 

@@ -1,7 +1,7 @@
-import type { Filter } from '../store/gate'
-import { passagesOnSameEdits } from '../store/links'
-import type { Passage } from '../store/passage'
-import type { Scope } from '../store/scope'
+import type { Filter } from '../store/memory/gate'
+import { passagesOnSameEdits } from '../store/memory/links'
+import type { Passage } from '../store/memory/passage'
+import type { Scope } from '../store/memory/scope'
 import { DAY, MINUTE } from '../text/time'
 import { stemsOf } from '../text/words'
 

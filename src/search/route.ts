@@ -1,7 +1,7 @@
 import type { Answer } from '../reply'
 import { isChangelog } from '../repo/file-roles'
-import { chunksOfFile } from '../store/read-passages'
-import type { Scope } from '../store/scope'
+import { chunksOfFile } from '../store/memory/read-passages'
+import type { Scope } from '../store/memory/scope'
 import { toAnswer } from './answer'
 import {
   byActivity,

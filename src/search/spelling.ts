@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer'
-import type { Matcher } from '../store/match'
-import { spellingsAmong } from '../store/postings'
-import type { Scope } from '../store/scope'
+import type { Matcher } from '../store/memory/match'
+import { spellingsAmong } from '../store/memory/postings'
+import type { Scope } from '../store/memory/scope'
 import type { QuestionWord } from './question'
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz']

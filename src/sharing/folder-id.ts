@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { encodeAbiParameters, type Hex, keccak256, toHex } from 'viem'
-import type { FolderSecret } from '../store/shares'
+import type { FolderSecret } from '../store/access/shares'
 
 /** Returns the id that stands for a folder on the chain. The salt keeps its name from being guessed. */
 export function folderIdOf(salt: Hex, path: string): Hex {

@@ -4,12 +4,11 @@ import { type Chain, withChain } from '../chain/chain'
 import { deploy, isDeployed } from '../chain/deploy'
 import { isDevelopmentNode } from '../chain/fresh'
 import type { NetworkChoice } from '../chain/network-choice'
+import { openAttempts } from '../chain/outbox'
 import { readGrants } from '../chain/read-grants'
 import { withWalletTurn } from '../chain/wallet-turn'
 import { type GrantChange, type Landed, MAX_CHANGES, writeGrants } from '../chain/write-grants'
 import { KnosError } from '../errors'
-import { openAttempts } from '../store/outbox'
-import type { FolderGrant } from '../store/scope'
 import {
   activateShare,
   dropPendingShare,
@@ -18,7 +17,8 @@ import {
   noteRevocation,
   proposeShare,
   type Share,
-} from '../store/shares'
+} from '../store/access/shares'
+import type { FolderGrant } from '../store/memory/scope'
 import { SECOND } from '../text/time'
 import { newFolderSecret } from './folder-id'
 import { keepNetwork, keptNetwork, type RepoAccess } from './kept-network'

@@ -6,9 +6,9 @@ import {
   type NetworkFlags,
 } from '../chain/network-choice'
 import type { Machine } from '../machine'
+import type { Workspace } from '../project/projects'
 import { settings } from '../store/settings'
-import { readHomeSetting, writeHomeSetting } from '../store/sharing-home'
-import type { Workspace } from '../store/workspace'
+import { readHomeSetting, writeHomeSetting } from './machine-database'
 
 /** A repo's folder under `KNOS_HOME` and its access.db: all that sharing needs of a workspace. */
 export type RepoAccess = Pick<Workspace, 'machine' | 'folder' | 'access'>

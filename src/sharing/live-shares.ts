@@ -1,7 +1,7 @@
 import type { Address } from 'viem'
 import { withChain } from '../chain/chain'
 import { readGrants } from '../chain/read-grants'
-import { isInForce, listShares, type Share } from '../store/shares'
+import { isInForce, listShares, type Share } from '../store/access/shares'
 import { keptNetwork, networkFor, type RepoAccess } from './kept-network'
 import { grantOf, reconcile } from './reconcile'
 

@@ -1,6 +1,6 @@
 import type { ChainGrant } from '../chain/read-grants'
+import { activateShare, dropPendingShare, noteRevocation, type Share } from '../store/access/shares'
 import type { Database } from '../store/database'
-import { activateShare, dropPendingShare, noteRevocation, type Share } from '../store/shares'
 
 export type GrantKey = Pick<ChainGrant, 'owner' | 'reader' | 'folderId'>
 

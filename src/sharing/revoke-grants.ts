@@ -5,7 +5,7 @@ import { type ChainGrant, readAllGrants, readGrants } from '../chain/read-grants
 import { withWalletTurn } from '../chain/wallet-turn'
 import { type Landed, MAX_CHANGES, writeGrants } from '../chain/write-grants'
 import type { Machine } from '../machine'
-import { listShares, noteRevocation, revokeShare, type Share } from '../store/shares'
+import { listShares, noteRevocation, revokeShare, type Share } from '../store/access/shares'
 import type { RepoAccess } from './kept-network'
 import { grantOf, reconcile } from './reconcile'
 

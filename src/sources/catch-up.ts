@@ -1,5 +1,5 @@
+import type { Workspace } from '../project/projects'
 import { state } from '../store/settings'
-import type { Workspace } from '../store/workspace'
 import { refsMoved, worktreeChanged } from './freshness'
 import { sessionSource } from './sessions/source'
 import type { ReadOptions, Source } from './source'

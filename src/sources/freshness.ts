@@ -1,6 +1,6 @@
+import type { Workspace } from '../project/projects'
 import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
-import { fileStamps, findTree, readMark, type TreeName } from '../store/trees'
-import type { Workspace } from '../store/workspace'
+import { fileStamps, findTree, readMark, type TreeName } from '../store/memory/trees'
 
 /** How far a tree of commits was read. */
 export type CommitsMark = { refs: string; tips: string[]; shallow: string }

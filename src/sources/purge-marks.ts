@@ -1,7 +1,7 @@
-import { keyedId } from '../store/ids'
-import { readPurgeMarks } from '../store/purge'
-import { namesOf } from '../store/rules'
-import type { Workspace } from '../store/workspace'
+import type { Workspace } from '../project/projects'
+import { namesOf } from '../store/access/rules'
+import { keyedId } from '../store/memory/ids'
+import { readPurgeMarks } from '../store/memory/purge'
 
 /** Shorter lines, such as a closing brace, say nothing and recur everywhere. */
 const SHORTEST_MARKED_LINE = 8

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
+import type { Workspace } from '../project/projects'
 import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
-import { aimTree, ensureTree, isAimedAt, readMark, type TreeName, writeMark } from '../store/trees'
-import type { Workspace } from '../store/workspace'
+import { aimTree, ensureTree, isAimedAt, readMark, type TreeName, writeMark } from '../store/memory/trees'
 import type { CommitsMark } from './freshness'
 
 /** One attempt to bring a tree to what some commits reach. */

@@ -1,4 +1,4 @@
-import type { Workspace } from '../store/workspace'
+import type { Workspace } from '../project/projects'
 
 export type Progress = { stage: string; done: number; total?: number }
 

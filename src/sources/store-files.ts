@@ -1,8 +1,8 @@
 import { writeMemory } from '../access/sorting'
+import type { Workspace } from '../project/projects'
 import type { Rename } from '../repo/commits'
-import { dropFile, putFile, type TreeFile } from '../store/trees'
-import type { Workspace } from '../store/workspace'
-import { addFile, type FileDraft, findFile } from '../store/write-files'
+import { dropFile, putFile, type TreeFile } from '../store/memory/trees'
+import { addFile, type FileDraft, findFile } from '../store/memory/write-files'
 
 /** A file to put in a tree. It has no draft when that version is already stored. */
 export type FileChange = TreeFile & { blob: string; draft?: FileDraft; movedFrom?: string | undefined }

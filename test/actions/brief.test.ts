@@ -3,7 +3,7 @@ import { brief } from '../../src/actions/agents/brief'
 import { claim } from '../../src/actions/claim'
 import { forget } from '../../src/actions/forget'
 import { remember } from '../../src/actions/remember'
-import { savePeer } from '../../src/store/sharing-home'
+import { savePeer } from '../../src/sharing/machine-database'
 import { connectAgent } from '../support/mcp'
 import { asAgent, scratchProject } from '../support/project'
 

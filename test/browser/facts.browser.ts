@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import type { Page } from 'playwright-core'
+import type { Context } from '../../src/access/context'
 import { ask } from '../../src/actions/ask'
-import type { Context } from '../../src/actions/context'
 import { listFacts } from '../../src/actions/facts/list-facts'
 import { remember } from '../../src/actions/remember'
 import { scratchProject } from '../support/project'

@@ -1,8 +1,8 @@
 import { expect } from 'chai'
+import { workspaceOf } from '../../src/access/context'
 import { claim } from '../../src/actions/claim'
-import { workspaceOf } from '../../src/actions/context'
 import { status } from '../../src/actions/status'
-import { recordEdits } from '../../src/store/presence'
+import { recordEdits } from '../../src/store/memory/presence'
 import { asAgent, scratchProject } from '../support/project'
 import { MARKUP, openView, press, region, sees } from './browser'
 

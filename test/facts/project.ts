@@ -1,8 +1,8 @@
+import type { Context } from '../../src/access/context'
+import { workspaceOf } from '../../src/access/context'
 import { ask } from '../../src/actions/ask'
-import type { Context } from '../../src/actions/context'
-import { workspaceOf } from '../../src/actions/context'
-import { readHere } from '../../src/actions/reading/read-here'
 import { type RememberParameters, remember } from '../../src/actions/remember'
+import { readHere } from '../../src/memories/local'
 import { replyWith } from '../../src/reply'
 import { searchAnswers } from '../../src/search/search'
 

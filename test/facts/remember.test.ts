@@ -1,7 +1,7 @@
 import { expect } from 'chai'
+import { createContext, workspaceOf } from '../../src/access/context'
 import { ask } from '../../src/actions/ask'
 import { claim } from '../../src/actions/claim'
-import { createContext, workspaceOf } from '../../src/actions/context'
 import { addPrivate } from '../../src/actions/privacy/add-private'
 import { DAY, isoDay } from '../../src/text/time'
 import { connectAgent } from '../support/mcp'

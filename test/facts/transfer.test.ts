@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import type { Context } from '../../src/actions/context'
+import type { Context } from '../../src/access/context'
 import { exportFacts } from '../../src/actions/facts/export-facts'
 import { importFacts } from '../../src/actions/facts/import-facts'
 import { listFacts } from '../../src/actions/facts/list-facts'

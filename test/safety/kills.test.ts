@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { createContext } from '../../src/actions/context'
+import { createContext } from '../../src/access/context'
 import { point } from '../../src/actions/point'
 import { remember } from '../../src/actions/remember'
 import { knosJson, type Place, startKnos } from '../support/cli'

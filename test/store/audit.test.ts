@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { appendAudit, checkAudit, eraseAuditText, listAudit } from '../../src/store/audit'
+import { appendAudit, checkAudit, eraseAuditText, listAudit } from '../../src/store/access/audit'
+import { ACCESS_FORMAT } from '../../src/store/access/schema/format'
 import { openDatabase } from '../../src/store/database'
-import { ACCESS_FORMAT } from '../../src/store/schema/access'
 import { scratchDir } from '../support/scratch'
 
 function trailOf(...questions: string[]) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { workspaceOf } from '../../src/actions/context'
+import { workspaceOf } from '../../src/access/context'
 import { point } from '../../src/actions/point'
 import { openDatabase } from '../../src/store/database'
 import { state } from '../../src/store/settings'

@@ -1,8 +1,8 @@
 import { expect } from 'chai'
+import { workspaceOf } from '../../src/access/context'
 import { ownerScope } from '../../src/access/scopes'
-import { workspaceOf } from '../../src/actions/context'
-import { viewIndex } from '../../src/store/postings'
-import { addToIndex, removeFromIndex } from '../../src/store/word-index'
+import { viewIndex } from '../../src/store/memory/postings'
+import { addToIndex, removeFromIndex } from '../../src/store/memory/word-index'
 import { scratchProject } from '../support/project'
 
 describe('the word index, inside one write', () => {

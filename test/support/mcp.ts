@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js'
-import type { Context } from '../../src/actions/context'
+import type { Context } from '../../src/access/context'
 import { createServer } from '../../src/mcp/server'
 import { TOOLS } from '../../src/mcp/tools'
 import { BIN, type Place } from './cli'

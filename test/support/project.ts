@@ -1,5 +1,5 @@
+import { type Context, createContext } from '../../src/access/context'
 import { ask } from '../../src/actions/ask'
-import { type Context, createContext } from '../../src/actions/context'
 import { type Files, scratchRepo } from './repo'
 import { type ScratchMachine, scratchMachine } from './scratch'
 

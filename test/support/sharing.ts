@@ -1,5 +1,5 @@
+import { type Context, createContext } from '../../src/access/context'
 import { ask } from '../../src/actions/ask'
-import { type Context, createContext } from '../../src/actions/context'
 import { ensureWallet } from '../../src/chain/wallet/wallet'
 import { type Place, startKnos } from './cli'
 import { scratchProject } from './project'

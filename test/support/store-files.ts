@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect } from 'chai'
-import type { Context } from '../../src/actions/context'
+import type { Context } from '../../src/access/context'
 import { exportFacts } from '../../src/actions/facts/export-facts'
 import { knosHome, type Machine } from '../../src/machine'
 import { Database } from '../../src/store/database'

@@ -1,13 +1,13 @@
+import { holderOf } from '../../access/caller'
+import { type Context, workspaceOf } from '../../access/context'
+import { readingFor } from '../../access/view'
+import { type Brief, composeBrief } from '../../brief/compose-brief'
 import { standingOf } from '../../claims/standing'
 import { KnosError } from '../../errors'
 import { wasRead } from '../../sources/catch-up'
-import { liveClaims } from '../../store/claims'
+import { refresh } from '../../sources/refresh'
+import { liveClaims } from '../../store/memory/claims'
 import { grouped } from '../../text/phrases'
-import { holderOf } from '../caller'
-import { type Context, workspaceOf } from '../context'
-import { readingFor } from '../reading/reading'
-import { refresh } from '../reading/refresh'
-import { type Brief, composeBrief } from './compose-brief'
 
 export type BriefParameters = {
   /** The most tokens that the text may take; 1,000 by default. */

@@ -5,12 +5,12 @@ import { heldBy, renew, standDown } from '../../claims/standing'
 import { holdsPath } from '../../claims/work'
 import { nearestExisting } from '../../hosts/disk'
 import type { Machine } from '../../machine'
+import { glance } from '../../project/open-for-hook'
+import type { Workspace } from '../../project/projects'
 import { locateRepo, type Repo } from '../../repo/find-repo'
 import { relativeToRoots, throughLinks } from '../../repo/paths'
-import { liveClaims } from '../../store/claims'
-import { glance } from '../../store/glance'
-import { recordEdits } from '../../store/presence'
-import type { Workspace } from '../../store/workspace'
+import { liveClaims } from '../../store/memory/claims'
+import { recordEdits } from '../../store/memory/presence'
 
 export type CheckEditParameters = {
   agent: HookedAgent

@@ -1,9 +1,9 @@
+import { type Context, requireOwner } from '../../access/context'
 import { alters, applyAdding, byFile, planAdding } from '../../hosts/config/changes'
 import { isInstalled } from '../../hosts/config/installed'
 import { obstacleTo } from '../../hosts/config/obstacle'
 import type { Setup } from '../../hosts/config/setup'
 import type { Machine } from '../../machine'
-import { type Context, requireOwner } from '../context'
 import type { Handshake } from './handshake'
 import { chooseHosts, type FileReport, launcherOn, type Problem, problemOf, reportOn } from './wiring'
 

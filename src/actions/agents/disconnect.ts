@@ -1,5 +1,5 @@
+import { type Context, requireOwner } from '../../access/context'
 import { applyRemoving, byFile, planRemoving } from '../../hosts/config/changes'
-import { type Context, requireOwner } from '../context'
 import { chooseHosts, type FileReport, launcherOn, type Problem, problemOf, reportOn } from './wiring'
 
 export type DisconnectParameters = {

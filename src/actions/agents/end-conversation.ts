@@ -1,8 +1,8 @@
 import { type HookedAgent, recognise } from '../../claims/recognise'
 import type { Machine } from '../../machine'
+import { glance } from '../../project/open-for-hook'
 import { locateRepo } from '../../repo/find-repo'
-import { deleteClaim, liveClaims } from '../../store/claims'
-import { glance } from '../../store/glance'
+import { deleteClaim, liveClaims } from '../../store/memory/claims'
 
 export type EndConversationParameters = { agent: HookedAgent; directory: string }
 

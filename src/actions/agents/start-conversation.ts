@@ -1,12 +1,12 @@
+import { createContext } from '../../access/context'
+import { readingFor } from '../../access/view'
+import { composeBrief } from '../../brief/compose-brief'
 import { type HookedAgent, hookStanding } from '../../claims/recognise'
 import { markSwitch } from '../../claims/switches'
 import type { Machine } from '../../machine'
+import { glance } from '../../project/open-for-hook'
 import { locateRepo } from '../../repo/find-repo'
-import { liveClaims } from '../../store/claims'
-import { glance } from '../../store/glance'
-import { createContext } from '../context'
-import { readingFor } from '../reading/reading'
-import { composeBrief } from './compose-brief'
+import { liveClaims } from '../../store/memory/claims'
 
 export type StartConversationParameters = {
   agent: HookedAgent

@@ -1,5 +1,5 @@
+import type { Context } from '../../access/context'
 import { findWallet } from '../../chain/wallet/wallet'
-import type { Context } from '../context'
 import { network } from '../network/network'
 import { wallet } from '../wallet/wallet'
 import { type Check, type Finding, failure } from './check'

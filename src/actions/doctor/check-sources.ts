@@ -1,12 +1,12 @@
+import type { Context } from '../../access/context'
 import { ownerScope } from '../../access/scopes'
 import type { Repo } from '../../repo/find-repo'
 import { wasRead } from '../../sources/catch-up'
+import { refresh } from '../../sources/refresh'
 import { readsSessions } from '../../sources/sessions/source'
-import { countVisible } from '../../store/counts'
-import { type HistoryStatus, historyStatus } from '../../store/histories'
+import { countVisible } from '../../store/memory/counts'
+import { type HistoryStatus, historyStatus } from '../../store/memory/histories'
 import { counted } from '../../text/phrases'
-import type { Context } from '../context'
-import { refresh } from '../reading/refresh'
 import { type Check, failure } from './check'
 
 /** Returns a check of the repo's commits and files, and of each agent history. It starts no first read. */

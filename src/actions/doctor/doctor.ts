@@ -1,5 +1,5 @@
+import { type Context, requireOwner } from '../../access/context'
 import { locateRepo } from '../../repo/find-repo'
-import { type Context, requireOwner } from '../context'
 import type { Check } from './check'
 import { checkHosts } from './check-hosts'
 import { checkSources } from './check-sources'

@@ -1,7 +1,7 @@
+import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
-import { setApproved } from '../../store/facts'
-import type { Context } from '../context'
-import { reviewFacts } from './review'
+import { reviewFacts } from '../../facts/review'
+import { setApproved } from '../../store/memory/facts'
 
 export type ApproveFactsParameters = {
   ids: readonly string[]

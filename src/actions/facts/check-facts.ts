@@ -1,11 +1,11 @@
+import type { Context } from '../../access/context'
 import type { Fact } from '../../facts/record'
+import { reviewFacts } from '../../facts/review'
 import { doubtsAbout } from '../../facts/staleness'
 import { changedSince } from '../../repo/changes'
 import { isWithin } from '../../repo/paths'
-import { detailsOf } from '../../store/read-facts'
-import { namesOf } from '../../store/rules'
-import type { Context } from '../context'
-import { reviewFacts } from './review'
+import { namesOf } from '../../store/access/rules'
+import { detailsOf } from '../../store/memory/read-facts'
 
 export type CheckFactsParameters = {
   /** A branch, tag or commit. Only what has changed since this branch left it counts. */

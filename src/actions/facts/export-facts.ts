@@ -1,11 +1,11 @@
+import type { Context } from '../../access/context'
 import { agentScope, personalScope } from '../../access/scopes'
 import { KnosError } from '../../errors'
 import { toJsonLine } from '../../facts/formats/json-lines'
 import { writeMarkdown } from '../../facts/formats/markdown'
 import { toFact } from '../../facts/record'
-import { allFacts } from '../../store/read-facts'
-import type { Context } from '../context'
-import { reviewFacts } from './review'
+import { reviewFacts } from '../../facts/review'
+import { allFacts } from '../../store/memory/read-facts'
 
 export type ExportFactsParameters = {
   /** `jsonl`, which keeps everything and is the default, or `markdown`, which has the current facts. */

@@ -1,11 +1,11 @@
+import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
 import type { Fact } from '../../facts/record'
+import { type Located, type Review, reviewFacts } from '../../facts/review'
 import { LIMITS, requireText } from '../../limits'
 import { rankPassages } from '../../search/rank'
-import { factsWithKey, versionsBeside } from '../../store/read-facts'
-import { passageById } from '../../store/read-passages'
-import type { Context } from '../context'
-import { type Located, type Review, reviewFacts } from './review'
+import { factsWithKey, versionsBeside } from '../../store/memory/read-facts'
+import { passageById } from '../../store/memory/read-passages'
 
 export type FactTimelineParameters = {
   /** A fact's id or key, or words that find it. */

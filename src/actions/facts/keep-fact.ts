@@ -1,6 +1,6 @@
-import { dropLookAlikes } from '../../store/facts'
-import type { Context } from '../context'
-import { reviewFacts } from './review'
+import type { Context } from '../../access/context'
+import { reviewFacts } from '../../facts/review'
+import { dropLookAlikes } from '../../store/memory/facts'
 
 export type KeepFactParameters = { id: string }
 

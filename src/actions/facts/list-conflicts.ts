@@ -1,7 +1,7 @@
+import type { Context } from '../../access/context'
 import type { Fact } from '../../facts/record'
-import { lookAlikesOf, newestFirst } from '../../store/read-facts'
-import type { Context } from '../context'
-import { reviewFacts } from './review'
+import { reviewFacts } from '../../facts/review'
+import { lookAlikesOf, newestFirst } from '../../store/memory/read-facts'
 
 export type Conflict = {
   newer: Fact

@@ -1,8 +1,8 @@
+import type { Context } from '../../access/context'
+import { pathOf } from '../../access/typed-path'
 import { toFactKind } from '../../facts/kinds'
 import { byTopic, type Fact } from '../../facts/record'
-import type { Context } from '../context'
-import { pathOf } from '../typed-path'
-import { reviewFacts } from './review'
+import { reviewFacts } from '../../facts/review'
 
 export type ListFactsParameters = {
   kind?: string | undefined

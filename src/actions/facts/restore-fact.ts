@@ -1,9 +1,9 @@
-import { archivePassage, restorePassage } from '../../store/archive'
-import { factsWithKey } from '../../store/read-facts'
-import { appendToJournal } from '../../store/write-passages'
-import { authorOf } from '../caller'
-import type { Context } from '../context'
-import { reviewFacts } from './review'
+import { authorOf } from '../../access/caller'
+import type { Context } from '../../access/context'
+import { reviewFacts } from '../../facts/review'
+import { archivePassage, restorePassage } from '../../store/memory/archive'
+import { factsWithKey } from '../../store/memory/read-facts'
+import { appendToJournal } from '../../store/memory/write-passages'
 
 export type RestoreFactParameters = { id: string }
 

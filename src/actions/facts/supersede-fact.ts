@@ -1,9 +1,9 @@
+import { authorOf } from '../../access/caller'
+import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
-import { archivePassage } from '../../store/archive'
-import { passageById } from '../../store/read-passages'
-import { authorOf } from '../caller'
-import type { Context } from '../context'
-import { reviewFacts } from './review'
+import { reviewFacts } from '../../facts/review'
+import { archivePassage } from '../../store/memory/archive'
+import { passageById } from '../../store/memory/read-passages'
 
 export type SupersedeFactParameters = {
   /** The fact to retire. */

@@ -1,11 +1,11 @@
+import { type Context, requireOwner } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import { deploy, isDeployed } from '../../chain/deploy'
 import { type NetworkFlags, transactionUrl } from '../../chain/network-choice'
 import { withWalletTurn } from '../../chain/wallet-turn'
+import { networkHere } from '../../sharing/network-here'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
-import { type Context, requireOwner } from '../context'
-import { signerOf } from '../wallet/own-wallet'
-import { networkHere } from './network-here'
+import { signerOf } from '../../sharing/own-wallet'
 
 /** The transaction is null if the contract was already there. */
 export type DeployContractResult = Whereabouts & { transaction: string | null; explorerUrl: string | null }

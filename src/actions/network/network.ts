@@ -1,9 +1,9 @@
+import { type Context, requireOwner } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import { isDeployed } from '../../chain/deploy'
 import { type NetworkFlags, networkFacts } from '../../chain/network-choice'
+import { networkHere } from '../../sharing/network-here'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
-import { type Context, requireOwner } from '../context'
-import { networkHere } from './network-here'
 
 export type NetworkResult = Whereabouts & {
   /** The origin of each RPC URL. The rest often holds an API key. */

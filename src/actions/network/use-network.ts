@@ -1,11 +1,11 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import type { NetworkFlags } from '../../chain/network-choice'
+import { forgetChain } from '../../chain/outbox'
 import { locateRepo } from '../../repo/find-repo'
 import { keepDefaultNetwork, keepNetwork, networkFor } from '../../sharing/kept-network'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
-import { forgetChain } from '../../store/outbox'
-import { listShares } from '../../store/shares'
-import { type Context, requireOwner, workspaceOf } from '../context'
+import { listShares } from '../../store/access/shares'
 
 export type UseNetworkParameters = NetworkFlags & {
   /** Set it for repos that have none yet, and not for this one. Outside a repo it is always so. */

@@ -1,11 +1,11 @@
+import { type Context, requireOwner } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import { isDeployed } from '../../chain/deploy'
 import { LOCAL, type NetworkFlags } from '../../chain/network-choice'
 import { type SourceVerified, type VerifySourceOptions, verifySource } from '../../chain/verify-source'
 import { KnosError } from '../../errors'
+import { networkHere } from '../../sharing/network-here'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
-import { type Context, requireOwner } from '../context'
-import { networkHere } from './network-here'
 
 export type VerifyContractParameters = NetworkFlags & Pick<VerifySourceOptions, 'apiUrl'>
 

@@ -1,12 +1,12 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { agentScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
+import { toRule } from '../../access/to-rule'
 import { SOURCE_KINDS } from '../../reply'
 import { findRepo } from '../../repo/find-repo'
-import { countVisible, type KindCounts } from '../../store/counts'
-import { addRule, listRenames, namesOf } from '../../store/rules'
-import { findTree, writeMark } from '../../store/trees'
-import { type Context, requireOwner, workspaceOf } from '../context'
-import { toRule } from './to-rule'
+import { addRule, listRenames, namesOf } from '../../store/access/rules'
+import { countVisible, type KindCounts } from '../../store/memory/counts'
+import { findTree, writeMark } from '../../store/memory/trees'
 
 export type AddPrivateParameters = {
   /** A path, or a pattern in gitignore syntax. Start it with `!` to exempt something. */

@@ -1,7 +1,7 @@
+import { type Context, workspaceOf } from '../../access/context'
 import { ensureSorted } from '../../access/sorting'
 import { KnosError } from '../../errors'
-import { addAllowed } from '../../store/rules'
-import { type Context, workspaceOf } from '../context'
+import { addAllowed } from '../../store/access/rules'
 import { listHidden } from './list-hidden'
 
 export type AllowPrivateParameters = { id: string }

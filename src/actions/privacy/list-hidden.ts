@@ -1,9 +1,9 @@
+import { type Context, requireOwner } from '../../access/context'
 import { ownerScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import type { SourceKind } from '../../reply'
-import { type HiddenPassage, hiddenPassages } from '../../store/hidden'
-import { type Context, requireOwner } from '../context'
-import { refresh, workspaceToRead } from '../reading/refresh'
+import { refresh, workspaceToRead } from '../../sources/refresh'
+import { type HiddenPassage, hiddenPassages } from '../../store/memory/hidden'
 
 export type Hidden = {
   id: string

@@ -1,7 +1,7 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { DEFAULT_RULES } from '../../access/rules'
 import { currentRules, ensureSorted } from '../../access/sorting'
-import { readRules } from '../../store/rules'
-import { type Context, requireOwner, workspaceOf } from '../context'
+import { readRules } from '../../store/access/rules'
 
 export type PrivateRules = {
   /** The owner's own, in gitignore syntax. */

@@ -1,9 +1,9 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { DEFAULT_RULES } from '../../access/rules'
 import { ensureSorted } from '../../access/sorting'
+import { toRule } from '../../access/to-rule'
 import { KnosError } from '../../errors'
-import { readRules, removeRule } from '../../store/rules'
-import { type Context, requireOwner, workspaceOf } from '../context'
-import { toRule } from './to-rule'
+import { readRules, removeRule } from '../../store/access/rules'
 
 export type RemovePrivateParameters = { path: string }
 

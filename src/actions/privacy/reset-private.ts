@@ -1,9 +1,9 @@
+import { type Context, requireOwner } from '../../access/context'
 import { KnosError, toKnosError } from '../../errors'
+import { repoFolder } from '../../project/folder'
+import { resetAccess } from '../../project/reset-access'
 import { findRepo } from '../../repo/find-repo'
-import { repoFolder } from '../../store/repo-folder'
-import { resetAccess } from '../../store/reset-access'
-import { readRules } from '../../store/rules'
-import { type Context, requireOwner } from '../context'
+import { readRules } from '../../store/access/rules'
 
 export type ResetPrivateResult = {
   reset: true

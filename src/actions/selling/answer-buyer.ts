@@ -1,10 +1,10 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import type { Read } from '../../access/view'
 import { ANSWERS_PER_QUESTION, grantsOf, type Offer } from '../../market/offer'
+import { readHere } from '../../memories/local'
 import { notShared, type Reply, replyWith } from '../../reply'
 import { searchAnswers } from '../../search/search'
-import { type Context, requireOwner, workspaceOf } from '../context'
-import { readHere } from '../reading/read-here'
-import type { Read } from '../reading/reading'
-import { toQuestion } from '../to-question'
+import { toQuestion } from '../../search/to-question'
 
 export type AnswerBuyerParameters = { offer: Pick<Offer, 'folders' | 'branch'>; question: string }
 

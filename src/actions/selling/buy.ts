@@ -1,16 +1,16 @@
+import { type Context, requireOwner } from '../../access/context'
 import { type NetworkFlags, transactionUrl } from '../../chain/network-choice'
 import { LIMITS } from '../../limits'
+import { openMarket } from '../../market/database'
 import { DEFAULT_PRICE, formatPrice, parsePrice } from '../../market/price'
 import { purchase } from '../../market/purchase'
+import { withSources } from '../../memories/merge'
 import type { Reply } from '../../reply'
+import { toQuestion } from '../../search/to-question'
 import { defaultNetworkName } from '../../sharing/kept-network'
-import { openMarket } from '../../store/market'
+import { signerOf } from '../../sharing/own-wallet'
 import { parseOrigin } from '../../text/origin'
 import { oneLine } from '../../text/phrases'
-import { type Context, requireOwner } from '../context'
-import { withSources } from '../reading/merge-replies'
-import { toQuestion } from '../to-question'
-import { signerOf } from '../wallet/own-wallet'
 
 export type BuyParameters = NetworkFlags & {
   /** The URL that the seller's `knos sell` printed. */

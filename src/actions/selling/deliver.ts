@@ -1,9 +1,9 @@
+import { type Context, workspaceOf } from '../../access/context'
+import { everyAnswer } from '../../access/view'
 import { narrowOffer, type Offer } from '../../market/offer'
 import type { Reply } from '../../reply'
-import { type AuditedRead, appendAudit } from '../../store/audit'
+import { type AuditedRead, appendAudit } from '../../store/access/audit'
 import { counted } from '../../text/phrases'
-import { type Context, workspaceOf } from '../context'
-import { everyAnswer } from '../reading/reading'
 import { answerBuyer } from './answer-buyer'
 
 export type DeliverParameters = {

@@ -1,10 +1,10 @@
 import { basename } from 'node:path'
+import { type Context, workspaceOf } from '../../access/context'
 import type { NetworkChoice, NetworkFlags } from '../../chain/network-choice'
 import { KnosError } from '../../errors'
 import type { Offer } from '../../market/offer'
 import { parsePrice } from '../../market/price'
 import { networkFor } from '../../sharing/kept-network'
-import { type Context, workspaceOf } from '../context'
 import { type OfferPreview, type PreviewOfferParameters, previewOffer } from './preview-offer'
 
 export type MakeOfferParameters = PreviewOfferParameters &

@@ -1,8 +1,8 @@
+import { type Context, requireOwner } from '../../access/context'
 import type { Offer } from '../../market/offer'
 import { DEFAULT_PRICE, formatPrice, parsePrice } from '../../market/price'
 import { defaultBranch } from '../../repo/branches'
-import { type Context, requireOwner } from '../context'
-import { workspaceToRead } from '../reading/refresh'
+import { workspaceToRead } from '../../sources/refresh'
 import { previewShare, type SharePreview } from '../sharing/preview-share'
 
 export type PreviewOfferParameters = {

@@ -1,11 +1,11 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { parseAddress } from '../../chain/address'
 import { KnosError } from '../../errors'
+import { strangerAttempts } from '../../sharing/machine-database'
 import { findKnown, readersOf } from '../../sharing/people'
-import { type AuditEntry, listAudit } from '../../store/audit'
-import { listShares } from '../../store/shares'
-import { strangerAttempts } from '../../store/sharing-home'
+import { type AuditEntry, listAudit } from '../../store/access/audit'
+import { listShares } from '../../store/access/shares'
 import { isoTime, parseMoment } from '../../text/time'
-import { type Context, requireOwner, workspaceOf } from '../context'
 
 export type AuditParameters = {
   /** Only this address, or the name that a share stored. */

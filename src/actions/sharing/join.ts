@@ -1,17 +1,17 @@
+import { type Context, requireOwner } from '../../access/context'
 import { chooseNetwork, LOCAL, type NetworkChoice, type NetworkFlags } from '../../chain/network-choice'
 import { roleFor } from '../../chain/read-grants'
 import { KnosError } from '../../errors'
+import { fetchFromOwner, signIn } from '../../remote/authenticators/siwe/sign-in'
+import { PATHS, SharedFolders } from '../../remote/protocol'
 import { folderIdOf } from '../../sharing/folder-id'
+import { readPeerGrants } from '../../sharing/grant-view'
 import { networkFor } from '../../sharing/kept-network'
+import { listPeers, savePeer } from '../../sharing/machine-database'
+import { signerOf } from '../../sharing/own-wallet'
 import { nicknamed, resolvePeople } from '../../sharing/people'
-import { PATHS, SharedFolders } from '../../sharing/protocol'
-import { fetchFromOwner, signIn } from '../../sharing/sign-in'
-import { listPeers, savePeer } from '../../store/sharing-home'
 import { parseOrigin } from '../../text/origin'
 import { printable } from '../../text/printable'
-import { type Context, requireOwner } from '../context'
-import { signerOf } from '../wallet/own-wallet'
-import { readPeerGrants } from './grant-view'
 
 export type JoinParameters = NetworkFlags & {
   url: string

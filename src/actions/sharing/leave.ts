@@ -1,7 +1,7 @@
+import { type Context, requireOwner } from '../../access/context'
 import { KnosError } from '../../errors'
-import { findPeer, nameOf } from '../../sharing/peers'
-import { deletePeer, listPeers } from '../../store/sharing-home'
-import { type Context, requireOwner } from '../context'
+import { findPeer, nameOf } from '../../remote/peers'
+import { deletePeer, listPeers } from '../../sharing/machine-database'
 
 /** The owner may be left out when only one is joined. */
 export type LeaveParameters = { owner?: string | undefined }

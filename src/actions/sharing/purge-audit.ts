@@ -1,7 +1,7 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { KnosError } from '../../errors'
-import { eraseAuditEntry } from '../../store/audit'
-import { scrub } from '../../store/purge'
-import { type Context, requireOwner, workspaceOf } from '../context'
+import { eraseAuditEntry } from '../../store/access/audit'
+import { scrub } from '../../store/memory/purge'
 
 export type PurgeAuditParameters = { entries: readonly number[] }
 

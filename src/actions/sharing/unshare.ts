@@ -1,13 +1,17 @@
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { pathOf } from '../../access/typed-path'
 import type { NetworkFlags } from '../../chain/network-choice'
 import { roleFor } from '../../chain/read-grants'
 import { findWallet, unlockWallet } from '../../chain/wallet/wallet'
 import { KnosError, toKnosError } from '../../errors'
+import { withEveryRepo } from '../../project/every-project'
 import { findRepo } from '../../repo/find-repo'
 import { isWithin } from '../../repo/paths'
 import { keptNetwork, type RepoAccess } from '../../sharing/kept-network'
 import { type Sent, sentOn, type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { readersOf, resolvePeople } from '../../sharing/people'
 import { grantOf } from '../../sharing/reconcile'
+import { repoNetwork } from '../../sharing/repo-here'
 import {
   type Revoked,
   type RevokeOnChainOptions,
@@ -15,11 +19,7 @@ import {
   revokeOnChain,
   type Target,
 } from '../../sharing/revoke-grants'
-import { withEveryRepo } from '../../store/every-repo'
-import { isInForce, listShares, type Share } from '../../store/shares'
-import { type Context, requireOwner, workspaceOf } from '../context'
-import { pathOf } from '../typed-path'
-import { repoNetwork } from './repo-here'
+import { isInForce, listShares, type Share } from '../../store/access/shares'
 
 export type UnshareParameters = NetworkFlags & {
   /** Without any, every folder of this repo that the reader has. */

@@ -1,10 +1,10 @@
 import { z } from 'zod'
+import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { KnosError } from '../../errors'
-import { isSignedBy, Receipt } from '../../sharing/receipt'
-import { type AuditFault, checkAudit, hasAuditEntry } from '../../store/audit'
-import { withEveryRepo } from '../../store/every-repo'
-import { listShares } from '../../store/shares'
-import { type Context, requireOwner, workspaceOf } from '../context'
+import { withEveryRepo } from '../../project/every-project'
+import { isSignedBy, Receipt } from '../../remote/receipt'
+import { type AuditFault, checkAudit, hasAuditEntry } from '../../store/access/audit'
+import { listShares } from '../../store/access/shares'
 
 /** `reply` is the JSON that a teammate was given, or just a receipt from it. */
 export type VerifyAuditParameters = { reply?: string | undefined }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
+import { type Context, requireOwner } from '../../access/context'
 import { exportKey } from '../../chain/wallet/transfer'
 import { MAIN_WALLET, SETTLEMENT_WALLET } from '../../chain/wallet/wallet'
-import { type Context, requireOwner } from '../context'
 
 export type ExportWalletParameters = {
   /** A file that does not exist yet. The key is never printed, because output ends up in logs. */

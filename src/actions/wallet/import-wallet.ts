@@ -1,6 +1,6 @@
+import { type Context, requireOwner } from '../../access/context'
 import { importKey } from '../../chain/wallet/transfer'
 import { findWallet, type Wallet } from '../../chain/wallet/wallet'
-import { type Context, requireOwner } from '../context'
 
 export type ImportWalletParameters = {
   /** A private key, or a V3 keystore whose passphrase is in `KNOS_FILE_PASSPHRASE`. */

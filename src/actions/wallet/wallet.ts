@@ -1,10 +1,10 @@
+import { type Context, requireOwner } from '../../access/context'
 import { balanceOf } from '../../chain/balance'
 import { withChain } from '../../chain/chain'
 import { explorerUrl, type NetworkFlags, networkFacts } from '../../chain/network-choice'
 import { ensureWallet, type Wallet } from '../../chain/wallet/wallet'
 import { toKnosError } from '../../errors'
-import { type Context, requireOwner } from '../context'
-import { networkHere } from '../network/network-here'
+import { networkHere } from '../../sharing/network-here'
 
 export type WalletResult = Wallet & {
   created: boolean

@@ -1,7 +1,7 @@
-import { type Context, SERVER_LOOK_EVERY_MS } from '../../actions/context'
+import { type Context, SERVER_LOOK_EVERY_MS } from '../../access/context'
 import { type OfferPreview, previewOffer } from '../../actions/selling/preview-offer'
-import type { SellOptions } from '../../http/sell'
-import { insecureFlag } from '../../sharing/insecure-flag'
+import { insecureFlag } from '../../remote/insecure-flag'
+import type { SellOptions } from '../../server/sell'
 import { type Body, type Outcome, outcome } from '../command'
 import { blocks, indent, lines, section } from '../render/layout'
 import { exposureRows, facts } from '../render/sharing'
@@ -39,7 +39,7 @@ export const body: Body<Options> = async ({ context, args: folders, options, rep
 }
 
 async function startOnHttp(context: Context, options: SellOptions): Promise<Started> {
-  const { close, ...selling } = await (await import('../../http/sell')).sell(context, options)
+  const { close, ...selling } = await (await import('../../server/sell')).sell(context, options)
   const started = outcome(selling, ({ url, publicUrl, price, token, network, payTo, settler }, style) => {
     const rows = [
       ['price', `${price} ${token.symbol} on ${network}, also for a question that finds nothing`],

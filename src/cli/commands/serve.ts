@@ -1,4 +1,4 @@
-import { type ServeOptions, serve } from '../../http/serve'
+import { type ServeOptions, serve } from '../../server/serve'
 import { counted } from '../../text/phrases'
 import { type Body, outcome } from '../command'
 import { blocks, indent } from '../render/layout'

@@ -1,4 +1,4 @@
-import { serveView } from '../../http/view/serve-view'
+import { serveView } from '../../viewer/serve-view'
 import { type Body, outcome } from '../command'
 import { openBrowser } from '../open-browser'
 

@@ -1,5 +1,5 @@
 import { importWallet } from '../../actions/wallet/import-wallet'
-import { describeProtection } from '../../actions/wallet/own-wallet'
+import { describeProtection } from '../../sharing/own-wallet'
 import { type Body, outcome } from '../command'
 import { readInput } from '../read-input'
 import { lines } from '../render/layout'

@@ -1,6 +1,6 @@
-import { describeProtection } from '../../actions/wallet/own-wallet'
 import { wallet } from '../../actions/wallet/wallet'
 import type { NetworkFlags } from '../../chain/network-choice'
+import { describeProtection } from '../../sharing/own-wallet'
 import { type Body, outcome } from '../command'
 import { blocks } from '../render/layout'
 import { facts } from '../render/sharing'

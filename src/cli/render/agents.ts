@@ -1,5 +1,5 @@
 import type { Presence } from '../../claims/presence'
-import type { HistoryStatus } from '../../store/histories'
+import type { HistoryStatus } from '../../store/memory/histories'
 import { counted } from '../../text/phrases'
 import type { Style } from '../terminal'
 import { lines, table } from './layout'

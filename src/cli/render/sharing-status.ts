@@ -1,4 +1,4 @@
-import type { SharingStatus } from '../../actions/sharing/sharing-status'
+import type { SharingStatus } from '../../sharing/sharing-status'
 import type { Style } from '../terminal'
 import { blocks, section, table } from './layout'
 

@@ -1,5 +1,5 @@
-import type { GrantView } from '../../actions/sharing/grant-view'
 import type { SharePreview } from '../../actions/sharing/preview-share'
+import type { GrantView } from '../../sharing/grant-view'
 import { countedKind } from '../../text/kind-counts'
 import type { Style } from '../terminal'
 import { indent, table } from './layout'

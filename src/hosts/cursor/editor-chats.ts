@@ -1,12 +1,12 @@
 import type { Database } from '../../store/database'
-import { cursorChatStamp, cursorChats, cursorRecord } from '../../store/foreign/cursor'
-import { openForeign } from '../../store/foreign/open'
 import type { SessionEvent, Step, Transcript } from '../history/history'
 import { type MessageList, readMessages } from '../history/message-list'
+import { openForeign } from '../history/open-database'
 import { advance, callTool, openScene, reading, touch } from '../history/scene'
 import { type Json, list, object, objects, parseObject, string } from '../json'
 import { resolvePath } from '../paths'
 import { type Chat, sayInChat } from './chat'
+import { cursorChatStamp, cursorChats, cursorRecord } from './database'
 import { chatDirectories } from './workspaces'
 
 const PERSON = 1

@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import type { Database } from '../../store/database'
-import { cursorChatHeader, cursorSetting } from '../../store/foreign/cursor'
-import { openForeign } from '../../store/foreign/open'
 import { folders, readSmallJson } from '../disk'
+import { openForeign } from '../history/open-database'
 import { type Json, object, objects, parseObject, string } from '../json'
 import { resolvePath } from '../paths'
+import { cursorChatHeader, cursorSetting } from './database'
 
 /** Returns a function that gives the folder a chat was held in, or ''. Each version notes it elsewhere. */
 export function chatDirectories(database: Database): (id: string, chat: Json) => string {

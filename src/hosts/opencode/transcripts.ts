@@ -1,17 +1,12 @@
 import { basename, join } from 'node:path'
-import { openForeign } from '../../store/foreign/open'
-import {
-  openCodeMessage,
-  openCodeMessageIds,
-  openCodeSessions,
-  openCodeStamp,
-} from '../../store/foreign/opencode'
 import { filesIn, readSmallJson } from '../disk'
 import type { SessionEvent, Step, Surroundings, Transcript } from '../history/history'
 import { readMessages } from '../history/message-list'
+import { openForeign } from '../history/open-database'
 import { advance, callTool, digest, openScene, reading, type Scene, say, touch } from '../history/scene'
 import { type Json, object, objects, parseObject, string } from '../json'
 import { resolvePath } from '../paths'
+import { openCodeMessage, openCodeMessageIds, openCodeSessions, openCodeStamp } from './database'
 
 /** Returns the sessions in a database, or the one in an older version's file. */
 export function transcripts(file: string, { machine: { home } }: Surroundings): Iterable<Transcript> {

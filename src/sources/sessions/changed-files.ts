@@ -2,8 +2,8 @@ import { fileStamp, statOf } from '../../hosts/disk'
 import type { Reader } from '../../hosts/history/history'
 import { inOrder } from '../../hosts/history/in-order'
 import { HOSTS } from '../../hosts/hosts'
-import { historyStamps } from '../../store/histories'
-import type { Workspace } from '../../store/workspace'
+import type { Workspace } from '../../project/projects'
+import { historyStamps } from '../../store/memory/histories'
 
 export type ChangedFile = { host: string; reader: Reader; file: string; stamp: string }
 

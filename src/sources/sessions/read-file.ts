@@ -1,9 +1,9 @@
 import { errorCode, messageOf } from '../../errors'
 import type { SessionEvent } from '../../hosts/history/history'
-import { type HistoryMark, readHistoryMark } from '../../store/histories'
-import type { Workspace } from '../../store/workspace'
+import type { Workspace } from '../../project/projects'
+import { type HistoryMark, readHistoryMark } from '../../store/memory/histories'
+import { type Sifting, sift } from './attribute'
 import type { ChangedFile } from './changed-files'
-import { type Sifting, sift } from './sift'
 import { wholeExchanges } from './whole-exchanges'
 
 /** Events, with the mark to save in the same write. */

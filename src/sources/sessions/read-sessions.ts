@@ -1,15 +1,15 @@
 import { writeMemory } from '../../access/sorting'
 import type { Touch, Turn } from '../../hosts/history/history'
-import { hasSession, writeHistoryMark } from '../../store/histories'
-import type { Workspace } from '../../store/workspace'
-import { addTouch, addTurn } from '../../store/write-messages'
-import type { Draft } from '../../store/write-passages'
+import type { Workspace } from '../../project/projects'
+import { hasSession, writeHistoryMark } from '../../store/memory/histories'
+import { addTouch, addTurn } from '../../store/memory/write-messages'
+import type { Draft } from '../../store/memory/write-passages'
 import { createDrafter, draftMessage } from '../draft'
 import { inBatches } from '../in-batches'
 import type { ReadOptions } from '../source'
 import type { ChangedFile } from './changed-files'
 import { readFile, type Stretch } from './read-file'
-import { territoryOf } from './territory'
+import { territoryOf } from './repo-roots'
 
 type Drafted = Touch | (Turn & { drafts: Draft[] })
 

@@ -1,7 +1,7 @@
 import { isConnected } from '../../hosts/config/connected'
-import { dropHistoryMarks } from '../../store/histories'
+import type { Workspace } from '../../project/projects'
+import { dropHistoryMarks } from '../../store/memory/histories'
 import { state } from '../../store/settings'
-import type { Workspace } from '../../store/workspace'
 import type { Source } from '../source'
 
 /** Returns whether agent histories may be read: the person ran `point` here, or else `connect --write`. */

@@ -1,4 +1,4 @@
-import { HELD_CHARACTERS, HELD_EVENTS, isPrompt, type Sifted } from './sift'
+import { HELD_CHARACTERS, HELD_EVENTS, isPrompt, type Sifted } from './attribute'
 
 /** Regroups so that a turn is stored together with the touches that follow it, which may make it private. */
 export function* wholeExchanges(stretches: Iterable<Sifted>): Generator<Sifted> {

@@ -1,4 +1,4 @@
-import type { ShareStatus } from '../../../src/actions/sharing/sharing-status'
+import type { ShareStatus } from '../../../src/sharing/sharing-status'
 import { call, type Input } from '../../api'
 import { type Child, fill, h } from '../../dom'
 import { button, checkbox, field, form, select } from '../../parts/controls'

@@ -1,5 +1,5 @@
-import type { GrantView } from '../../../src/actions/sharing/grant-view'
-import type { ShareStatus } from '../../../src/actions/sharing/sharing-status'
+import type { GrantView } from '../../../src/sharing/grant-view'
+import type { ShareStatus } from '../../../src/sharing/sharing-status'
 import type { Child } from '../../dom'
 import { h } from '../../dom'
 import { icon } from '../../parts/icon'

@@ -1,6 +1,6 @@
-import type { GrantView } from '../../../src/actions/sharing/grant-view'
 import type { GrantsResult } from '../../../src/actions/sharing/grants'
 import type { Status } from '../../../src/actions/status'
+import type { GrantView } from '../../../src/sharing/grant-view'
 import { counted } from '../../../src/text/phrases'
 import { call } from '../../api'
 import { type Child, fill, h } from '../../dom'

@@ -5,9 +5,9 @@ import { bytesToHex, createAddressFromString, hexToBytes } from '@ethereumjs/uti
 import { createVM, type RunTxResult, runTx } from '@ethereumjs/vm'
 import { concat, type Hex, keccak256, toHex, zeroAddress } from 'viem'
 import type { Database } from '../../../store/database'
-import { appendBlock, blockOf, headBlock, type LocalBlock } from '../../../store/local-chain'
 import { LOCAL, networkFacts } from '../../network-choice'
 import { NodeRefusal } from '../network'
+import { appendBlock, blockOf, headBlock, type LocalBlock } from './database'
 import { StoredState } from './state'
 
 export const GAS_LIMIT = 30_000_000n

@@ -1,8 +1,8 @@
 import { SimpleStateManager } from '@ethereumjs/statemanager'
 import { Account, type Address, bytesToHex, createAccountFromRLP, hexToBytes } from '@ethereumjs/util'
 import type { Database } from '../../../store/database'
-import { stateAt } from '../../../store/local-chain'
 import { DEPLOYER, DEPLOYER_CODE } from '../../create2'
+import { stateAt } from './database'
 
 /** Every address starts with this much, so that no wallet on the embedded chain needs a faucet. */
 const STARTING_BALANCE = 10n ** 21n

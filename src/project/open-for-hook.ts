@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Machine } from '../machine'
+import type { Repo } from '../repo/find-repo'
+import { ACCESS_FORMAT } from '../store/access/schema/format'
+import { Database } from '../store/database'
+import { MEMORY_FORMAT } from '../store/memory/schema/format'
+import { reference } from '../store/settings'
+import { repoFolder } from './folder'
+import type { Workspace } from './projects'
+
+/** Longer than one batch of a running `point`, and far shorter than a host will wait. */
+const BUSY_TIMEOUT_MS = 400
+
+/**
+ * Runs a hook's work on a repo's memory, if there is one in this version's format. It makes and migrates
+ * nothing, waits only briefly for a lock, and opens access.db only if the work asks for it.
+ */
+export function glance<Result>(
+  machine: Machine,
+  repo: Repo,
+  work: (workspace: Workspace) => Result,
+): Result | undefined {
+  const folder = repoFolder(machine, repo)
+  if (!existsSync(join(folder, 'memory.db'))) return undefined
+  const opened: Database[] = []
+  const open = (name: string, version: number): Database => {
+    const database = new Database(join(folder, name), { timeout: BUSY_TIMEOUT_MS })
+    opened.push(database)
+    if (database.value('PRAGMA user_version') !== version)
+      throw new RangeError(`${name} is in another format`)
+    // A power cut may lose the last presence, which is cheaper than a wait for the disk on every edit.
+    database.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON')
+    return database
+  }
+  try {
+    const db = open('memory.db', MEMORY_FORMAT.migrations.length)
+    let access: Database | undefined
+    return work({
+      machine,
+      repo,
+      folder,
+      memory: { db, key: reference.get<string>(db, 'key') ?? '' },
+      get access(): Database {
+        access ??= open('access.db', ACCESS_FORMAT.migrations.length)
+        return access
+      },
+    })
+  } finally {
+    for (const database of opened) database.close()
+  }
+}

@@ -1,0 +1,74 @@
+import { dirname, isAbsolute, resolve } from 'node:path'
+import { statOf } from '../../hosts/disk'
+import { isRooted } from '../../hosts/paths'
+import type { Location } from '../../project/folder'
+import type { Workspace } from '../../project/projects'
+import { locateRepo, realPath } from '../../repo/find-repo'
+import { relativeToRoots, throughLinks } from '../../repo/paths'
+import { worktreeRoots } from '../../repo/stamps'
+import { settings } from '../../store/settings'
+
+/** `above` is a folder that holds this repo, such as the home folder; `outside` is any other that is in no repo. */
+export type Whereabouts = 'this repo' | 'another repo' | 'above' | 'outside'
+
+/** A repo's worktrees, past and present, as sessions name them. */
+export type Territory = {
+  /** The roots, and every folder above them. */
+  folders: string[]
+  locate(path: string): Whereabouts
+  /** Returns what a touch rests on: a repo path, or an outside one that starts with `/`. A link gives both ends. */
+  restsOn(path: string): string[]
+}
+
+const REMEMBERED_PATHS = 10_000
+
+export function territoryOf({ machine, repo, access }: Workspace): Territory {
+  const formerRoots = settings.get<Location>(access, 'location')?.formerRoots ?? []
+  const roots = [...worktreeRoots(repo), ...formerRoots]
+  const above = new Set(roots.flatMap(parentsOf))
+  const home = realPath(machine.home)
+
+  const locate = (written: string): Whereabouts => {
+    if (!isAbsolute(written)) return 'outside'
+    const path = throughLinks(written)
+    const found = locateRepo(machine, [path, ...parentsOf(path)].find(statOf) ?? path)
+    if (found?.commonDir === repo.commonDir) return 'this repo'
+    // A home folder kept in git is not a project, and a repo around a vanished worktree is not its heir.
+    const isAround = found && above.has(found.root) && !roots.includes(found.root)
+    if ((!found || isAround) && relativeToRoots(roots, path) !== undefined) return 'this repo'
+    if (found && found.root !== home) return 'another repo'
+    return above.has(path) ? 'above' : 'outside'
+  }
+
+  const restsOn = (written: string): string[] => {
+    // Another system's absolute path.
+    if (isRooted(written) && !isAbsolute(written)) return [outside(written)]
+    const path = resolve(repo.root, written)
+    const real = throughLinks(path)
+    // Listing the top folder says nothing about what was seen.
+    if (roots.includes(real) || above.has(real)) return []
+    const inside = [path, real].flatMap((each) => relativeToRoots(roots, each) ?? [])
+    const beyond = relativeToRoots(roots, real) === undefined ? [outside(real)] : []
+    return [...new Set([...inside, ...beyond])]
+  }
+
+  return { folders: [...roots, ...above], locate: remembering(locate), restsOn: remembering(restsOn) }
+}
+
+function parentsOf(path: string): string[] {
+  const parent = dirname(path)
+  return parent === path ? [] : [parent, ...parentsOf(parent)]
+}
+
+function outside(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^\/*/, '/').normalize()
+}
+
+function remembering<Result>(find: (path: string) => Result): (path: string) => Result {
+  const found = new Map<string, Result>()
+  return (path) => {
+    if (found.size >= REMEMBERED_PATHS) found.clear()
+    if (!found.has(path)) found.set(path, find(path))
+    return found.get(path) as Result
+  }
+}

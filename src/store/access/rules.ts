@@ -1,0 +1,73 @@
+import type { Rename } from '../../repo/commits'
+import type { Database } from '../database'
+
+/** What the owner has said about privacy, beyond the defaults. */
+export type StoredRules = {
+  patterns: string[]
+  /** Each path that git moved a marked path to, and that marked path. */
+  followed: [path: string, marked: string][]
+  allowed: string[]
+}
+
+/** Returns the rules as JSON. The same rules give the same text, so a memory can note what it was sorted under. */
+export function readRulesText(access: Database): string {
+  // Since SQLite 3.54, a subquery's JSON counts as plain text unless it goes through json().
+  return (
+    access.value<string>(`SELECT json_object(
+      'patterns', json((SELECT json_group_array(pattern ORDER BY position) FROM rules)),
+      'followed', json((SELECT json_group_array(json_array(path, marked) ORDER BY path, marked) FROM followed)),
+      'allowed', json((SELECT json_group_array(passage ORDER BY passage) FROM allowed)))`) ?? ''
+  )
+}
+
+export function readRules(access: Database): StoredRules {
+  return JSON.parse(readRulesText(access)) as StoredRules
+}
+
+/** Adds a rule after all others, where it has the last word. Returns whether it is new. */
+export function addRule(access: Database, pattern: string): boolean {
+  return access.write(() => {
+    const existed = removeRule(access, pattern)
+    access.run('INSERT INTO rules (pattern) VALUES (?)', pattern)
+    return !existed
+  })
+}
+
+/** Returns whether there was such a rule. */
+export function removeRule(access: Database, pattern: string): boolean {
+  return access.run('DELETE FROM rules WHERE pattern = ?', pattern).changes > 0
+}
+
+export function addFollowed(access: Database, path: string, marked: string): void {
+  access.run('INSERT OR IGNORE INTO followed VALUES (?, ?)', path, marked)
+}
+
+export function addAllowed(access: Database, id: string): void {
+  access.run('INSERT OR IGNORE INTO allowed VALUES (?)', id)
+}
+
+/** Returns whether the rename is new to this memory. */
+export function addRename(memory: Database, { from, to }: Rename): boolean {
+  return memory.run('INSERT OR IGNORE INTO renames VALUES (?, ?)', from, to).changes > 0
+}
+
+export function listRenames(memory: Database): Rename[] {
+  return memory.all<Rename>('SELECT old AS "from", new AS "to" FROM renames')
+}
+
+/** Returns the names that a path had before git renamed it, or has had since. They may be private: gate what is read by them. */
+export function namesOf(memory: Database, path: string, direction: 'earlier' | 'later'): string[] {
+  const [from, to] = direction === 'later' ? ['old', 'new'] : ['new', 'old']
+  return memory.values<string>(
+    `WITH RECURSIVE names (path) AS (SELECT @path UNION SELECT ${to} FROM renames JOIN names ON ${from} = path)
+     SELECT path FROM names WHERE path <> @path`,
+    { path },
+  )
+}
+
+/** Returns the first path that the memory met in a folder. */
+export function firstPathUnder(memory: Database, folder: string): string | undefined {
+  const sql =
+    "SELECT path FROM paths WHERE path >= @folder || '/' AND path < @folder || '0' ORDER BY id LIMIT 1"
+  return memory.value<string>(sql, { folder })
+}

@@ -1,0 +1,18 @@
+import type { Format } from '../../migrate'
+import { SHARING } from './sharing'
+
+const PRIVACY = `
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  -- Marked by hand, in gitignore syntax. Order matters: a later rule can undo an earlier one.
+  CREATE TABLE rules (position INTEGER PRIMARY KEY AUTOINCREMENT, pattern TEXT NOT NULL UNIQUE) STRICT;
+  -- Where git moved a marked path to.
+  CREATE TABLE followed (path TEXT NOT NULL, marked TEXT NOT NULL, PRIMARY KEY (path, marked)) STRICT;
+  -- Passages that the owner cleared as false alarms.
+  CREATE TABLE allowed (passage TEXT PRIMARY KEY) STRICT;
+  -- Keyed hashes of purged text, so that it is not read in again.
+  CREATE TABLE purged (mark TEXT PRIMARY KEY) STRICT;`
+
+export const ACCESS_FORMAT: Format = {
+  migrations: [[PRIVACY, SHARING].join('\n')],
+  ifDamaged: 'Nothing is served without it. Restore it from a backup, or run `knos private --reset`.',
+}

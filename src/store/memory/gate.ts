@@ -1,0 +1,159 @@
+import type { SourceKind } from '../../reply'
+import type { SqlValue } from '../database'
+import type { FolderGrant, Scope } from './scope'
+
+/** Narrows a scope, or opens its archive. It never shows what the scope's reader may not see. */
+export type Filter = {
+  kinds?: readonly SourceKind[] | undefined
+  /** Only passages that rest on this file or folder. */
+  path?: string | undefined
+  since?: number | undefined
+  /** Only what had been written, and not yet retired, at this time. */
+  asOf?: number | undefined
+  /** Include what was forgotten or superseded. Teammates never get what was forgotten. */
+  archived?: boolean | undefined
+}
+
+export type Gate = {
+  /** True for a row of `passages p JOIN origins o` that the reader may see. */
+  where: string
+  /** True for a row of `paths t` that may be named to the reader. */
+  pathShown: string
+  values: Record<string, SqlValue>
+}
+
+type Bind = (value: SqlValue) => string
+
+/** The join that `Gate.where` is written against. */
+export const PASSAGES = 'passages p JOIN origins o ON o.id = p.origin'
+
+/** One reply runs the same few gates many times. */
+const built = new WeakMap<Scope, Map<string, Gate>>()
+
+/** Returns the SQL that admits just what this reader sees. Every query for content goes through it. */
+export function gate(scope: Scope, filter: Filter = {}): Gate {
+  const gates = built.get(scope) ?? new Map<string, Gate>()
+  const key = JSON.stringify(filter)
+  const found = gates.get(key) ?? buildGate(scope, filter)
+  built.set(scope, gates.set(key, found))
+  return found
+}
+
+function buildGate(scope: Scope, filter: Filter): Gate {
+  const values: Gate['values'] = {}
+  let bound = 0
+  const bind: Bind = (value) => {
+    values[`gate${bound}`] = value
+    return `@gate${bound++}`
+  }
+  const folders = scope.reader === 'teammate' ? scope.grants.map(({ folder }) => folder) : ['.']
+  const pathShown = within('t.path', folders, bind)
+  const { heldPaths, hidden } = scope
+  const reach = scope.reader === 'teammate' ? granted(scope.grants, bind) : checkedOut(scope, bind)
+  const sees = scope.reader === 'owner' ? reach : `NOT p.private AND ${reach}`
+  const conditions = [
+    sees,
+    heldPaths.length > 0 && `NOT ${restsOn(held(heldPaths, bind))}`,
+    hidden.length > 0 && `p.seq NOT IN (SELECT value FROM json_each(${bind(JSON.stringify(hidden))}))`,
+    notArchived(scope, filter, sees, bind),
+    filter.kinds && `p.kind IN (${filter.kinds.map(bind).join()})`,
+    filter.path !== undefined && restsOn(`${pathShown} AND ${within('t.path', [filter.path], bind)}`),
+    // A file is dated by its commits, so its dates are checked after the gate.
+    filter.since !== undefined && `(o.kind = 'file' OR p.at >= ${bind(filter.since)})`,
+    filter.asOf !== undefined && `(o.kind = 'file' OR p.at <= ${bind(filter.asOf)})`,
+  ]
+  return { where: conditions.filter(Boolean).join(' AND '), pathShown, values }
+}
+
+/** Returns SQL that is true if origin `o` rests on a path `t` that meets the condition. */
+export function restsOn(condition: string): string {
+  return `EXISTS (SELECT 1 FROM origin_paths op JOIN paths t ON t.id = op.path WHERE op.origin = o.id AND ${condition})`
+}
+
+/** Returns SQL that is true if the session of exchange `o` had by then touched such a path `t`. */
+function touchedByThen(condition: string): string {
+  return `EXISTS (
+    SELECT 1 FROM origins e JOIN origin_paths op ON op.origin = e.id JOIN paths t ON t.id = op.path
+    WHERE e.kind = 'session' AND e.ref = o.ref AND (e.at, e.id) <= (o.at, o.id) AND ${condition})`
+}
+
+const inTree = (table: string, tree: string): string =>
+  `EXISTS (SELECT 1 FROM ${table} m WHERE m.origin = o.id AND m.tree = ${tree})`
+
+const anyOf = (conditions: readonly string[]): string => `(${conditions.join(' OR ') || 'false'})`
+
+/** A range rather than LIKE, which ignores case and reads `_` as a wildcard. '0' sorts just after '/'. */
+function within(column: string, folders: readonly string[], bind: Bind): string {
+  return anyOf(
+    folders.map((folder) => {
+      if (folder === '.') return `substr(${column}, 1, 1) <> '/'`
+      const name = bind(folder)
+      return `(${column} >= ${name} || '/' AND ${column} < ${name} || '0' OR ${column} = ${name})`
+    }),
+  )
+}
+
+function held(paths: readonly string[], bind: Bind): string {
+  const list = bind(JSON.stringify(paths.map((path) => path.toLowerCase())))
+  return `EXISTS (SELECT 1 FROM json_each(${list}) h
+    WHERE h.value IN ('.', t.folded) OR t.folded >= h.value || '/' AND t.folded < h.value || '0')`
+}
+
+function checkedOut({ worktree, history }: { worktree: number; history: number }, bind: Bind): string {
+  return `CASE o.kind
+    WHEN 'file' THEN ${inTree('tree_files', bind(worktree))}
+    WHEN 'commit' THEN ${inTree('tree_commits', bind(history))}
+    ELSE true END`
+}
+
+function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind): string {
+  const inside = (some: readonly FolderGrant[]): string =>
+    within(
+      't.path',
+      some.map(({ folder }) => folder),
+      bind,
+    )
+  const onlyInside = (rests: (condition: string) => string, some: readonly FolderGrant[]): string =>
+    `${rests('true')} AND NOT ${rests(`NOT ${inside(some)}`)}`
+  const withSessions = grants.filter(({ sessions }) => sessions)
+
+  const files = grants.map(
+    ({ folder, tree }) => `${within('o.ref', [folder], bind)} AND ${inTree('tree_files', bind(tree))}`,
+  )
+  const commits = grants.map((grant) => {
+    const onBranch = `${inTree('tree_commits', bind(grant.tree))} AND ${restsOn(inside([grant]))}`
+    if (grant.commits === 'touching') return onBranch
+    const outside = `NOT ${inside(grants.filter(({ tree }) => tree === grant.tree))}`
+    return `${onBranch} AND NOT ${restsOn(grant.commits === 'strict' ? outside : `${outside} AND NOT t.companion`)}`
+  })
+  const approved = 'EXISTS (SELECT 1 FROM facts f WHERE f.passage = p.seq AND f.approved)'
+  return `CASE o.kind
+    WHEN 'file' THEN ${anyOf(files)}
+    WHEN 'commit' THEN ${anyOf(commits)}
+    WHEN 'fact' THEN ${approved} AND ${onlyInside(restsOn, grants)} OR ${onlyInside(restsOn, withSessions)}
+    WHEN 'session' THEN ${onlyInside(touchedByThen, withSessions)}
+    ELSE false END`
+}
+
+/** `sees` is the reader's own test, to be applied to the facts that came after a retired one. */
+function notArchived({ reader }: Scope, { asOf, archived }: Filter, sees: string, bind: Bind): string {
+  const moment = asOf === undefined ? undefined : bind(asOf)
+  const inForce = (entry: string): string =>
+    moment
+      ? `${entry}.at <= ${moment} AND coalesce(${entry}.restored_at > ${moment}, true)`
+      : `${entry}.restored_at IS NULL`
+  // Were a hidden fact to retire a visible one, the gap would give it away. So some later version must be visible.
+  const known =
+    reader === 'owner'
+      ? 'true'
+      : `(a.successor IS NULL OR EXISTS (
+          WITH RECURSIVE later (seq) AS (
+            SELECT a.successor UNION SELECT b.successor FROM later CROSS JOIN passages s ON s.seq = later.seq
+            CROSS JOIN archive b ON b.passage = s.id WHERE ${inForce('b')})
+          SELECT 1 FROM later CROSS JOIN ${PASSAGES} WHERE p.seq = later.seq AND ${sees}))`
+  const hiding = [
+    ...(archived ? [] : [`${inForce('a')} AND ${known}`]),
+    ...(reader === 'teammate' ? ['a.successor IS NULL AND a.restored_at IS NULL'] : []),
+  ]
+  return `NOT EXISTS (SELECT 1 FROM archive a WHERE a.passage IN (p.id, p.within) AND ${anyOf(hiding)})`
+}

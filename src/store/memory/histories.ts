@@ -1,0 +1,95 @@
+import type { Database } from '../database'
+import type { Scope } from './scope'
+
+/** How far one transcript, or one database of them, was read. */
+export type HistoryMark = {
+  file: string
+  /** The session within a database, or ''. */
+  part: string
+  host: string
+  stamp: string
+  elsewhere: boolean
+  /** Where to go on from, or ''. */
+  bookmark: string
+  silent: boolean
+  skipped: number
+  error?: string | undefined
+}
+
+/** What one host's history has given this repo. */
+export type HistoryStatus = {
+  host: string
+  sessions: number
+  turns: number
+  /** When knos last read anything new in it. */
+  lastRead: string
+  /** Broken records that were passed over. */
+  skipped: number
+  /** Files with content that gave nothing, which is how a change of format shows. */
+  silent: string[]
+  unreadable: { file: string; error: string }[]
+}
+
+/** Returns the stamp that each file had when it was read, apart for those of other repos. */
+export function historyStamps(db: Database): Record<'own' | 'elsewhere', Map<string, string>> {
+  const stamps = (elsewhere: number): Map<string, string> => {
+    // One JSON value crosses into JavaScript several times faster than thousands of rows.
+    const sql =
+      "SELECT json_group_array(json_array(file, stamp)) FROM histories WHERE part = '' AND elsewhere = ?"
+    return new Map(JSON.parse(db.value<string>(sql, elsewhere) ?? '[]'))
+  }
+  return { own: stamps(0), elsewhere: stamps(1) }
+}
+
+export function readHistoryMark(
+  db: Database,
+  file: string,
+  part: string,
+): { stamp: string; elsewhere: number; bookmark: string } | undefined {
+  return db.get('SELECT stamp, elsewhere, bookmark FROM histories WHERE file = ? AND part = ?', file, part)
+}
+
+export function writeHistoryMark(db: Database, mark: HistoryMark, now: number): void {
+  const { file, part, host, stamp, elsewhere, bookmark, silent, skipped, error } = mark
+  db.run(
+    'INSERT OR REPLACE INTO histories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+
+    file,
+    part,
+    host,
+    stamp,
+    Number(elsewhere),
+    bookmark,
+    Number(silent),
+    skipped,
+    error ?? null,
+    Math.round(now),
+  )
+}
+
+/** Forgets how far a file was read. What was read from it stays. */
+export function dropHistoryMarks(db: Database, file: string): void {
+  db.run('DELETE FROM histories WHERE file = ?', file)
+}
+
+/** Returns whether any part of a session is in this memory. */
+export function hasSession(db: Database, session: string): boolean {
+  return db.value("SELECT 1 FROM origins WHERE kind = 'session' AND ref = ?", session) !== undefined
+}
+
+/** Returns the status of each host that has a history. Only the owner is told: it counts private turns. */
+export function historyStatus({ memory, reader }: Scope): HistoryStatus[] {
+  if (reader !== 'owner') return []
+  const turns =
+    "FROM origins o JOIN passages p ON p.origin = o.id WHERE o.kind = 'session' AND o.host = h.host"
+  return memory.db
+    .values<string>(
+      `SELECT json_object('host', host, 'skipped', sum(skipped),
+         'lastRead', strftime('%Y-%m-%dT%H:%M:%SZ', max(read_at) / 1000, 'unixepoch'),
+         'sessions', (SELECT count(DISTINCT o.ref) ${turns}), 'turns', (SELECT count(*) ${turns}),
+         'silent', json_group_array(DISTINCT file) FILTER (WHERE silent),
+         'unreadable', json_group_array(json_object('file', file, 'error', error)) FILTER (WHERE error IS NOT NULL))
+       FROM histories h GROUP BY host`,
+    )
+    .map((json) => JSON.parse(json) as HistoryStatus)
+}

@@ -1,0 +1,163 @@
+import type { SourceKind } from '../../reply'
+import { IMPACT_LEVELS } from '../../text/terms'
+import { type Filter, gate, PASSAGES } from './gate'
+import { type IndexView, type Postings, viewIndex } from './postings'
+import { fileDate } from './read-passages'
+import type { Scope } from './scope'
+
+/** A term to look for, and how much of the question it stands for. */
+export type WantedTerm = {
+  term: string
+  share: number
+  /** The term that was really asked for. A stand-in is never weighed as rarer than that. */
+  standsFor?: string
+}
+
+export type Hit = {
+  scope: Scope
+  seq: number
+  kind: SourceKind
+  ref: string
+  at: number
+  /** The BM25 score that each wanted term gave it. */
+  scores: number[]
+}
+
+export type Matches = {
+  /** The best visible passages. */
+  hits: Hit[]
+  /** The weight of each wanted term: its share times its rarity. */
+  weights: number[]
+}
+
+export type MatchOptions = {
+  filter?: Filter | undefined
+  count: number
+  /** Choose the passages by each term's share alone. Their scores are the usual ones. */
+  ignoreRarity?: boolean
+}
+
+const SLOTS = IMPACT_LEVELS + 1
+
+/** Looks terms up for one question. Postings are raw, so they stay in here: only gated rows come out. */
+export class Matcher {
+  readonly #views: readonly (IndexView & { scope: Scope })[]
+  /** How many passages the reader's indexes hold, in or out of the scope. */
+  readonly size: number
+
+  constructor(scopes: readonly Scope[]) {
+    this.#views = scopes.map((scope) => ({ ...viewIndex(scope), scope }))
+    this.size = this.#views.reduce((sum, { size }) => sum + size, 0)
+  }
+
+  /** Returns whether any passage has this term, visible or not. Use it to spare work, never to decide a reply. */
+  mayKnow(term: string): boolean {
+    return this.#spread(term) > 0
+  }
+
+  /** Returns whether some passage that the reader sees has this term. */
+  knows(term: string): boolean {
+    return this.#views.some(({ scope, postings }) => {
+      const found = postings(term)
+      for (let end = found.length, size = 1; end > 0; end -= size, size *= 8) {
+        const seqs = found.slice(Math.max(0, end - size), end).map((posting) => Math.floor(posting / SLOTS))
+        if (visibleAmong(scope, seqs, {}, 1).length > 0) return true
+      }
+      return false
+    })
+  }
+
+  /** Returns the `count` best visible passages of each scope. The gate runs before that limit. */
+  match(wanted: readonly WantedTerm[], { filter = {}, count, ignoreRarity }: MatchOptions): Matches {
+    const weights = wanted.map(({ term, share, standsFor = term }) => {
+      const found = Math.max(this.#spread(term), this.#spread(standsFor))
+      return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
+    })
+    const hits = this.#views.flatMap(({ scope, postings }) => {
+      const lists = wanted.map(({ term }) => postings(term))
+      const rows: Row[] = []
+      for (const seqs of bestFirst(lists, ignoreRarity ? wanted.map(({ share }) => share) : weights, count)) {
+        rows.push(...visibleAmong(scope, seqs, filter, count - rows.length))
+        if (rows.length >= count) break
+      }
+      return rows.map(([seq, kind, ref, at]) => {
+        const scores = lists.map((list, term) => ((weights[term] ?? 0) * impactIn(list, seq)) / IMPACT_LEVELS)
+        return { scope, seq, kind, ref, at, scores }
+      })
+    })
+    return { hits, weights }
+  }
+
+  #spread(term: string): number {
+    return this.#views.reduce((sum, { postings }) => sum + postings(term).length, 0)
+  }
+}
+
+type Row = [seq: number, kind: SourceKind, ref: string, at: number]
+
+/** Returns the first `limit` of these passages that pass the gate, in the order given. */
+function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, limit: number): Row[] {
+  const { where, values } = gate(scope, filter)
+  const { since = -Infinity, asOf = Infinity } = filter
+  const dated = filter.since !== undefined || filter.asOf !== undefined
+  // With a bare variable as its limit, SQLite would compile the statement again at every run.
+  const json = scope.memory.db.value<string>(
+    `SELECT json_group_array(json_array(seq, kind, ref, at)) FROM (
+       SELECT p.seq, p.kind, o.ref, p.at FROM json_each(@seqs) wanted CROSS JOIN ${PASSAGES}
+       WHERE p.seq = wanted.value AND ${where} LIMIT @limit + 0)`,
+    { ...values, seqs: JSON.stringify(seqs), limit: dated ? -1 : limit },
+  )
+  const rows: Row[] = JSON.parse(json ?? '[]')
+  if (!dated) return rows
+  const inPeriod = ([, kind, ref, at]: Row): boolean => {
+    const date = kind === 'file' || kind === 'symbol' ? fileDate(scope, ref, at) : at
+    return date >= since && date <= asOf
+  }
+  return rows.filter(inPeriod).slice(0, limit)
+}
+
+/** Yields every passage that has any term, best first and newest among equals, in growing batches. */
+function* bestFirst(
+  lists: readonly Postings[],
+  weights: readonly number[],
+  batch: number,
+): Generator<number[]> {
+  const last = Math.max(0, ...lists.map((postings) => postings[postings.length - 1] ?? 0))
+  const scores = new Uint32Array(Math.floor(last / SLOTS) + 1)
+  const found: number[] = []
+  let best = 0
+  lists.forEach((postings, term) => {
+    // Whole numbers, so that a score and a seq pack into one sortable number.
+    const weight = Math.ceil((weights[term] ?? 0) * 64) || 1
+    for (let at = 0; at < postings.length; at++) {
+      const posting = postings[at] ?? 0
+      const seq = Math.floor(posting / SLOTS)
+      const before = scores[seq] ?? 0
+      if (before === 0) found.push(seq)
+      scores[seq] = before + weight * (posting % SLOTS)
+      best = Math.max(best, scores[seq] ?? 0)
+    }
+  })
+  // One band of scores at a time: the first is usually enough, and sorting them all would be waste.
+  for (let ceiling = best, size = batch; ceiling > 0; ceiling >>= 1) {
+    const band: number[] = []
+    for (const seq of found) {
+      const score = scores[seq] ?? 0
+      if (score <= ceiling && score > ceiling >> 1) band.push(score * 2 ** 32 + seq)
+    }
+    const sorted = Float64Array.from(band).sort().reverse()
+    for (let start = 0; start < sorted.length; start += size, size *= 2)
+      yield Array.from(sorted.subarray(start, start + size), (packed) => packed % 2 ** 32)
+  }
+}
+
+function impactIn(postings: Postings, seq: number): number {
+  let low = 0
+  for (let high = postings.length; low < high; ) {
+    const middle = (low + high) >>> 1
+    if ((postings[middle] ?? 0) < seq * SLOTS) low = middle + 1
+    else high = middle
+  }
+  const impact = (postings[low] ?? Infinity) - seq * SLOTS
+  return impact < SLOTS ? impact : 0
+}

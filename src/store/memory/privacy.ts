@@ -1,0 +1,84 @@
+import type { Database, SqlValue } from '../database'
+import { PASSAGES, restsOn } from './gate'
+import { moveBetweenIndexes, storedPassages } from './word-index'
+
+export const PUBLIC = 0
+export const PRIVATE_BY_DEFAULT = 1
+export const MARKED_BY_HAND = 2
+export type Privacy = typeof PUBLIC | typeof PRIVATE_BY_DEFAULT | typeof MARKED_BY_HAND
+
+/** The private rules, as the store needs them. */
+export type Judge = {
+  path(path: string): Privacy
+  /** Whether a text names a path that was marked by hand; absent when none was. */
+  namesMarkedPath?: ((text: string) => boolean) | undefined
+  /** Passages that the owner cleared as false alarms. */
+  allowed: ReadonlySet<string>
+}
+
+/** True if origin `o` rests on a private path, or follows a marked one in its session. */
+export const ORIGIN_IS_PRIVATE = `(${restsOn(`t.privacy > ${PUBLIC}`)}
+  OR o.kind = 'session' AND EXISTS (
+    SELECT 1 FROM marked_sessions m WHERE m.session = o.ref AND (m.at, m.origin) <= (o.at, o.id)))`
+
+export type JudgedText = { id: string; text: string; credential?: string | null | undefined }
+
+/** Returns whether a passage is private for what it says. */
+export function isFlagged(judge: Judge, { id, text, credential }: JudgedText): boolean {
+  const isAllowed = judge.allowed.has(id)
+  // What the owner cleared was the credential, if there is one. Naming a marked path is then a separate matter.
+  if (credential) return !isAllowed || Boolean(judge.namesMarkedPath?.(text))
+  return !isAllowed && Boolean(judge.namesMarkedPath?.(text))
+}
+
+/** Sorts everything stored under new rules. Call it inside a write. */
+export function sortEverything(db: Database, judge: Judge): void {
+  for (const { id, path, privacy } of db.all<{ id: number; path: string; privacy: number }>(
+    'SELECT id, path, privacy FROM paths',
+  )) {
+    const judged = judge.path(path)
+    if (judged !== privacy) db.run('UPDATE paths SET privacy = ? WHERE id = ?', judged, id)
+  }
+
+  db.run(
+    `UPDATE passages SET flagged = credential IS NOT NULL AND id NOT IN (SELECT value FROM json_each(?))
+     WHERE flagged OR credential IS NOT NULL`,
+    JSON.stringify([...judge.allowed]),
+  )
+  if (judge.namesMarkedPath)
+    for (const { seq, id, text, name, key, credential } of storedPassages(
+      db,
+      "p.kind <> 'symbol' AND NOT p.flagged",
+    ))
+      if (isFlagged(judge, { id, credential, text: [text, name, key].join('\n') }))
+        db.run('UPDATE passages SET flagged = true WHERE seq = ?', seq)
+  db.run(`UPDATE passages SET flagged = true FROM symbols s JOIN passages chunk ON chunk.seq = s.chunk
+    WHERE s.passage = passages.seq AND chunk.flagged`)
+
+  db.run('DELETE FROM marked_sessions')
+  markSessions(db, 'true')
+  moveMisfiled(db, 'true')
+}
+
+/** Sorts an exchange again after it touched a private path, and the rest of its session if need be. */
+export function sortExchange(db: Database, origin: number, session: string): void {
+  if (markSessions(db, 'o.id = ?', origin)) moveMisfiled(db, "o.kind = 'session' AND o.ref = ?", session)
+  else moveMisfiled(db, 'o.id = ?', origin)
+}
+
+/** Notes where each session first touched a marked path. Returns whether that has changed for any. */
+function markSessions(db: Database, where: string, ...values: SqlValue[]): boolean {
+  const sql = `INSERT INTO marked_sessions SELECT o.ref, o.at, o.id FROM origins o
+    WHERE ${where} AND o.kind = 'session' AND ${restsOn(`t.privacy = ${MARKED_BY_HAND}`)}
+    ON CONFLICT DO UPDATE SET at = excluded.at, origin = excluded.origin
+    WHERE (excluded.at, excluded.origin) < (at, origin)`
+  return db.run(sql, ...values).changes > 0
+}
+
+function moveMisfiled(db: Database, where: string, ...values: SqlValue[]): void {
+  const misfiled = db.values<number>(
+    `SELECT p.seq FROM ${PASSAGES} WHERE ${where} AND p.private <> (p.flagged OR ${ORIGIN_IS_PRIVATE}) ORDER BY p.seq`,
+    ...values,
+  )
+  for (const seq of misfiled) moveBetweenIndexes(db, seq)
+}

@@ -1,0 +1,32 @@
+import type { Memory } from './store'
+
+/** Which commits of a folder a teammate sees, by what else they touch. */
+export type CommitPolicy = 'strict' | 'related' | 'touching'
+
+/** One folder that a teammate or buyer may read right now. */
+export type FolderGrant = {
+  /** A repo path, or `.` for all of it. */
+  folder: string
+  branch: string
+  commits: CommitPolicy
+  sessions: boolean
+}
+
+export type Reach =
+  | { reader: 'owner' | 'agent'; worktree: number; history: number }
+  | { reader: 'teammate'; grants: readonly (FolderGrant & { tree: number })[] }
+
+export type ScopeTerms = Reach & {
+  memory: Memory
+  /** Paths that another agent holds. */
+  heldPaths: readonly string[]
+  /** Further passages to leave out, by `seq`. */
+  hidden: readonly number[]
+  /** For a reader who may not learn of marked paths: whether some text outside a passage names one. */
+  namesMarkedPath?: ((text: string) => boolean) | undefined
+}
+
+declare const sealed: unique symbol
+
+/** What one reader may see of one memory. Every function that returns remembered content takes one. */
+export type Scope = Readonly<ScopeTerms> & { readonly [sealed]: true }

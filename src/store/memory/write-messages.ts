@@ -1,0 +1,74 @@
+import type { Database } from '../database'
+import { isFlagged, sortExchange } from './privacy'
+import {
+  addOrigin,
+  addPassage,
+  appendToJournal,
+  type Draft,
+  findOrigin,
+  hasPassage,
+  originIsPrivate,
+  restOn,
+  type Writer,
+} from './write-passages'
+
+/** A commit message or a session turn. A long one has several drafts. */
+export type Message = { at: number; author: string; drafts: readonly Draft[] }
+
+export type SessionPlace = { host: string; session: string; at: number }
+
+/** Stores a commit unless it is there already. Returns its origin. */
+export function addCommit(
+  writer: Writer,
+  commit: Message & { sha: string; paths: readonly string[] },
+): number {
+  const key = { kind: 'commit', ref: commit.sha } as const
+  const known = findOrigin(writer.db, key)
+  if (known !== undefined) return known
+  const origin = addOrigin(writer.db, { ...key, at: commit.at })
+  const restsOnPrivate = commit.paths.filter((path) => restOn(writer, origin, path)).length > 0
+  addMessage(writer, { kind: 'commit', origin, restsOnPrivate }, commit)
+  return origin
+}
+
+/**
+ * Stores a turn, unless a fork or an earlier read brought it. A turn with `opens` starts an exchange
+ * under that name; any other joins the exchange that was under way at its time.
+ */
+export function addTurn(writer: Writer, turn: Message & SessionPlace & { opens?: string | undefined }): void {
+  const { db } = writer
+  const origin = turn.opens === undefined ? exchangeAt(db, turn) : exchangeNamed(db, turn, turn.opens)
+  const drafts = turn.drafts.filter(({ id }) => !hasPassage(db, id))
+  if (drafts.length > 0)
+    addMessage(
+      writer,
+      { kind: 'session', origin, restsOnPrivate: originIsPrivate(db, origin) },
+      { ...turn, drafts },
+    )
+}
+
+/** Records that a session read or edited a path, which may make turns already stored private. */
+export function addTouch(writer: Writer, touch: SessionPlace & { path: string; edited: boolean }): void {
+  const origin = exchangeAt(writer.db, touch)
+  if (restOn(writer, origin, touch.path, touch.edited)) sortExchange(writer.db, origin, touch.session)
+}
+
+function exchangeNamed(db: Database, { host, session, at }: SessionPlace, version: string): number {
+  const key = { kind: 'session', ref: session, version } as const
+  return findOrigin(db, key) ?? addOrigin(db, { ...key, at, host })
+}
+
+function exchangeAt(db: Database, place: SessionPlace): number {
+  const sql =
+    "SELECT id FROM origins WHERE kind = 'session' AND ref = ? AND at <= ? ORDER BY at DESC, id DESC LIMIT 1"
+  return db.value<number>(sql, place.session, place.at) ?? exchangeNamed(db, place, `before ${place.at}`)
+}
+
+type Place = { kind: 'commit' | 'session'; origin: number; restsOnPrivate: boolean }
+
+function addMessage({ db, judge }: Writer, place: Place, { at, author, drafts }: Message): void {
+  for (const draft of drafts) {
+    const passage = addPassage(db, { ...draft, ...place, at, flagged: isFlagged(judge, draft) })
+    appendToJournal(db, { kind: place.kind, passage, at, author, text: draft.text })
+  }
+}

@@ -1,0 +1,37 @@
+import { randomBytes } from 'node:crypto'
+import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
+import { listen } from '../remote/transports/http/listen'
+import { refresh, workspaceToRead } from '../sources/refresh'
+import { createViewApp } from './app'
+
+export type ServeViewOptions = {
+  /** Any free one by default. */
+  port?: number | undefined
+}
+
+export type View = {
+  repo: string
+  /** The page, with this launch's token. */
+  url: string
+  /** Leads to the page once. For a browser's command line, which other users of the machine can read. */
+  launchUrl: string
+  close: () => Promise<void>
+}
+
+/** Catches up with the repo and serves the viewer on loopback. Returns where, and how to stop it. */
+export async function serveView(context: Context, { port = 0 }: ServeViewOptions = {}): Promise<View> {
+  const workspace = await workspaceToRead(context)
+  await refresh(context, workspace)
+  // Every path on the page is from the top of the repo, wherever the command was run.
+  const atTop = { ...context, cwd: workspace.repo.root, lookEvery: SERVER_LOOK_EVERY_MS }
+  const [token, ticket] = [secret(), secret()]
+  const { url, close } = await listen(
+    { port },
+    (origins) => createViewApp(atTop, { origins, token, ticket }).fetch,
+  )
+  return { repo: workspace.repo.name, url: `${url}/${token}/`, launchUrl: `${url}/${ticket}`, close }
+}
+
+function secret(): string {
+  return randomBytes(16).toString('hex')
+}
