@@ -11,7 +11,7 @@ import {
 import { KnosError } from '../errors'
 import { knosHome, type Machine } from '../machine'
 import type { Database } from '../store/database'
-import { LOCAL, type NetworkChoice, type NetworkFacts, networkFacts } from './network-choice'
+import { LOCAL, type NetworkChoice, type NetworkFacts, networkFacts, rpcUrlsOf } from './network-choice'
 import { jsonRpcNetwork } from './networks/json-rpc'
 import { type Network, NodeRefusal } from './networks/network'
 import { openOutbox } from './outbox'
@@ -32,7 +32,7 @@ export type Chain = NetworkFacts & {
 export async function openChain(machine: Machine, { name, rpcUrls }: NetworkChoice): Promise<Chain> {
   const facts = networkFacts(name)
   const patience = patienceOf(machine.env)
-  const urls = rpcUrls.length > 0 ? rpcUrls : [facts.publicRpcUrl ?? '']
+  const urls = rpcUrlsOf({ name, rpcUrls })
   const network =
     name === LOCAL
       ? (await import('./networks/local/network')).localNetwork(machine)

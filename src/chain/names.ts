@@ -6,7 +6,7 @@ import type { Machine } from '../machine'
 import { printableLine } from '../text/printable'
 import { isoDay, SECOND } from '../text/time'
 import { clientFor, explainChainError } from './chain'
-import { type NetworkChoice, networkFacts, parseRpcUrls } from './network-choice'
+import { type NetworkChoice, networkFacts, parseRpcUrls, rpcUrlsOf } from './network-choice'
 import { jsonRpcNetwork } from './networks/json-rpc'
 import { patienceOf } from './patience'
 
@@ -56,9 +56,9 @@ export function normalName(typed: string): string {
 export async function resolveName(machine: Machine, name: string, using: NetworkChoice): Promise<Address> {
   const basenames = BASENAMES.find(({ suffix }) => name.endsWith(suffix))
   const { network, variable } = basenames ?? ENS
-  const { chainId, publicRpcUrl = ENS.publicRpcUrl } = networkFacts(network)
-  const lent = using.name === network ? using.rpcUrls.join() : ''
-  const urls = parseRpcUrls(machine.env[variable] || lent || publicRpcUrl)
+  const { chainId } = networkFacts(network)
+  const usual = rpcUrlsOf({ name: network, rpcUrls: using.name === network ? using.rpcUrls : [] })
+  const urls = parseRpcUrls(machine.env[variable] || usual.join() || ENS.publicRpcUrl)
   const rpc = jsonRpcNetwork({
     name: basenames?.network ?? 'Ethereum',
     chainId,

@@ -2,7 +2,7 @@ import { KnosError } from '../errors'
 import type { Environment } from '../machine'
 import { oneLine } from '../text/phrases'
 
-/** Which network to use, in the form that is stored. No URLs means the network's public one. */
+/** Which network to use, in the form that is stored. No URLs means the network's public ones. */
 export type NetworkChoice = { name: string; rpcUrls: string[] }
 
 /** `--network` and `--rpc-url`. Several URLs, separated by commas, are fallbacks. */
@@ -12,7 +12,8 @@ export type NetworkFacts = {
   chainId: number
   /** Whether its coin is worthless, so that knos may spend it on a deployment unasked. */
   testnet: boolean
-  publicRpcUrl?: string
+  /** In the order that they are tried. */
+  publicRpcUrls?: string[]
   explorer?: string
   faucet?: string
 }
@@ -27,7 +28,8 @@ const KNOWN = new Map<string, NetworkFacts>([
     {
       chainId: 84532,
       testnet: true,
-      publicRpcUrl: 'https://sepolia.base.org',
+      // The second is the one that Base's docs name for when its own is down. They name none for mainnet.
+      publicRpcUrls: ['https://sepolia.base.org', 'https://base-sepolia-rpc.publicnode.com'],
       explorer: 'https://sepolia.basescan.org',
       faucet: 'https://portal.cdp.coinbase.com/products/faucet',
     },
@@ -37,7 +39,7 @@ const KNOWN = new Map<string, NetworkFacts>([
     {
       chainId: 8453,
       testnet: false,
-      publicRpcUrl: 'https://mainnet.base.org',
+      publicRpcUrls: ['https://mainnet.base.org'],
       explorer: 'https://basescan.org',
     },
   ],
@@ -47,6 +49,11 @@ const KNOWN = new Map<string, NetworkFacts>([
 /** Returns what is known of a network. One that knos has no name for is named by its chain id. */
 export function networkFacts(name: string): NetworkFacts {
   return KNOWN.get(name) ?? { chainId: Number(name), testnet: false }
+}
+
+/** Returns the URLs to dial. A person who gave their own is never sent to a public one, even if theirs is down. */
+export function rpcUrlsOf({ name, rpcUrls }: NetworkChoice): string[] {
+  return rpcUrls.length > 0 ? rpcUrls : (networkFacts(name).publicRpcUrls ?? [])
 }
 
 /** Returns the explorer's page at `path`, such as `address/<address>`, or null on a network without one. */
@@ -89,7 +96,7 @@ export function chooseNetwork(options: ChooseNetworkOptions): NetworkChoice {
   const typed = rpcUrl ?? envUrl
   const remembered = [kept, fallback].find((choice) => choice?.name === name)?.rpcUrls ?? []
   const rpcUrls = typed === undefined ? remembered : parseRpcUrls(typed)
-  if (rpcUrls.length > 0 || networkFacts(name).publicRpcUrl) return { name, rpcUrls }
+  if (rpcUrlsOf({ name, rpcUrls }).length > 0) return { name, rpcUrls }
   throw new KnosError('bad_network', `knos knows no RPC URL for chain ${name}.`, {
     hint: 'Give one with --rpc-url.',
   })

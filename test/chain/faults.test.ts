@@ -4,6 +4,7 @@ import { address as contract } from '../../src/chain/artifacts/knos-access'
 import { senderOf } from '../../src/chain/attempt'
 import { type Chain, withChain } from '../../src/chain/chain'
 import { deploy } from '../../src/chain/deploy'
+import { chooseNetwork, rpcUrlsOf } from '../../src/chain/network-choice'
 import { openAttempts } from '../../src/chain/outbox'
 import { readGrants } from '../../src/chain/read-grants'
 import { settleIfIdle, withWalletTurn } from '../../src/chain/wallet-turn'
@@ -16,6 +17,7 @@ import { failsWith } from '../support/rejection'
 import { type ScratchMachine, scratchMachine } from '../support/scratch'
 
 const SEND = 'eth_sendRawTransaction'
+const NO_BACKEND = 'no backend is currently healthy to serve traffic'
 
 describe('a public chain that misbehaves', () => {
   let node: HardhatNode
@@ -204,9 +206,68 @@ describe('a public chain that misbehaves', () => {
 
       it(`says so when throttling under HTTP ${status} does not end`, async () => {
         proxy.fault = () => refusal(-32016, 'over rate limit', status)
-        await failsWith('rpc_throttled', read())
+        expect((await failsWith('rpc_throttled', read())).message).to.include('over rate limit')
       })
     }
+
+    for (const [what, outage] of [
+      ['-32011 under HTTP 503', refusal(-32011, NO_BACKEND, 503)],
+      ['-32011 under HTTP 200', refusal(-32011, NO_BACKEND)],
+      ['another code under HTTP 503', refusal(-32701, 'no available nodes found', 503)],
+      ['a bare HTTP 502', { status: 502 }],
+    ] as const)
+      it(`waits out an outage that shows as ${what}`, async () => {
+        await write()
+        machine.env.KNOS_CHAIN_TIMEOUT = '120'
+        proxy.fault = on('eth_call', () => outage, 4)
+        expect(await read()).to.have.length(1)
+      })
+
+    it("gives the node's words for an outage that does not end, or a key that it does not take", async () => {
+      impatient()
+      proxy.fault = () => refusal(-32011, NO_BACKEND, 503)
+      expect((await failsWith('rpc_unreachable', read())).message).to.include(`HTTP 503: ${NO_BACKEND}`)
+      proxy.fault = () => refusal(-32002, 'unknown key hunter2\x1b[2J or swordfish', 401)
+      const { message } = await failsWith('rpc_unreachable', read([`${proxy.url}/v2/hunter2?key=swordfish`]))
+      expect(message).to.include('(HTTP 401: unknown key … or …)')
+    })
+
+    it('holds the second URL to the same chain and freshness while the first is out of service', async () => {
+      await write()
+      await write({ ...grant, kind: 'unshare' })
+      impatient()
+      const second = await startFaultProxy(node.url)
+      const both = [proxy.url, second.url]
+      proxy.fault = () => refusal(-32011, NO_BACKEND, 503)
+      try {
+        expect(await read(both)).to.be.empty
+        second.fault = lagging(node.url, () => 1)
+        await failsWith('node_behind', read(both))
+        second.fault = on('eth_chainId', () => result('0x2105'))
+        await failsWith('rpc_unreachable', read(both))
+        second.fault = on('web3_clientVersion', () => result('reth/v1'))
+        machine.advance(MINUTE)
+        await failsWith('node_behind', read(both))
+      } finally {
+        second.stop()
+      }
+    })
+
+    it('has a second public URL for Base Sepolia, and neither for a person who gave their own', () => {
+      const own = 'http://127.0.0.1:9'
+      const theirs = { name: 'base-sepolia', rpcUrls: [own] }
+      expect(rpcUrlsOf(chooseNetwork({ env: {} }))).to.deep.equal([
+        'https://sepolia.base.org',
+        'https://base-sepolia-rpc.publicnode.com',
+      ])
+      for (const given of [
+        { rpcUrl: own },
+        { env: { KNOS_RPC_URL: own } },
+        { kept: theirs },
+        { fallback: theirs },
+      ])
+        expect(rpcUrlsOf(chooseNetwork({ env: {}, ...given }))).to.deep.equal([own])
+    })
 
     it('never reads below the last receipt', async () => {
       await write()

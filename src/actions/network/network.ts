@@ -1,7 +1,7 @@
 import { type Context, requireOwner } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import { isDeployed } from '../../chain/deploy'
-import { type NetworkFlags, networkFacts } from '../../chain/network-choice'
+import { type NetworkFlags, rpcUrlsOf } from '../../chain/network-choice'
 import { networkHere } from '../../sharing/network-here'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
 
@@ -17,7 +17,6 @@ export async function network(context: Context, flags: NetworkFlags = {}): Promi
   requireOwner(context, 'see the network')
   const choice = networkHere(context, flags)
   const { head, value: deployed } = await withChain(context.machine, choice, (chain) => isDeployed(chain))
-  const urls = choice.rpcUrls.length > 0 ? choice.rpcUrls : [networkFacts(choice.name).publicRpcUrl]
-  const rpc = urls.flatMap((url) => (url ? [new URL(url).origin] : []))
+  const rpc = rpcUrlsOf(choice).map((url) => new URL(url).origin)
   return { ...whereabouts(choice.name), rpc, blockNumber: head.blockNumber, deployed }
 }
