@@ -1,9 +1,21 @@
-import { type Address, getAbiItem, type Hex, isAddressEqual, parseEventLogs } from 'viem'
-import { getBlock, getLogs, getTransactionReceipt, readContract } from 'viem/actions'
+import {
+  type Address,
+  getAbiItem,
+  type Hex,
+  isAddressEqual,
+  pad,
+  parseEventLogs,
+  TransactionReceiptNotFoundError,
+  toEventSelector,
+} from 'viem'
+import { getBlock, getTransactionReceipt, readContract } from 'viem/actions'
 import { abi } from '../chain/artifacts/test-token'
-import type { Chain } from '../chain/chain'
+import { type Chain, rootCause } from '../chain/chain'
 import { type Head, readPinned } from '../chain/fresh'
+import { type BlockRange, transactionsInLogs } from '../chain/logs'
 import { LOCAL } from '../chain/network-choice'
+import { NodeRefusal } from '../chain/networks/network'
+import { pauseAfter } from '../chain/patience'
 import type { SignedTransfer } from './protocol'
 
 type Authorization = SignedTransfer['authorization']
@@ -18,9 +30,8 @@ export type Trace =
   | { state: 'void' }
   | { state: 'unknown' }
 
-/** Public RPCs refuse a wider range of logs. */
-const PAGE_BLOCKS = 200
-const MAX_PAGES = 50
+/** How far to look. A payment lasts five minutes, which is 1,500 of Base's blocks. */
+const MAX_BLOCKS = 10_000
 const SPENDING_EVENTS = ['AuthorizationUsed', 'AuthorizationCanceled'] as const
 
 /** Returns whether a payment's nonce is spent, and what its payer holds, at a fresh block. */
@@ -55,52 +66,63 @@ export async function tracePayment(
       ? { state: 'unused', block: head.blockNumber }
       : { state: 'void' }
 
-  const last = Math.min(head.blockNumber, since + PAGE_BLOCKS * MAX_PAGES)
-  for (let first = since + 1; first <= last; first += PAGE_BLOCKS) {
-    const range = [first, Math.min(first + PAGE_BLOCKS - 1, last)] as const
-    for (const hash of await candidates(chain, token, payment, range)) {
-      const found = await traceIn(chain, token, payment, hash)
-      if (found) return found
-    }
+  const range = { first: since + 1, last: Math.min(head.blockNumber, since + MAX_BLOCKS) }
+  let deadline: number | undefined
+  // The node that showed the nonce spent may be ahead of those asked for the logs and the receipt.
+  for (let tries = 1; ; tries++) {
+    const isLastTry = deadline !== undefined && performance.now() > deadline
+    const found = await findSpending(chain, token, payment, range).catch((error: unknown) => {
+      if (isLastTry || !(rootCause(error) instanceof NodeRefusal)) throw error
+    })
+    if (found) return found
+    // A node that is behind may give no logs and no error. Calling that void would make the buyer pay twice.
+    if (isLastTry) return { state: 'unknown' }
+    deadline ??= performance.now() + chain.patience.request
+    chain.network.rotate()
+    await pauseAfter(chain.patience, tries)
   }
-  // A node that is behind gives no logs and no error. Calling that void would make the buyer pay twice.
-  return { state: 'unknown' }
 }
 
-async function candidates(
-  { client, name }: Chain,
+async function findSpending(
+  chain: Chain,
+  token: Address,
+  payment: Authorization,
+  range: BlockRange,
+): Promise<Trace | undefined> {
+  for await (const hash of candidates(chain, token, payment, range)) {
+    const found = await traceIn(chain, token, payment, hash)
+    if (found) return found
+  }
+  return undefined
+}
+
+async function* candidates(
+  chain: Chain,
   token: Address,
   { from, nonce }: Authorization,
-  [first, last]: readonly [number, number],
-): Promise<Hex[]> {
-  // The embedded chain has no index of logs, and one transaction a block.
-  if (name === LOCAL) {
-    const numbers = Array.from({ length: last - first + 1 }, (_, index) => BigInt(first + index))
-    const blocks = await Promise.all(numbers.map((blockNumber) => getBlock(client, { blockNumber })))
-    return blocks.flatMap(({ transactions }) => transactions)
+  range: BlockRange,
+): AsyncGenerator<Hex> {
+  if (chain.name !== LOCAL) {
+    const events = SPENDING_EVENTS.map((name) => toEventSelector(getAbiItem({ abi, name })))
+    const topics = [events, pad(from.toLowerCase() as Hex), nonce]
+    return yield* transactionsInLogs(chain, { address: token, topics, ...range })
   }
-  const logs = await Promise.all(
-    SPENDING_EVENTS.map((name) =>
-      getLogs(client, {
-        address: token,
-        event: getAbiItem({ abi, name }),
-        args: { authorizer: from, nonce },
-        fromBlock: BigInt(first),
-        toBlock: BigInt(last),
-      }),
-    ),
-  )
-  return logs.flat().map(({ transactionHash }) => transactionHash)
+  // The embedded chain has no index of logs, and one transaction a block.
+  for (let number = range.first; number <= range.last; number++)
+    yield* (await getBlock(chain.client, { blockNumber: BigInt(number) })).transactions
 }
 
-/** Returns what one transaction did with the payment, or undefined if it did not spend its nonce. */
+/** Returns what one transaction did with the payment, or undefined if the node shows no use of its nonce. */
 async function traceIn(
   { client }: Chain,
   token: Address,
   payment: Authorization,
   hash: Hex,
 ): Promise<Trace | undefined> {
-  const { logs } = await getTransactionReceipt(client, { hash })
+  const { logs } = await getTransactionReceipt(client, { hash }).catch((error: unknown) => {
+    if (error instanceof TransactionReceiptNotFoundError) return { logs: [] }
+    throw error
+  })
   const events = parseEventLogs({ abi, logs: logs.filter(({ address }) => isAddressEqual(address, token)) })
   const use = events.findIndex(
     (event) =>

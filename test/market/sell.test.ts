@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { parseSignature } from 'viem'
+import { parseSignature, toHex } from 'viem'
 import { writeContract } from 'viem/actions'
 import { claim } from '../../src/actions/claim'
 import { addPrivate } from '../../src/actions/privacy/add-private'
@@ -16,7 +16,7 @@ import { TEST_TOKEN } from '../../src/market/token'
 import { sell } from '../../src/server/sell'
 import { DAY, MINUTE } from '../../src/text/time'
 import { newAccount, randomAddress } from '../support/chain'
-import { on, refusal, result, startFaultProxy } from '../support/fault-proxy'
+import { type Fault, on, refusal, result, startFaultProxy } from '../support/fault-proxy'
 import { type HardhatNode, startHardhatNode } from '../support/hardhat-node'
 import { startLoopbackServer } from '../support/loopback-server'
 import {
@@ -347,6 +347,7 @@ describe('selling over x402', () => {
   describe('through a facilitator', () => {
     let facilitator: Awaited<ReturnType<typeof startLoopbackServer>>
     let settled: (outcome: object) => unknown
+    let beforeSettling: (() => Promise<unknown>) | undefined
     let elsewhere: typeof shop
 
     before(async () => {
@@ -356,7 +357,10 @@ describe('selling over x402', () => {
         if (url === '/supported') return { body: await real.getSupported() }
         if (url === '/idle/supported') return { body: { kinds: [], extensions: [], signers: {} } }
         const { paymentPayload, paymentRequirements } = JSON.parse(body)
-        if (url === '/settle') return settled(await real.settle(paymentPayload, paymentRequirements))
+        if (url === '/settle') {
+          await beforeSettling?.()
+          return settled(await real.settle(paymentPayload, paymentRequirements))
+        }
         const verdict = await real.verify(paymentPayload, paymentRequirements)
         return { status: verdict.isValid ? 200 : 400, body: verdict }
       })
@@ -379,6 +383,77 @@ describe('selling over x402', () => {
         expect(await usdc.balanceOf(elsewhere.payTo)).to.equal(before + PRICE)
         expect(elsewhere.settler).to.equal(null)
       })
+
+    describe('whose reply is lost', () => {
+      const rangeOf = ({ params }) => ({ from: Number(params[0].fromBlock), to: Number(params[0].toBlock) })
+      /** Buys with `gap` blocks before the settlement and as many after it, then plays the fault. */
+      async function buyThrough(fault: Fault, gap = 60) {
+        const mine = () => node.rpc('hardhat_mine', toHex(gap), '0x0')
+        beforeSettling = mine
+        settled = async () => {
+          await mine()
+          proxy.fault = fault
+          return 'hang up'
+        }
+        const buyer = stockBuyer(elsewhere.url)
+        const payment = await buyer.sign()
+        const sold = await buyer.send(payment)
+        expect(await spentBy(buyer)).to.equal(PRICE)
+        return { buyer, payment, sold }
+      }
+      afterEach(() => {
+        beforeSettling = undefined
+      })
+
+      for (const [most, tooWide] of [
+        [10, refusal(-32600, 'You can make eth_getLogs requests with up to a 10 block range.', 400)],
+        [5, refusal(-32614, 'eth_getLogs is limited to a 5 range', 413)],
+        [50, refusal(-32005, 'block range is too wide')],
+        [2, refusal(-32000, 'no')],
+      ] as const)
+        it(`finds the payment on a node that gives ${most} blocks of logs at a time`, async () => {
+          const { sold } = await buyThrough(
+            on('eth_getLogs', (call, forward) =>
+              rangeOf(call).to - rangeOf(call).from >= most ? tooWide : forward(call),
+            ),
+          )
+          expect(sold.json.status).to.equal('answered')
+        })
+
+      const pastHead = refusal(-32602, 'block range extends beyond current head block')
+      it('finds it on a node that stays behind the one that showed it spent', async () => {
+        const { sold } = await buyThrough(
+          on('eth_getLogs', async (call, forward) => {
+            const head = Number(await node.rpc('eth_blockNumber')) - 60
+            return rangeOf(call).to > head ? pastHead : forward(call)
+          }),
+        )
+        expect(sold.json.status).to.equal('answered')
+      })
+
+      for (const [what, method, answer, times] of [
+        ['refuses its block', 'eth_getLogs', pastHead, 2],
+        ['has no logs of it', 'eth_getLogs', result([]), 1],
+        ['has no receipt of it', 'eth_getTransactionReceipt', result(null), 1],
+      ] as const)
+        it(`waits for a node that at first ${what}`, async () => {
+          const { sold } = await buyThrough(
+            on(method, () => answer, times),
+            1,
+          )
+          expect(sold.json.status).to.equal('answered')
+        })
+
+      it("tells the seller the words of a node that never gives logs, and keeps the buyer's claim", async () => {
+        const { buyer, payment, sold } = await buyThrough(
+          on('eth_getLogs', () => refusal(-32601, 'eth_getLogs is disabled')),
+        )
+        expect(sold.status).to.equal(503)
+        expect(notices.at(-1)).to.include('eth_getLogs is disabled')
+        proxy.fault = undefined
+        expect((await buyer.again(payment)).json.status).to.equal('answered')
+      })
+    })
 
     it("does not call a payment void because the node's logs are behind", async () => {
       settled = () => 'hang up'
