@@ -102,7 +102,7 @@ describe('selling on ACP, against a double of the SDK', () => {
     expect(job.deliverables.map((each) => JSON.parse(each).status)).to.deep.equal(['nothing'])
   })
 
-  it('declines, once, a job that is underfunded or has no question', async () => {
+  it('rejects, once and with the reason, a job that is underfunded or has no question', async () => {
     await start()
     const underfunded = await pricedJob()
     await underfunded.fund(9_999n)
@@ -112,6 +112,30 @@ describe('selling on ACP, against a double of the SDK', () => {
     expect(underfunded.messages).to.deep.equal(['It is funded with 0.009999 USDC, and the price is 0.01.'])
     expect(vague.messages).to.have.length(1)
     expect([underfunded.deliverables, vague.budgets]).to.deep.equal([[], []])
+    expect([underfunded.rejections, vague.rejections]).to.deep.equal([
+      ['underfunded'],
+      ['no usable question'],
+    ])
+    expect(underfunded.escrow).to.equal(0n)
+  })
+
+  it('tries a failed rejection again without repeating its message, and refunds though the chat is down', async () => {
+    const { sweep } = await start()
+    const flaky = Object.assign(await pricedJob(), { failures: 1 })
+    const muted = Object.assign(await pricedJob(), { muted: true })
+    await Promise.all([flaky.fund(5n), muted.fund(5n)])
+    expect([flaky.escrow, muted.escrow]).to.deep.equal([5n, 0n])
+    await sweep()
+    expect([flaky.escrow, flaky.messages.length]).to.deep.equal([0n, 1])
+  })
+
+  it('does not decline a job that its buyer has ended', async () => {
+    await start()
+    const job = market.openJob()
+    job.withdraw()
+    await job.require('{"topic": "jobs"}')
+    expect(job.messages).to.deep.equal([])
+    expect(notices.join()).not.to.include('ACP job')
   })
 
   it("leaves alone jobs that have expired, are somebody else's or are on another chain", async () => {

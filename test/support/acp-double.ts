@@ -5,6 +5,7 @@ const STATUS = {
   'budget.set': 'budget_set',
   'job.funded': 'funded',
   'job.submitted': 'submitted',
+  'job.rejected': 'rejected',
 }
 /** The system entries that the SDK passes to a provider's handler. */
 const FOR_PROVIDER = ['job.created', 'job.funded']
@@ -41,7 +42,12 @@ export function acpDouble(wallet: string) {
       budgets: [] as bigint[],
       deliverables: [] as string[],
       messages: [] as string[],
-      /** How many of the next submissions fail. */
+      rejections: [] as string[],
+      /** What the escrow holds of the buyer's. */
+      escrow: 0n,
+      /** Whether the provider's messages fail. */
+      muted: false,
+      /** How many of the next submissions and rejections fail. */
       failures: 0,
       failure: 'The upload failed.',
       /** Whether the marketplace has yet to notice the provider's transactions. */
@@ -51,7 +57,12 @@ export function acpDouble(wallet: string) {
       say: (content: string) => post({ kind: 'message', from: client, contentType: 'text', content }),
       fund(amount = state.budget) {
         Object.assign(state, { status: 'FUNDED', budget: amount })
+        job.escrow = amount
         return event('job.funded')
+      },
+      /** The buyer ends the job on the chain, and the marketplace has yet to notice. */
+      withdraw() {
+        state.status = 'REJECTED'
       },
     }
     const session = {
@@ -83,7 +94,16 @@ export function acpDouble(wallet: string) {
         state.status = 'SUBMITTED'
         await event('job.submitted')
       },
+      async reject(reason: string) {
+        if (job.failures-- > 0) throw new Error(job.failure)
+        if (!['OPEN', 'FUNDED'].includes(state.status)) throw new Error('WrongStatus()')
+        job.rejections.push(reason)
+        job.escrow = 0n
+        state.status = 'REJECTED'
+        if (!job.lagging) await event('job.rejected')
+      },
       async sendMessage(content: string) {
+        if (job.muted) throw new Error('The chat is down.')
         job.messages.push(content)
         await post({ kind: 'message', from: wallet, contentType: 'text', content })
       },

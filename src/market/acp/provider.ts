@@ -44,6 +44,8 @@ export async function startProvider(options: ProviderOptions): Promise<Provider>
   const failures = new Map<string, number>()
   /** Jobs that are priced, which stay `open` until the marketplace has seen the transaction. */
   const priced = new Set<string>()
+  /** Declined jobs whose buyer has been told why, while the rejection has yet to go through. */
+  const told = new Set<string>()
   let stopped = false
 
   async function advance(session: JobSession, key: string): Promise<void> {
@@ -56,15 +58,24 @@ export async function startProvider(options: ProviderOptions): Promise<Provider>
     const job = await session.fetchJob()
     const terms = known ?? { job: key, repo, folders: offer.folders, price: offer.price, done: false }
     const finish = (): void => saveJob(market, { ...terms, done: true })
-    const decline = async (reason: string): Promise<void> => {
-      await session.sendMessage(reason)
+    const decline = async (reason: string, detail: string): Promise<void> => {
+      // Only the rejection frees the buyer's money, so a message that fails must not hold it up.
+      if (!told.has(key))
+        await session.sendMessage(detail).then(
+          () => told.add(key),
+          () => {},
+        )
+      await session.reject(reason)
       finish()
-      onNotice(`Declined ACP job ${session.jobId}. ${reason}`)
+      told.delete(key)
+      onNotice(`Declined ACP job ${session.jobId}. ${detail}`)
     }
     if (getAddress(job.providerAddress) !== wallet || job.expiredAt <= now() / SECOND) return finish()
+    if (job.status !== 'OPEN' && job.status !== 'FUNDED') return
     const question = questionOf(session, job)
     if (question === undefined)
       return decline(
+        'no usable question',
         `The requirement must be {"query": "<a question of up to ${LIMITS.questionCharacters} characters>"}.`,
       )
 
@@ -76,6 +87,7 @@ export async function startProvider(options: ProviderOptions): Promise<Provider>
       // A buyer may set the budget too, so being funded does not mean being paid in full.
       if (job.budget.rawAmount < terms.price)
         return decline(
+          'underfunded',
           `It is funded with ${formatPrice(job.budget.rawAmount)} USDC, and the price is ${formatPrice(terms.price)}.`,
         )
       const buyer = getAddress(job.clientAddress)

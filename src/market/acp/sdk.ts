@@ -46,6 +46,8 @@ export type JobSession = {
   fetchJob(): Promise<AcpJob>
   setBudget(amount: AssetToken): Promise<void>
   submit(deliverable: string): Promise<void>
+  /** Ends the job and refunds the buyer. A reason of over 32 bytes reaches the chain only as its hash. */
+  reject(reason: string): Promise<void>
   sendMessage(content: string): Promise<void>
 }
 
