@@ -12,6 +12,7 @@ const SUITES: Record<string, Suite> = {
   nothing: { takes: '<repo>...', load: () => import('./suites/nothing') },
   consolidation: { takes: '<fact-consolidation.json>', load: () => import('./suites/consolidation') },
   supersession: { takes: '<pairs.jsonl>...', load: () => import('./suites/supersession') },
+  credentials: { takes: '[repo]...', load: () => import('./suites/credentials') },
   route: { takes: '<repo>...', load: () => import('./suites/route') },
   speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
