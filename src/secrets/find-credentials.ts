@@ -1,22 +1,36 @@
-import { findEvmKeys, findPemKeys, findTokens } from './keys'
-import { findAssignedSecrets, findUrlPasswords } from './passwords'
+import { findAssignedSecrets } from './assignments'
+import { findSecretsInCode } from './code'
+import { findCommandPasswords } from './commands'
+import { findHeaderCredentials } from './headers'
+import { findEvmKeys, findPemKeys } from './keys'
+import { findLabels } from './labels'
+import { findTokens } from './prefixes'
+import { findSpokenSecrets } from './prose'
 import { findSeedPhrases } from './seed-phrases'
 import type { Span } from './span'
+import { findTableSecrets } from './tables'
+import { findUrlCredentials } from './urls'
 import { findVendorTokens } from './vendor-tokens'
 
 export type { Span }
 
 /** Returns where the text holds credentials, in order and without overlaps. Its time is linear in the text. */
 export async function findCredentials(text: string): Promise<Span[]> {
+  const labels = findLabels(text)
   // The sort is stable, so of two rules that find the same span the more specific one names it.
   const found = [
     ...(await findVendorTokens(text)),
     ...findPemKeys(text),
     ...findEvmKeys(text),
     ...findTokens(text),
+    ...findHeaderCredentials(text),
     ...(await findSeedPhrases(text)),
-    ...findUrlPasswords(text),
-    ...findAssignedSecrets(text),
+    ...findUrlCredentials(text),
+    ...findAssignedSecrets(text, labels),
+    ...findCommandPasswords(text, labels),
+    ...findSecretsInCode(text, labels),
+    ...findTableSecrets(text, labels),
+    ...findSpokenSecrets(text, labels),
   ].sort((a, b) => a.start - b.start)
 
   const spans: Span[] = []

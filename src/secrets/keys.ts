@@ -1,5 +1,6 @@
-import { matchesOf, type Span, spanAtEnd } from './span'
-import { isPlaceholder, looksRandom } from './values'
+import { findLongWords } from './long-words'
+import { matchesOf, type Span } from './span'
+import { isPlaceholder } from './values'
 
 const PEM_BEGIN = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g
 const PEM_END = /-----END [A-Z\d ]{0,30}-----/
@@ -31,14 +32,19 @@ const LABEL_REACH = 80
 /** Returns EVM private keys. One looks just like a hash, so the nearest label before it decides. */
 export function findEvmKeys(text: string): Span[] {
   const spans: Span[] = []
+
   let previous: { end: number; isKey: boolean } | undefined
-  for (const match of matchesOf(WORD_OF_32_BYTES, text)) {
-    const from = Math.max(previous?.end ?? 0, match.index - LABEL_REACH)
-    const before = text.slice(from, match.index)
+  const words = findLongWords(text, 64).flatMap(({ word, offset }) =>
+    matchesOf(WORD_OF_32_BYTES, word).map(({ 0: hex, index }) => ({ hex, start: offset + index })),
+  )
+  for (const { hex, start } of words) {
+    const from = Math.max(previous?.end ?? 0, start - LABEL_REACH)
+    const before = text.slice(from, start)
     const continuesList = previous?.end === from && /^[\s"'`,]*$/.test(before)
     const isKey = continuesList ? previous?.isKey === true : labelsKey(before)
-    previous = { end: match.index + match[0].length, isKey }
-    if (isKey && !isPlaceholder(match[0].slice(2))) spans.push(spanAtEnd(match, match[0], 'evm-private-key'))
+    previous = { end: start + hex.length, isKey }
+    if (isKey && !isPlaceholder(hex.slice(2)))
+      spans.push({ start, end: previous.end, rule: 'evm-private-key' })
   }
   return spans
 }
@@ -50,25 +56,4 @@ function labelsKey(before: string): boolean {
   // "The deployer sent 0x…" is about a transaction; `deployer = 0x…` is about a key.
   const rest = words.slice(label.index + label[0].length)
   return /priv|key|pk|secret/.test(label[1]) || /^[^a-z]*$/.test(rest)
-}
-
-/** Formats that secretlint's recommended rules miss, or match only at one exact length. */
-const TOKEN =
-  /\b(?:(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|[sr]k_(?:live|test)_\w{16,256}|whsec_\w{24,256}|sk-[\w-]{24,256}|gh[pousr]_\w{30,256}|github_pat_\w{30,256}|pypi-AgE[\w-]{50,512}|xprv\w{100,112}|AGE-SECRET-KEY-1\w{58}|eyJ[\w-]{10,512}\.eyJ[\w-]{10,4096}\.[\w-]{20,1024})/g
-const AUTHORIZATION = /(?:[Bb]earer|[Aa]uthorization["']?: ?["']?(?:Basic|[Tt]oken)) ([\w.~+/=-]{16,4096})/g
-const RPC_KEY = /\.(?:infura\.io\/v3|alchemy\.com\/v2|alchemyapi\.io\/v2)\/([\w-]{20,64})/g
-
-/** Returns API tokens that are known by their prefix, or by the header or URL that carries them. */
-export function findTokens(text: string): Span[] {
-  return [TOKEN, AUTHORIZATION, RPC_KEY]
-    .flatMap((pattern) => matchesOf(pattern, text))
-    .flatMap((match) => {
-      const token = match[1] ?? match[0]
-      // "sk-" also starts ordinary names, and "Bearer" ordinary sentences.
-      const mayBeName = match[1] !== undefined || token.startsWith('sk-')
-      const isStandIn =
-        isPlaceholder(token) ||
-        (mayBeName && !looksRandom(token) && !/^sk-\w{32}|^sk-(?:ant|proj)-.{40}/.test(token))
-      return isStandIn ? [] : [spanAtEnd(match, token, 'api-token')]
-    })
 }

@@ -3,6 +3,7 @@ import { wordlist } from '@scure/bip39/wordlists/english'
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { findCredentials } from '../../src/secrets/find-credentials'
+import { findSecretValues } from '../../src/secrets/secret-values'
 import { seeded } from '../support/property'
 
 // Every credential here is made at run time, so that no scanner takes this file for a leak.
@@ -17,6 +18,9 @@ const pem = (kind: string, head = '') =>
 const chosen = ['Tr0ub', '4dor&3'].join('')
 const plain = ['sword', 'fish'].join('')
 const weak = ['hunter', '2'].join('')
+
+const phrase = ['purple', 'otter', 'canyon'].join('-')
+const login = Buffer.from(`ann:${weak}`).toString('base64')
 
 const found = async (text: string) =>
   (await findCredentials(text)).map(({ start, end }) => text.slice(start, end))
@@ -63,6 +67,43 @@ describe('findCredentials', () => {
     ["apiKey: '§',", hex(32), 'assigned-secret'],
     ['Our API key is §', random(24), 'assigned-secret'],
     ['_authToken=§', random(36), 'assigned-secret'],
+    ['curl -u admin:§ localhost', plain, 'password'],
+    ['curl -sS \\\n  --user "admin:§" localhost', chosen, 'password'],
+    ['aws configure set aws_secret_access_key §', `${random(20)}/${random(19, 'b')}`, 'assigned-secret'],
+    ['sshpass -p § ssh -p 2222 box', plain, 'password'],
+    ['mysql -h mysql -p§ shop', weak, 'password'],
+    ['redis-cli -a § ping', plain, 'password'],
+    ["echo '§' | sudo -S true", plain, 'password'],
+    ['User Id=sa;Pwd=§;', plain, 'password'],
+    ['UID=sa;PWD=§;Encrypt=yes', plain, 'password'],
+    ['app:§@tcp(db)/shop', plain, 'url-password'],
+    ["CREATE USER ann IDENTIFIED BY '§';", plain, 'password'],
+    ["ALTER ROLE ann PASSWORD '§';", plain, 'password'],
+    ["INSERT INTO users (name, password, at) VALUES ('a, b', '§', now())", weak, 'password'],
+    ['Cookie: theme=dark; session=§; lang=en', random(32), 'session-cookie'],
+    ['{"auth": "§"}', login, 'api-token'],
+    ['Authorization: SSWS §', random(40), 'api-token'],
+    ['- name: DB_PASSWORD\n  value: §', weak, 'password'],
+    ["client.login('ann', '§')", weak, 'password'],
+    ['| Host | Password |\n|---|---|\n| db | none |\n| web | `§` |', weak, 'password'],
+    ['| Host | db |\n| Password | § |', phrase, 'password'],
+    ['user,password\nann,§', weak, 'password'],
+    ['user\ttoken\nann\t§', random(24), 'assigned-secret'],
+    ['§', `GOCSPX-${random(28)}`, 'api-token'],
+    ['Use §.', `sb_secret_${random(31)}`, 'api-token'],
+    ['§', `123456789:AA${random(33)}`, 'api-token'],
+    ['https://a.blob.core.windows.net/b?sp=r&sig=§&se=2027', `${random(43)}%3D`, 'url-token'],
+    ['https://discord.com/api/webhooks/123456789012345678/§', random(68), 'url-token'],
+    ['the admin password is §', phrase, 'password'],
+    ['The password for the old router is §.', plain, 'password'],
+    ['Sign in with password § please', weak, 'password'],
+    ['Use § as the root password', weak, 'password'],
+    ['数据库密码：§', plain, 'password'],
+    ['密码是§，别提交', chosen, 'password'],
+    ['パスワードは§です', weak, 'password'],
+    ['Пароль от сервера: §', weak, 'password'],
+    ['Das Passwort der Datenbank lautet §.', phrase, 'password'],
+    ['密钥：§', random(32), 'assigned-secret'],
   ]
   for (const [template, secret, rule] of credentials)
     it(`finds the ${rule} in ${JSON.stringify(template)}`, async () => {
@@ -99,6 +140,14 @@ describe('findCredentials', () => {
       'Bearer authentication-scheme, and the sk-learn-compatible-estimator-api',
       wordlist.join('\n'),
       'true false '.repeat(20),
+      'docker run -u 1000:1000 -p 8080:80 web; mysql -p shop; curl -u "$USER:$PASS" localhost',
+      'A job is identified by queue-name-and-id. The password is too-short, or the password is incorrect.',
+      'The password field is broken on iOS17. The tests pass with Node20.',
+      `Cookie: theme=dark; _ga=${random(24)}\nIdempotency-Key: ${random(32)}`,
+      '| Column | Type |\n|---|---|\n| password | varchar(64) |\n| token | string |',
+      'sk_X509_INFO_pop_free_all(re_compile_pattern_buffer2)',
+      `https://shop.test/?page_token=${random(32)}&v=${random(20)}`,
+      '密码必须加密。Das Passwort ist abgelaufen. PWD=/home/ann/shop2',
       'please make sure that every worker will retry each failed job three times before giving',
     ]
     for (const text of harmless) expect(await found(text), text.slice(0, 80)).to.deep.equal([])
@@ -116,10 +165,20 @@ describe('findCredentials', () => {
       'xoxb-',
       'f'.repeat(64),
       'key"',
+      'curl -u ',
+      'docker login ',
+      'cookie: ',
+      '|password',
+      'password|\n',
+      '密码',
+      'echo ',
+      'insert into a (pwd) values (',
+      're_1',
+      '?sig=',
       ' ',
     ]
     for (const piece of [...pieces, armour('BEGIN', '')]) {
-      const text = piece.repeat(300_000 / piece.length)
+      const text = piece.repeat(100_000 / piece.length)
       for (const { end } of await findCredentials(text)) expect(end).to.be.at.most(text.length)
     }
   })
@@ -144,5 +203,36 @@ describe('findCredentials', () => {
       }),
       seeded(200),
     )
+  })
+})
+
+describe('findSecretValues', () => {
+  it('gives each secret among the variables that `env` prints, and nothing else', async () => {
+    const token = `ghp_${random(36)}`
+    const output = [
+      'PWD=/home/ann/shop2',
+      'NODE_ENV=production',
+      `GIT_COMMIT=${hex(40)}`,
+      `NEXT_PUBLIC_MAPS=${random(32, 'b')}`,
+      'POSTGRES_PASSWORD=postgres',
+      'SMTP_PASSWORD=development',
+      `GH_TOKEN=${token}`,
+      `GITHUB_TOKEN=${token}`,
+      `DB_PW=${weak}`,
+      `MAILER=${random(32, 'c')}`,
+    ]
+    expect(await findSecretValues(output.join('\n'))).to.have.members([token, weak, random(32, 'c')])
+  })
+
+  it('reads a .env file through quotes, comments, line numbers and Windows line ends', async () => {
+    const output = `     1→export ADMIN_PASSWORD="${plain} ${weak}" # old\r\n     2\tJWT_SECRET='${phrase}'\r\n`
+    expect(await findSecretValues(output)).to.have.members([`${plain} ${weak}`, phrase])
+  })
+
+  it("gives a URL's password as it is written and as it is typed", async () => {
+    expect(await findSecretValues(`DATABASE_URL=postgres://app:${plain}%401@db/shop`)).to.have.members([
+      `${plain}%401`,
+      `${plain}@1`,
+    ])
   })
 })

@@ -1,18 +1,8 @@
-import { matchesOf, type Span, spanAtEnd } from './span'
+import type { Label } from './labels'
+import type { Span } from './span'
 import { isPlaceholder, looksRandom } from './values'
 
-const URL_PASSWORD = /:\/\/([^\s:/@'"`]{0,128}):([^\s/'"`]{1,256})(?=@[\w[$<{])/g
-
-/** Returns the passwords in URLs of any scheme. */
-export function findUrlPasswords(text: string): Span[] {
-  return matchesOf(URL_PASSWORD, text).flatMap((match) => {
-    const [, user, password = ''] = match
-    const isStandIn = password.length < 3 || password === user || isPlaceholder(password)
-    return isStandIn ? [] : [spanAtEnd(match, password, 'url-password')]
-  })
-}
-
-const NAME = /pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?/gi
+const NAME = /^(?:pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?)$/i
 const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)|(?:[_.-]|require)(?:pass|pwd))$/i
 const KEY_NAME = /(?:api|access|secret|private|auth|signing|encryption|master|license|account|app)[_. -]?key/i
 /** Tokens that name a page of results or a coin give access to nothing. */
@@ -27,13 +17,13 @@ const CODE = /^[&*!@(]*[a-z_$][\w$]*(?:(?:\??\.|->|::)[a-z_$]|[([])|^[-/~.({[]|:
 type Assignment = { name: string; link: string; value: string; quoted: boolean; next: string }
 
 /** Returns the values given to names such as `password` and `API_KEY`, in code, config or prose. */
-export function findAssignedSecrets(text: string): Span[] {
+export function findAssignedSecrets(text: string, labels: readonly Label[]): Span[] {
   const spans: Span[] = []
-  for (const match of matchesOf(NAME, text)) {
-    const nameEnd = match.index + match[0].length
+  for (const { word, end: nameEnd } of labels) {
     LINK.lastIndex = nameEnd
     const link = LINK.exec(text)?.[0]
-    if (link === undefined) continue
+    if (link === undefined || !NAME.test(word)) continue
+    if (/^key$/i.test(word) && !KEY_NAME.test(text.slice(Math.max(0, nameEnd - 40), nameEnd))) continue
     const name = /(?:(?:api|access|secret) )?[\w.-]*$/i.exec(
       text.slice(Math.max(0, nameEnd - 40), nameEnd),
     )?.[0]
