@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs'
+import type { Machine } from '../machine'
+import { findProgram } from '../programs'
 
 export type Process = { parent: number; name: string }
 
@@ -10,14 +12,15 @@ const DEEPEST = 32
 const GO_BETWEEN = /^(?:-?(?:ba|da|z|k|fi)?sh|env|timeout|npx|npm(?: .*)?|pnpm|yarn|bunx)$/
 
 /** Returns the processes of this machine. Windows has no way to list them that is quick enough for a hook. */
-export async function processTable(platform: NodeJS.Platform): Promise<ProcessTable> {
+export async function processTable({ env, platform }: Machine): Promise<ProcessTable> {
   if (platform === 'linux') return fromProc
-  if (platform === 'win32') return () => undefined
+  const ps = platform !== 'win32' && findProgram({ env, platform }, 'ps')
+  if (!ps) return () => undefined
   const { spawnSync } = await import('node:child_process')
   let table: Map<number, Process> | undefined
   return (pid) => {
     table ??= parsePs(
-      spawnSync('ps', ['-A', '-o', 'pid=,ppid=,comm='], { encoding: 'utf8', timeout: 500 }).stdout ?? '',
+      spawnSync(ps, ['-A', '-o', 'pid=,ppid=,comm='], { encoding: 'utf8', timeout: 500 }).stdout ?? '',
     )
     return table.get(pid)
   }

@@ -38,7 +38,7 @@ async function act(
   const { event, conversation, paths, isSwitch = false, ...call } = dialect.parse(payload)
   if (event === 'other') return undefined
   const directory = resolve(cwd, call.directory)
-  const agent = { host, conversation, parentPid, processes: await processTable(machine.platform) }
+  const agent = { host, conversation, parentPid, processes: await processTable(machine) }
   if (event === 'edit') {
     const { checkEdit } = await import('../actions/agents/check-edit')
     const reason = checkEdit(machine, { agent, paths: paths.map((path) => resolve(directory, path)) })

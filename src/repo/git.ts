@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
-import { errorCode, KnosError } from '../errors'
+import { KnosError } from '../errors'
+import { findProgram } from '../programs'
 import type { Repo } from './find-repo'
 
 /** Left by a git hook or alias, these would point git at another repo than the one knos found. */
@@ -14,7 +15,12 @@ export async function* streamGit(
   input: string = '',
 ): AsyncGenerator<Buffer> {
   const env = Object.fromEntries(Object.entries(repo.env).filter(([name]) => !REDIRECTS.test(name)))
-  const child = spawn('git', [...OVERRIDES, ...args], {
+  const program = findProgram({ env, platform: process.platform }, 'git')
+  if (!program)
+    throw new KnosError('no_git', 'git is not installed, or not on PATH.', {
+      hint: 'Install git 2.31 or later.',
+    })
+  const child = spawn(program, [...OVERRIDES, ...args], {
     cwd: repo.root,
     env: { ...env, GIT_NO_LAZY_FETCH: '1', GIT_TERMINAL_PROMPT: '0' },
     windowsHide: true,
@@ -55,10 +61,6 @@ export async function gitList(
 }
 
 function gitFailure(args: readonly string[], outcome: number | Error | null, complaint: string): KnosError {
-  if (errorCode(outcome) === 'ENOENT')
-    return new KnosError('no_git', 'git is not installed, or not on PATH.', {
-      hint: 'Install git 2.31 or later.',
-    })
   const lines = complaint.trim().split('\n')
   const reason = lines.find((line) => line.startsWith('fatal:')) ?? lines[0]
   return new KnosError('git_failed', `git ${args[0]} failed: ${reason || outcome}`, {

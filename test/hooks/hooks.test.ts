@@ -72,6 +72,13 @@ describe('a hook', () => {
     expect(JSON.parse(stdout ?? '').permission).to.equal('deny')
   })
 
+  it("does not take the Devin agent, which runs Claude Code's hooks, for Claude Code", async () => {
+    const { hook, server } = start()
+    await claim(server('devin'), QUEUE)
+    expect(isDenial(await hook('claude-code', 'edit', 'c1'))).to.equal(true)
+    expect(await hook('claude-code', 'edit', 'c1', undefined, { tool_name: 'edit' })).to.eql({})
+  })
+
   it('denies the same file through a link, and in another worktree', async () => {
     const { owner, repo, hook } = start()
     const worktree = join(scratchDir(), 'feature')
@@ -209,7 +216,8 @@ describe('matching a hook to a server by process', () => {
   })
 
   it('finds the same ancestors through ps as through /proc', async () => {
-    const [proc, ps] = [await processTable(process.platform), await processTable('darwin')]
+    const machine = scratchMachine()
+    const [proc, ps] = [await processTable(machine), await processTable({ ...machine, platform: 'darwin' })]
     expect(ps(process.pid)?.parent).to.equal(process.ppid)
     expect(lineage(ps, process.pid)).to.eql(lineage(proc, process.pid))
   })

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import type { Machine } from '../../machine'
+import { findProgram } from '../../programs'
 
 type Command = { args: string[]; input?: string }
 type Keychain = {
@@ -46,8 +47,10 @@ export function addSecret(machine: Machine, account: string, secret: string): bo
 function run({ env, platform }: Machine, choose: (keychain: Keychain) => Command): string | undefined {
   const keychain = KEYCHAINS[platform]
   if (!keychain || env.KNOS_KEYCHAIN === 'off') return undefined
+  const program = findProgram({ env, platform }, keychain.program)
+  if (!program) return undefined
   const { args, input } = choose(keychain)
-  const { status, stdout } = spawnSync(keychain.program, args, {
+  const { status, stdout } = spawnSync(program, args, {
     env,
     input,
     encoding: 'utf8',
