@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs'
 import { parseObject } from '../hosts/json'
+import { PROBE_EVENT } from '../hosts/payloads/dialect'
 import { createMachine } from '../machine'
 import { decodeBytes } from '../text/decode'
 import { respond } from './respond'
@@ -17,12 +18,14 @@ export async function runHook(args: readonly string[]): Promise<void> {
     stdout,
     stderr,
     exitCode = 0,
-  } = await respond(createMachine({ env }), {
-    named: args[0],
-    payload,
-    cwd: '.',
-    parentPid: process.ppid,
-  })
+  } = payload.hook_event_name === PROBE_EVENT
+    ? await (await import('./answer-probe')).answerProbe()
+    : await respond(createMachine({ env }), {
+        named: args[0],
+        payload,
+        cwd: '.',
+        parentPid: process.ppid,
+      })
   try {
     if (stdout) writeSync(1, stdout)
     if (stderr) writeSync(2, stderr)

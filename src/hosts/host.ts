@@ -8,6 +8,8 @@ export type Host = {
   /** What people type, and what the store keeps. */
   id: string
   name: string
+  /** Other ids that people may type. */
+  aliases?: readonly string[]
   /** Matches the name that the host gives in an MCP handshake. */
   clientName: RegExp
   /** Returns what connecting the host means on this machine. */

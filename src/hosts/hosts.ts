@@ -24,7 +24,9 @@ export const HOSTS: readonly Host[] = [
 /** Returns the host with this id or name, in any case, or with this first word: `claude` is Claude Code. */
 export function hostNamed(typed: string): Host | undefined {
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '')
-  return HOSTS.find(({ id }) => [id, id.replace(/-.*/, '')].map(plain).includes(plain(typed)))
+  return HOSTS.find(({ id, aliases = [] }) =>
+    [id, id.replace(/-.*/, ''), ...aliases].map(plain).includes(plain(typed)),
+  )
 }
 
 /** Returns the host that gives this name in an MCP handshake. */

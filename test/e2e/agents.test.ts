@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import { BIN, knos, knosJson, startKnos } from '../support/cli'
@@ -61,6 +61,18 @@ describe('knos connect', () => {
     expect((await knos(noAgents, 'connect', 'emacs')).stderr).to.match(/not a host.*claude-code, codex/s)
   })
 
+  it("gives Devin Desktop's own agent the server, and keeps Copilot CLI's other tools from the hook", async () => {
+    const { home, noAgents } = start()
+    home.write({ '.config/devin/config.json': '{}' })
+    expect(statuses(await knosJson(noAgents, 'connect'))).to.include('windsurf would_connect')
+    await knosJson(noAgents, 'connect', '--write', 'devin', 'vscode')
+    const read = (file: string) => JSON.parse(readFileSync(join(home.root, file), 'utf8'))
+    expect(read('.config/devin/mcp_config.json').mcpServers.knos.args).to.include('mcp')
+    const matcher = new RegExp(`^(?:${read('.copilot/hooks/knos.json').hooks.PreToolUse[0].matcher})$`)
+    const tools = ['Bash', 'Edit', 'Read', 'create_file', 'run_in_terminal']
+    expect(tools.filter((tool) => matcher.test(tool))).to.eql(['Edit', 'create_file'])
+  })
+
   it('installs a hook that runs as written, and lets histories be read without a point', async () => {
     const { home, repo, place } = start()
     writeCodexSession(home.root, { directory: repo.root, beats: [{ person: 'Drop marmalade' }] })
@@ -79,6 +91,46 @@ describe('knos connect', () => {
     expect(
       isDenial(spawnSync(command, { shell: true, input, encoding: 'utf8', env: { HOME: home.root } })),
     ).to.equal(true)
+  })
+})
+
+describe('entries that the first release wrote', () => {
+  const OLD = ['/old/v20.19.0/bin/node', '/old/knos/dist/knos.js']
+  function released() {
+    const project = start()
+    const group = { hooks: [{ type: 'command', command: `${OLD.join(' ')} hook codex`, timeout: 5 }] }
+    const mine = { hooks: [{ type: 'command', command: 'lint' }] }
+    project.home.write({
+      '.codex/config.toml': `model = "x"\n\n[mcp_servers.knos]\ncommand = "${OLD[0]}"\nargs = ["${OLD[1]}", "mcp"]\n`,
+      '.codex/hooks.json': JSON.stringify({ hooks: { SessionStart: [group], PreToolUse: [group, mine] } }),
+    })
+    const folder = join(project.home.root, '.codex')
+    const left = {
+      'config.toml': 'model = "x"\n',
+      'hooks.json': JSON.stringify({ hooks: { PreToolUse: [mine] } }),
+    }
+    return { ...project, folder, left }
+  }
+
+  it('fail the doctor, are replaced where they stand, and do not come back at a disconnect', async () => {
+    const { place, folder, left } = released()
+    expect((await knos(place, 'doctor')).stdout).to.match(
+      /failed +codex.*older one.*\n.*connect --write codex/,
+    )
+    await knosJson(place, 'connect', '--write', 'codex')
+    const connected = snapshot(folder)
+    expect(JSON.stringify(connected)).not.to.include('/old/')
+    expect(JSON.stringify(JSON.parse(connected['hooks.json']).hooks.PreToolUse)).to.match(
+      /knos.sh.*"lint"}]}]$/,
+    )
+    await knosJson(place, 'disconnect')
+    expect(snapshot(folder)).to.eql(left)
+  })
+
+  it('are removed by a disconnect', async () => {
+    const { place, folder, left } = released()
+    await knosJson(place, 'disconnect')
+    expect(snapshot(folder)).to.eql(left)
   })
 })
 
@@ -143,6 +195,41 @@ describe('knos doctor', () => {
     home.write({ '.claude/settings.json': '{"disableAllHooks": false}', '.gemini/settings.json': '{}' })
     await knos(place, 'connect', '--write', ...hosts)
     expect(await findings(place)).to.include({ 'claude-code': 'ok', 'gemini-cli': 'ok' })
+  })
+
+  it('starts the server and runs the hooks as they are configured, and says why one does not work', async () => {
+    const { home, place } = start()
+    const hosts = ['claude-code', 'claude-desktop', 'cursor', 'gemini-cli', 'opencode', 'vscode', 'windsurf']
+    await knosJson(place, 'connect', '--write', ...hosts)
+    expect(await findings(place)).to.include(Object.fromEntries(hosts.map((host) => [host, 'ok'])))
+
+    const change = (file: string, from: string | RegExp, to: string) =>
+      home.write({ [file]: readFileSync(join(home.root, file), 'utf8').replace(from, to) })
+    change('.claude.json', '"env": {', '"env": {"NODE_OPTIONS": "--require /gone.js",')
+    change('.config/devin/mcp_config.json', '"command"', '"disabled": true, "command"')
+    change('.gemini/knos.sh', /^node=.*/m, 'node=/gone/node')
+    change('.config/opencode/knos.sh', '&& exit 0', '>/dev/null')
+    rmSync(join(home.root, '.copilot/knos.sh'))
+    const { stdout } = await knos({ ...place, env: { ...place.env, SHELL: '/bin/false' } }, 'doctor')
+    for (const row of [
+      /failed +claude-code .*did not answer.*gone.js/,
+      /failed +cursor .*hooks.json does not reach knos/,
+      /warning +gemini-cli .*another copy of Node or knos.*\n.*connect --write gemini-cli/,
+      /failed +opencode .*knos.js does not reach knos/,
+      /failed +vscode .*did not answer.*\n.*connect --write vscode/,
+      /warning +windsurf .*switched off/,
+    ])
+      expect(stdout).to.match(row)
+  })
+
+  it('fails a host whose entry is in a block that its parser discards', async () => {
+    const { home, place } = start()
+    await knosJson(place, 'connect', '--write', 'claude-code')
+    const config = readFileSync(join(home.root, '.claude.json'), 'utf8')
+    home.write({ '.claude.json': config.replace(/}\s*$/, ', "mcpServers": {}}') })
+    expect(await findings(place)).to.include({ 'claude-code': 'failed' })
+    await knosJson(place, 'connect', '--write', 'claude-code')
+    expect(await findings(place)).to.include({ 'claude-code': 'ok' })
   })
 
   it('warns of what is left to do, and fails with a fix for what is broken', async () => {

@@ -15,6 +15,7 @@ const hooks = hooksEditor({
   file: 'a.json',
   syntax: 'jsonc',
   events: { Start: group, End: group },
+  shell: { posix: 'sh' },
 })
 const toml = tomlServerEditor('a.toml', 'mcp_servers', entry)
 
@@ -84,6 +85,31 @@ describe('editing JSON', () => {
     )
     expect(parse(after).hooks.Start[0].hooks[0].command).to.equal('node /a/knos.js hook x')
     expect(parse(hooks.remove(after, '') ?? '')).to.eql({ hooks: { Start: [shared('lint')] } })
+  })
+
+  it('writes to the last of two blocks with one key, which is the one that a parser keeps', () => {
+    const twice = [
+      '{"servers": {"a": 1}, "hooks": {"Start": [1]}, "servers": {"b": 2}, "hooks": {"End": [2]}}',
+      '{"servers": {"a": 1}, "servers": {}, "hooks": {"Start": [1], "Start": []}}',
+    ]
+    for (const before of twice) {
+      const after = hooks.add(server.add(before))
+      const value = JSON.parse(after)
+      expect([value.servers.knos, value.hooks.Start, value.hooks.End.at(-1)]).to.eql([entry, [group], group])
+      for (const original of [before, ''])
+        expect(server.remove(hooks.remove(after, original) ?? '', original)).to.equal(before)
+    }
+  })
+
+  it('takes its own entries out of a block that a parser discards', () => {
+    const lost = JSON.stringify({
+      servers: { knos: { args: ['/a/knos.js', 'mcp'] } },
+      hooks: { Start: [group] },
+    })
+    const before = `${lost.slice(0, -1)},"servers":{"b":2},"hooks":{}}`
+    const without = '{"servers":{},"hooks":{"Start":[]},"servers":{"b":2},"hooks":{}}'
+    expect(hooks.add(server.add(before))).to.equal(hooks.add(server.add(without)))
+    expect(server.remove(hooks.remove(before, '') ?? '', '')).to.equal(without)
   })
 
   it('starts a missing, blank or comment-only file', () => {

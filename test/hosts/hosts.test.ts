@@ -1,4 +1,3 @@
-import { execSync } from 'node:child_process'
 import {
   chmodSync,
   existsSync,
@@ -21,7 +20,6 @@ import {
   planRemoving,
 } from '../../src/hosts/config/changes'
 import { isConnected } from '../../src/hosts/config/connected'
-import { hookCommand, isHookCommand } from '../../src/hosts/config/setup'
 import { HOSTS, hostNamed, hostOfClient } from '../../src/hosts/hosts'
 import { HOOK_PAYLOADS, isDenial, snapshot } from '../support/hosts'
 import { scratchDir, scratchMachine } from '../support/scratch'
@@ -76,7 +74,8 @@ describe('every host', () => {
       it('connects once, and leaves no file or folder behind', () => {
         const { machine, config, plan, connect, disconnect } = start()
         connect()
-        expect(readFileSync(config, 'utf8')).to.include(launcher.script)
+        expect(readFileSync(config, 'utf8')).to.include('knos.sh')
+        expect(Object.values(snapshot(machine.home)).join()).to.include(launcher.script)
         expect(plan().some(alters)).to.equal(false)
         disconnect()
         expect(snapshot(machine.home)).to.eql({})
@@ -168,22 +167,5 @@ describe('every host', () => {
       'claude-ai',
     ]
     expect([...names, 'Visual Studio Code', 'windsurf-client'].map(hostOfClient)).to.eql(HOSTS)
-  })
-
-  it('gets a hook command that runs from a path with spaces and quotes', () => {
-    const script = join(scratchDir("it's $my tools"), 'knos.js')
-    writeFileSync(script, 'console.log(process.argv.slice(2).join())')
-    const command = hookCommand(
-      { ...launcher, node: process.execPath, script, env: { KNOS_HOME: '/my home' } },
-      'codex',
-    )
-    expect(execSync(command, { encoding: 'utf8' })).to.equal('hook,codex,--home,/my home\n')
-    expect(isHookCommand(command)).to.equal(true)
-    expect(
-      hookCommand(
-        { node: 'C:\\Program Files\\node.exe', script: 'C:\\k\\knos.js', env: {}, platform: 'win32' },
-        'codex',
-      ),
-    ).to.equal('"C:/Program Files/node.exe" C:/k/knos.js hook codex')
   })
 })

@@ -1,5 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { applyAdding, byFile, planAdding } from '../../src/hosts/config/changes'
+import type { Launcher, Setup } from '../../src/hosts/config/setup'
+import type { Host } from '../../src/hosts/host'
+import { hostNamed } from '../../src/hosts/hosts'
+import type { Machine } from '../../src/machine'
 
 export type HookEvent = 'start' | 'edit' | 'read' | 'end'
 export type HookFacts = { conversation: string; directory: string; path?: string }
@@ -57,4 +62,11 @@ export function snapshot(folder: string): Record<string, string> {
   const content = (path: string) => (statSync(path).isDirectory() ? 'folder' : readFileSync(path, 'latin1'))
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
   return Object.fromEntries(names.map((name) => [name, content(join(folder, name))]))
+}
+
+/** Writes one host's files, as `connect --write` does. */
+export function connectHost(machine: Machine, id: string, launcher: Launcher): Setup {
+  const setup = (hostNamed(id) as Host).setup(machine, launcher)
+  for (const [file, additions] of byFile(setup.additions)) applyAdding(machine, planAdding(file, additions))
+  return setup
 }

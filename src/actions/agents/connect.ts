@@ -1,11 +1,13 @@
 import { type Context, requireOwner } from '../../access/context'
 import { alters, applyAdding, byFile, planAdding } from '../../hosts/config/changes'
+import { configuredServers } from '../../hosts/config/configured'
 import { isInstalled } from '../../hosts/config/installed'
 import { obstacleTo } from '../../hosts/config/obstacle'
 import type { Setup } from '../../hosts/config/setup'
+import { launcherOn } from '../../hosts/launch/launcher'
+import type { Handshake } from '../../hosts/probe/handshake'
 import type { Machine } from '../../machine'
-import type { Handshake } from './handshake'
-import { chooseHosts, type FileReport, launcherOn, type Problem, problemOf, reportOn } from './wiring'
+import { chooseHosts, type FileReport, type Problem, problemOf, reportOn } from './wiring'
 
 export type ConnectParameters = {
   /** Hosts to connect whether or not they are found; by default, all that are found. */
@@ -26,7 +28,7 @@ export type HostConnection = {
 
 export type ConnectResult = {
   written: boolean
-  /** What each host is told to run. */
+  /** What each host comes to run, through its launcher. */
   command: string[]
   hosts: HostConnection[]
   /** The proof that the command works, after a write. */
@@ -43,15 +45,24 @@ export async function connect(
   const launcher = launcherOn(machine)
   if (/[\\/]_npx[\\/]/.test(launcher.script))
     context.onNotice("This knos is in npx's cache, which npm may clear. Install it, then connect again.")
-  const hosts = chooseHosts(names).map(({ id, name, setup: setupOn }): HostConnection => {
-    const setup = setupOn(machine, launcher)
+  const chosen = chooseHosts(names).map(({ id, name, setup }) => ({
+    id,
+    name,
+    setup: setup(machine, launcher),
+  }))
+  const hosts = chosen.map(({ id, name, setup }): HostConnection => {
     if (names.length > 0 || isInstalled(machine, setup))
       return { host: id, name, ...connectHost(machine, setup, write) }
     return { host: id, name, status: 'not_found', files: [], steps: [] }
   })
   const result = { written: write, command: [launcher.node, launcher.script, 'mcp'], hosts }
-  if (!write || !hosts.some(({ status }) => status === 'connected' || status === 'unchanged')) return result
-  return { ...result, handshake: await (await import('./handshake')).handshake(machine, launcher) }
+  const wired = chosen[hosts.findIndex(({ status }) => status === 'connected' || status === 'unchanged')]
+  const [server] = write && wired ? configuredServers(wired.setup) : []
+  if (!server) return result
+  return {
+    ...result,
+    handshake: await (await import('../../hosts/probe/handshake')).handshake(machine, server),
+  }
 }
 
 function connectHost(machine: Machine, setup: Setup, write: boolean): Omit<HostConnection, 'host' | 'name'> {

@@ -1,6 +1,7 @@
 import { type Context, requireOwner } from '../../access/context'
 import { applyRemoving, byFile, planRemoving } from '../../hosts/config/changes'
-import { chooseHosts, type FileReport, launcherOn, type Problem, problemOf, reportOn } from './wiring'
+import { launcherOn } from '../../hosts/launch/launcher'
+import { chooseHosts, type FileReport, type Problem, problemOf, reportOn } from './wiring'
 
 export type DisconnectParameters = {
   /** By default, all. */

@@ -1,11 +1,8 @@
-import { resolve } from 'node:path'
-import { assetPath } from '../../assets'
 import { KnosError, toKnosError } from '../../errors'
 import { alters, type Change } from '../../hosts/config/changes'
-import type { Addition, Launcher } from '../../hosts/config/setup'
+import type { Addition } from '../../hosts/config/setup'
 import type { Host } from '../../hosts/host'
 import { HOSTS, hostNamed } from '../../hosts/hosts'
-import type { Machine } from '../../machine'
 
 /** What was done, or would be done, to one of a host's files. */
 export type FileReport = {
@@ -17,17 +14,6 @@ export type FileReport = {
 }
 
 export type Problem = { message: string; hint: string }
-
-/** Returns how a host should start this copy of knos. */
-export function launcherOn({ env, platform }: Machine): Launcher {
-  const moved = ['KNOS_HOME', 'KNOS_KEYS'].flatMap((name) => (env[name] ? [[name, resolve(env[name])]] : []))
-  return {
-    node: process.execPath,
-    script: assetPath('..', 'knos.js'),
-    env: Object.fromEntries(moved),
-    platform,
-  }
-}
 
 /** Returns the hosts that were named, or all of them. Throws for a name that is not a host's. */
 export function chooseHosts(names: readonly string[]): readonly Host[] {

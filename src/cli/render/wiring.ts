@@ -20,6 +20,7 @@ const HOLDS: Record<FileReport['holds'][number], string> = {
   hooks: 'hooks',
   plugin: 'hooks',
   skill: 'skill',
+  launcher: 'launcher',
 }
 
 /** Returns one host's heading, and a line for each file that changes. */

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
-import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
+import { HOOK_TIMEOUT_SECONDS, hookGroup, type Setup } from '../config/setup'
 import { skillIn } from '../config/skill'
 import type { Host } from '../host'
 import { string } from '../json'
+import { launchFrom } from '../launch/launch'
 import { COMMON_DIALECT, parseCommon } from '../payloads/common-dialect'
 import { history } from './history'
 import { claudeHome } from './home'
@@ -22,10 +23,11 @@ export const claudeCode: Host = {
 
   setup(machine, launcher): Setup {
     const folder = claudeHome(machine)
+    const launch = launchFrom(folder, launcher, 'claude-code')
     const config = join(machine.env.CLAUDE_CONFIG_DIR || machine.home, '.claude.json')
     const settings = join(folder, 'settings.json')
-    const command = hookCommand(launcher, 'claude-code')
-    const entry = { type: 'stdio', ...serverEntry(launcher) }
+    const command = launch.hookCommand
+    const entry = { type: 'stdio', ...launch.server }
     const events = {
       SessionStart: hookGroup(command, HOOK_TIMEOUT_SECONDS),
       PreToolUse: hookGroup(command, HOOK_TIMEOUT_SECONDS, 'Edit|Write|MultiEdit|NotebookEdit'),
@@ -36,8 +38,9 @@ export const claudeCode: Host = {
       program: 'claude',
       additions: [
         { kind: 'server', file: config, syntax: 'json', key: 'mcpServers', entry },
-        { kind: 'hooks', file: settings, syntax: 'json', events },
+        { kind: 'hooks', file: settings, syntax: 'json', events, shell: { posix: 'sh', gitBash: true } },
         skillIn(folder),
+        ...launch.files,
       ],
       hooksOff: { file: settings, setting: 'disableAllHooks', value: true },
       steps: ['Start a new Claude Code session.'],

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import type { Machine } from '../../machine'
-import { type Setup, serverEntry } from '../config/setup'
+import type { Setup } from '../config/setup'
 import { entries } from '../disk'
 import type { Host } from '../host'
+import { launchFrom } from '../launch/launch'
 import { appSettings } from '../paths'
 
 export const claudeDesktop: Host = {
@@ -12,10 +13,14 @@ export const claudeDesktop: Host = {
 
   setup(machine, launcher): Setup {
     const folder = join(storeBuild(machine) ?? appSettings(machine), 'Claude')
+    const launch = launchFrom(folder, launcher, 'claude-desktop')
     const file = join(folder, 'claude_desktop_config.json')
     return {
       signs: [folder],
-      additions: [{ kind: 'server', file, syntax: 'json', key: 'mcpServers', entry: serverEntry(launcher) }],
+      additions: [
+        { kind: 'server', file, syntax: 'json', key: 'mcpServers', entry: launch.server },
+        ...launch.files,
+      ],
       steps: ['Restart Claude Desktop. It starts in no repo, so name the repo by its path when you ask.'],
     }
   },

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
-import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
+import { HOOK_TIMEOUT_SECONDS, hookGroup, type Setup } from '../config/setup'
 import { skillIn } from '../config/skill'
 import { readSmallText } from '../disk'
 import type { Host } from '../host'
 import { string } from '../json'
+import { launchFrom } from '../launch/launch'
 import { COMMON_DIALECT } from '../payloads/common-dialect'
 import { history } from './history'
 import { codexHome } from './home'
@@ -25,8 +26,9 @@ export const codex: Host = {
 
   setup(machine, launcher): Setup {
     const folder = codexHome(machine)
-    const command = hookCommand(launcher, 'codex')
-    const entry = serverEntry(launcher)
+    const launch = launchFrom(folder, launcher, 'codex')
+    const command = launch.hookCommand
+    const entry = launch.server
     const events = {
       SessionStart: hookGroup(command, HOOK_TIMEOUT_SECONDS),
       PreToolUse: hookGroup(command, HOOK_TIMEOUT_SECONDS, 'Edit|Write'),
@@ -38,8 +40,9 @@ export const codex: Host = {
       program: 'codex',
       additions: [
         { kind: 'server', file: join(folder, 'config.toml'), syntax: 'toml', key: 'mcp_servers', entry },
-        { kind: 'hooks', file: join(folder, 'hooks.json'), syntax: 'json', events },
+        { kind: 'hooks', file: join(folder, 'hooks.json'), syntax: 'json', events, shell: { posix: 'user' } },
         skillIn(folder),
+        ...launch.files,
       ],
       steps: [TRUST_HOOKS],
       obstacle: () =>

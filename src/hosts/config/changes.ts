@@ -8,6 +8,7 @@ import { readConfig } from './config-file'
 import { refusal } from './editor'
 import { editorFor } from './editors'
 import { ledgerEntry, setLedgerEntry } from './ledger'
+import { hasOwnWork } from './own-entries'
 import type { Addition } from './setup'
 
 /** A file's bytes now, and as they should be. Undefined stands for no file. */
@@ -37,15 +38,18 @@ export function planRemoving(machine: Machine, file: string, additions: readonly
   const change = { file, holds: additions.map(({ kind }) => kind), before: bytes }
   const entry = ledgerEntry(machine, file)
   const original = entry?.original ? readConfig(entry.original) : undefined
+  const without = (from: string | undefined, theirs: string): string | undefined =>
+    additions.reduceRight((sofar, addition) => sofar && editorFor(addition).remove(sofar, theirs), from)
+  // After a lost ledger, the backup is of a file that an earlier `connect` had written to.
+  const wasConnected = hasOwnWork(original?.text ?? '')
+  const theirs = wasConnected ? without(original?.text, '') : original?.text
+  const restored = wasConnected ? (theirs === undefined ? undefined : encode(theirs)) : original?.bytes
   const isUntouched = bytes && entry?.written === hash(bytes)
-  if (isUntouched && (!original || original.bytes)) return { ...change, after: original?.bytes }
+  if (isUntouched && (!original || original.bytes)) return { ...change, after: restored }
   // A file that never names knos need not even parse.
   if (!text?.includes('knos')) return { ...change, after: bytes }
-  const left = additions.reduceRight<string | undefined>(
-    (sofar, addition) => sofar && editorFor(addition).remove(sofar, original?.text ?? ''),
-    text,
-  )
-  return { ...change, after: left === undefined ? original?.bytes : encode(left) }
+  const left = without(text, theirs ?? '')
+  return { ...change, after: left === undefined ? restored : encode(left) }
 }
 
 /** Returns whether the change would alter the file. */

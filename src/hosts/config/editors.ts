@@ -1,7 +1,7 @@
 import { type Editor, refusal } from './editor'
 import { hooksEditor, jsonServerEditor } from './json-editors'
+import { OWN_FILE_MARK } from './own-entries'
 import type { Addition } from './setup'
-import { OWN_FILE_MARK } from './skill'
 import { tomlServerEditor } from './toml-editor'
 
 /** Returns the editor for an addition. */

@@ -2,22 +2,37 @@ import { isDeepStrictEqual } from 'node:util'
 import type { JSONPath } from 'jsonc-parser'
 import { isObject, type Json, list, object, objects, string } from '../json'
 import { type Editor, refusal } from './editor'
-import { append, jsonProblem, removeAt, replaceSource, setAt, sourceAt, valueAt } from './json-text'
-import { type Addition, isHookCommand, type JsonSyntax } from './setup'
+import {
+  append,
+  isRepeated,
+  jsonProblem,
+  removeAt,
+  removeDiscarded,
+  replaceSource,
+  setAt,
+  sourceAt,
+  valueAt,
+} from './json-text'
+import { hasOwnWork, isHookCommand } from './own-entries'
+import type { Addition, JsonSyntax } from './setup'
 
 type Place = { file: string; syntax: JsonSyntax }
 
 /** Returns the editor for the MCP entry in a JSON config. */
 export function jsonServerEditor(place: Place, key: string, entry: Json): Editor {
   const path = [key, 'knos']
+  const tidy = (text: string): string =>
+    removeDiscarded(text, path, (each) => hasOwnWork(JSON.stringify(each)))
   return checked(place, {
-    add(text): string {
+    add(before): string {
+      const text = tidy(before)
       expectShape(place, text, [key], isObject)
       const present = valueAt(text, path)
       const wanted = withEntry(present, entry)
       return isDeepStrictEqual(present, wanted) ? text : setAt(text, path, wanted)
     },
-    remove(text, original): string {
+    remove(before, original): string {
+      const text = tidy(before)
       if (valueAt(text, path) === undefined) return text
       const theirs = sourceAt(original, path)
       return theirs ? replaceSource(text, path, theirs) : prune(removeAt(text, path), [key], original)
@@ -36,10 +51,12 @@ export function withEntry(present: unknown, entry: Json): Json {
 /** Returns the editor for knos's hooks, which go last in each list: Codex trusts a hook by its position. */
 export function hooksEditor(addition: Extract<Addition, { kind: 'hooks' }>): Editor {
   const { events, version } = addition
+  const tidy = (text: string): string =>
+    Object.keys(events).reduce((sofar, event) => removeDiscarded(sofar, ['hooks', event], isOwnItem), text)
   return checked(addition, {
     add(before): string {
-      let text =
-        version && valueAt(before, ['version']) === undefined ? setAt(before, ['version'], version) : before
+      let text = tidy(before)
+      if (version && valueAt(text, ['version']) === undefined) text = setAt(text, ['version'], version)
       expectShape(addition, text, ['hooks'], isObject)
       for (const [event, hook] of Object.entries(events)) {
         const path = ['hooks', event]
@@ -55,7 +72,7 @@ export function hooksEditor(addition: Extract<Addition, { kind: 'hooks' }>): Edi
       return text
     },
     remove(before, original): string {
-      let text = before
+      let text = tidy(before)
       for (const event of Object.keys(object(valueAt(text, ['hooks']))).reverse())
         for (let own = ownHook(text, event); own; own = ownHook(text, event))
           text = prune(removeAt(text, own), ['hooks', event], original)
@@ -68,13 +85,21 @@ export function hooksEditor(addition: Extract<Addition, { kind: 'hooks' }>): Edi
 
 /** Returns where knos's hook for an event is: a whole item, or one hook in a group shared with others. */
 function ownHook(text: string, event: string): JSONPath | undefined {
-  const isOwn = (hook: unknown): boolean => isHookCommand(string(object(hook).command))
   for (const [index, item] of list(valueAt(text, ['hooks', event])).entries()) {
-    const nested = objects(object(item).hooks)
-    if (isOwn(item) || (nested.length > 0 && nested.every(isOwn))) return ['hooks', event, index]
-    if (nested.some(isOwn)) return ['hooks', event, index, 'hooks', list(object(item).hooks).findIndex(isOwn)]
+    if (isOwnItem(item)) return ['hooks', event, index]
+    const inGroup = list(object(item).hooks).findIndex(isOwnHook)
+    if (inGroup >= 0) return ['hooks', event, index, 'hooks', inGroup]
   }
   return undefined
+}
+
+function isOwnHook(hook: unknown): boolean {
+  return isHookCommand(string(object(hook).command))
+}
+
+function isOwnItem(item: unknown): boolean {
+  const nested = objects(object(item).hooks)
+  return isOwnHook(item) || (nested.length > 0 && nested.every(isOwnHook))
 }
 
 /** Removes the containers along a path that knos made and has emptied, and respells one that it found empty. */
@@ -83,6 +108,8 @@ function prune(text: string, path: JSONPath, original: string): string {
   if (!isEmpty(sourceAt(text, path))) return text
   const theirs = sourceAt(original, path)
   if (theirs) return isEmpty(theirs) ? replaceSource(text, path, theirs) : text
+  // Removing the last of two blocks would bring the first to life.
+  if (isRepeated(text, path)) return text
   return path.length === 0
     ? replaceSource(text, [], '{}')
     : prune(removeAt(text, path), path.slice(0, -1), original)

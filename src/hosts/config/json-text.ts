@@ -1,5 +1,4 @@
 import {
-  findNodeAtLocation,
   getNodeValue,
   type JSONPath,
   type Node,
@@ -76,7 +75,26 @@ export function append(text: string, path: JSONPath, value: unknown, key?: strin
 
 /** Returns the text without the member at a path. Comments around it stay. */
 export function removeAt(text: string, path: JSONPath): string {
-  const node = existing(text, path)
+  return removeNode(text, existing(text, path))
+}
+
+/** Returns whether the path's last key is written twice in its object. */
+export function isRepeated(text: string, path: JSONPath): boolean {
+  const parent = nodeAt(text, path.slice(0, -1))
+  return parent !== undefined && membersOf(parent, path.at(-1) ?? '').length > 1
+}
+
+/** Returns the text without the matching values at a path, or items of lists there, that a parser discards. */
+export function removeDiscarded(text: string, path: JSONPath, matches: (value: unknown) => boolean): string {
+  const kept = nodeAt(text, path)
+  const found = nodesAt(text, path)
+    .filter(({ offset }) => offset !== kept?.offset)
+    .flatMap((node) => (node.type === 'array' ? (node.children ?? []) : [node]))
+    .find((node) => matches(getNodeValue(node)))
+  return found ? removeDiscarded(removeNode(text, found), path, matches) : text
+}
+
+function removeNode(text: string, node: Node): string {
   const member = node.parent?.type === 'property' ? node.parent : node
   const container = member.parent as Node
   const siblings = container.children as Node[]
@@ -119,9 +137,24 @@ function commaIn(text: string, from: number, to: number): number {
   return at < 0 ? -1 : from + at
 }
 
+/** Of two members with one key, hosts keep the last. jsonc-parser's own search finds the first. */
 function nodeAt(text: string, path: JSONPath): Node | undefined {
-  const root = parseTree(text, [], { allowTrailingComma: true })
-  return root && findNodeAtLocation(root, path)
+  return path.reduce<Node | undefined>((node, step) => node && membersOf(node, step).at(-1), rootOf(text))
+}
+
+function nodesAt(text: string, path: JSONPath): Node[] {
+  const root = rootOf(text)
+  return path.reduce((nodes, step) => nodes.flatMap((node) => membersOf(node, step)), root ? [root] : [])
+}
+
+function membersOf({ type, children = [] }: Node, step: string | number): Node[] {
+  if (typeof step === 'number') return type === 'array' ? children.slice(step, step + 1) : []
+  const properties = type === 'object' ? children.map((property) => property.children ?? []) : []
+  return properties.flatMap(([key, value]) => (key?.value === step && value ? [value] : []))
+}
+
+function rootOf(text: string): Node | undefined {
+  return parseTree(text, [], { allowTrailingComma: true })
 }
 
 function existing(text: string, path: JSONPath): Node {

@@ -1,8 +1,6 @@
 import { join } from 'node:path'
+import { OWN_FILE_MARK } from './own-entries'
 import type { Addition } from './setup'
-
-/** Marks a file as knos's own, which it may replace or remove. */
-export const OWN_FILE_MARK = 'Written by `knos connect`, and removed by `knos disconnect`.'
 
 const SKILL = `---
 name: knos

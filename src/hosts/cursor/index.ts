@@ -1,8 +1,9 @@
 import { join } from 'node:path'
-import { HOOK_TIMEOUT_SECONDS, hookCommand, type Setup, serverEntry } from '../config/setup'
+import { HOOK_TIMEOUT_SECONDS, type Setup } from '../config/setup'
 import { skillIn } from '../config/skill'
 import type { Host } from '../host'
 import { list } from '../json'
+import { launchFrom } from '../launch/launch'
 import { appSettings } from '../paths'
 import { parseCommon } from '../payloads/common-dialect'
 import { jsonReply } from '../payloads/dialect'
@@ -30,15 +31,24 @@ export const cursor: Host = {
 
   setup(machine, launcher): Setup {
     const folder = join(machine.home, '.cursor')
-    const hook = { command: hookCommand(launcher, 'cursor'), timeout: HOOK_TIMEOUT_SECONDS }
+    const launch = launchFrom(folder, launcher, 'cursor', { needsJson: true })
+    const hook = { command: launch.hookCommand, timeout: HOOK_TIMEOUT_SECONDS }
     const events = { sessionStart: hook, preToolUse: { ...hook, matcher: 'Write|Delete' }, sessionEnd: hook }
-    const entry = serverEntry(launcher)
+    const entry = launch.server
     return {
       signs: [folder, join(appSettings(machine), 'Cursor')],
       additions: [
         { kind: 'server', file: join(folder, 'mcp.json'), syntax: 'jsonc', key: 'mcpServers', entry },
-        { kind: 'hooks', file: join(folder, 'hooks.json'), syntax: 'jsonc', events, version: 1 },
+        {
+          kind: 'hooks',
+          file: join(folder, 'hooks.json'),
+          syntax: 'jsonc',
+          events,
+          version: 1,
+          shell: { posix: 'user' },
+        },
         skillIn(folder),
+        ...launch.files,
       ],
       steps: ['Restart Cursor, and check that knos is switched on in its MCP settings.'],
     }

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
 import { SECOND } from '../../text/time'
-import { HOOK_TIMEOUT_SECONDS, hookCommand, hookGroup, type Setup, serverEntry } from '../config/setup'
+import { HOOK_TIMEOUT_SECONDS, hookGroup, type Setup } from '../config/setup'
 import { skillIn } from '../config/skill'
 import type { Host } from '../host'
 import { string } from '../json'
+import { launchFrom } from '../launch/launch'
 import { COMMON_DIALECT } from '../payloads/common-dialect'
 import { jsonReply } from '../payloads/dialect'
 import { history } from './history'
@@ -23,8 +24,9 @@ export const geminiCli: Host = {
 
   setup(machine, launcher): Setup {
     const folder = geminiHome(machine)
+    const launch = launchFrom(folder, launcher, 'gemini-cli')
     const settings = { file: join(folder, 'settings.json'), syntax: 'json+comments' } as const
-    const command = hookCommand(launcher, 'gemini-cli')
+    const command = launch.hookCommand
     const milliseconds = HOOK_TIMEOUT_SECONDS * SECOND
     const events = {
       SessionStart: hookGroup(command, milliseconds),
@@ -35,9 +37,10 @@ export const geminiCli: Host = {
       signs: [folder],
       program: 'gemini',
       additions: [
-        { kind: 'server', ...settings, key: 'mcpServers', entry: serverEntry(launcher) },
-        { kind: 'hooks', ...settings, events },
+        { kind: 'server', ...settings, key: 'mcpServers', entry: launch.server },
+        { kind: 'hooks', ...settings, events, shell: { posix: 'bash' } },
         skillIn(folder),
+        ...launch.files,
       ],
       hooksOff: { file: settings.file, setting: 'hooksConfig.enabled', value: false },
       steps: ['Start Gemini CLI and trust the folder. It starts no MCP server in an untrusted one.'],

@@ -30,6 +30,9 @@ export type HookDialect = {
   pass: HookReply
 }
 
+/** The event that `doctor` sends. A hook fails open, so only an answer shows that it reaches knos. */
+export const PROBE_EVENT = 'KnosDoctor'
+
 /** Returns a reply of one JSON document. */
 export function jsonReply(document: Json): HookReply {
   return { stdout: `${JSON.stringify(document)}\n` }
