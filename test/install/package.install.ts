@@ -1,29 +1,18 @@
-import { execFile, execFileSync, spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { cpSync, existsSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { promisify } from 'node:util'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect } from 'chai'
 import { scratchRepo } from '../support/repo'
 import { scratchDir, scratchMachine } from '../support/scratch'
+import { NEW_NODE, npm, run, THIS_MACHINE, type Toolchain, withNpm12, withoutCompiler } from './toolchains'
 
 const CHECKOUT = join(__dirname, '../..')
 const BUILD_TOOLS = /(^|\/)node_modules\/(hardhat|solc|typescript|tsx|esbuild)$/
-const run = promisify(execFile)
-
-/** npm keeps the user's own settings, which name the registry, but not those of the `npm run` around it. */
-function npm(cwd: string, ...args: string[]) {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^npm_(package_|lifecycle_|config_(local_prefix|prefix|global_prefix)$)/.test(name),
-  )
-  const PATH = process.env.PATH?.split(':').filter((folder) => !folder.endsWith('node_modules/.bin'))
-  // Where SQLite has to be compiled, this takes seconds instead of minutes.
-  const env = { ...Object.fromEntries(inherited), PATH: PATH?.join(':'), CFLAGS: '-O0', CXXFLAGS: '-O0' }
-  return run('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], { cwd, env })
-}
+const OLD_ADDON = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node'
 
 /** A repo with the files of this checkout as they are now, and nothing installed or built. */
 function freshClone() {
@@ -35,13 +24,43 @@ function freshClone() {
   return clone.root
 }
 
-/**
- * Each leaves a tarball in `folder`. A git URL is packed first too: `npm install --global <git URL>` starts
- * a second global install in its clone, and on a busy machine the two trip over each other.
- */
-const WAYS = {
-  'the checkout': (folder: string) => npm(CHECKOUT, 'pack', '--pack-destination', folder),
-  'a git URL': (folder: string) => npm(folder, 'pack', `git+${pathToFileURL(freshClone())}`),
+type Way = {
+  /** Undefined where the Node that it needs is not at hand. */
+  toolchain: (() => Toolchain | Promise<Toolchain>) | undefined
+  /** Returns the arguments for `npm install --global`. */
+  prepare(tools: Toolchain): Promise<string[]>
+}
+
+async function pack(tools: Toolchain, cwd: string, ...args: string[]) {
+  const folder = scratchDir('tarball')
+  await npm(tools, cwd, 'pack', '--pack-destination', folder, ...args)
+  return readdirSync(folder).map((name) => join(folder, name))
+}
+
+const gitUrl = () => `git+${pathToFileURL(freshClone())}`
+
+const WAYS: Record<string, Way> = {
+  'from the checkout, with this Node and npm': {
+    toolchain: () => THIS_MACHINE,
+    prepare: (tools) => pack(tools, CHECKOUT),
+  },
+  'from a new clone, by npm 12 with no compiler': {
+    toolchain: NEW_NODE ? withNpm12 : undefined,
+    async prepare(tools) {
+      const clone = freshClone()
+      await npm(tools, clone, 'ci')
+      return pack(tools, clone)
+    },
+  },
+  'from a git URL, by npm 12 with no compiler': {
+    toolchain: NEW_NODE ? withNpm12 : undefined,
+    prepare: async () => ['--allow-git=root', gitUrl()],
+  },
+  // An older npm passes --global on to the install in its clone, and the two trip over each other.
+  'from a packed git URL, with this Node and npm': {
+    toolchain: () => THIS_MACHINE,
+    prepare: (tools) => pack(tools, scratchDir(), '--allow-git=root', gitUrl()),
+  },
 }
 
 const CONSUMER = `
@@ -60,8 +79,8 @@ export async function use(): Promise<string[]> {
 }
 `
 
-for (const [way, pack] of Object.entries(WAYS))
-  describe(`knos, installed from ${way}`, function () {
+for (const [way, { toolchain, prepare }] of Object.entries(WAYS))
+  describe(`knos, installed ${way}`, function () {
     this.timeout(20 * 60_000)
     const prefix = scratchDir('prefix')
     const bin = join(prefix, 'bin/knos')
@@ -71,9 +90,11 @@ for (const [way, pack] of Object.entries(WAYS))
       'docs/guide.md': 'The ledger is closed monthly.\n',
     })
     const { env } = scratchMachine()
-    before(async () => {
-      await pack(prefix)
-      await npm(prefix, 'install', '--global', '--prefix', prefix, `./${readdirSync(prefix)[0]}`)
+    before(async function () {
+      if (!toolchain) return this.skip()
+      const tools = await toolchain()
+      await npm(tools, prefix, 'install', '--global', '--prefix', prefix, ...(await prepare(tools)))
+      env.PATH = `${join(prefix, 'bin')}:${tools}`
     })
 
     it('is a real folder, with no sources, source maps or build tools', () => {
@@ -83,9 +104,25 @@ for (const [way, pack] of Object.entries(WAYS))
       expect(paths.filter((path) => BUILD_TOOLS.test(path) || /^dist\/.*\.map$/.test(path))).to.eql([])
     })
 
-    it('runs the demo', async () => {
-      expect((await run(bin, ['demo'], { cwd, env })).stdout).to.match(/Shared .*Nothing shared with you/s)
+    it('reads a real repo, answers from it by the CLI and over MCP, and runs the demo', async () => {
+      const { stdout } = await run(join(CHECKOUT, '.ci/first-use'), {
+        env: { ...process.env, PATH: env.PATH },
+      })
+      expect(stdout).to.equal('ok: knos point\nok: knos ask\nok: knos mcp\nok: knos demo\n')
     })
+
+    if (toolchain === withNpm12)
+      it('has run no install script', () => {
+        expect(existsSync(join(installed, 'node_modules/better-sqlite3/binding.gyp'))).to.equal(true)
+        expect(existsSync(join(installed, OLD_ADDON))).to.equal(false)
+      })
+    else
+      it('keeps its memory after a switch to a newer Node', async function () {
+        if (!NEW_NODE) return this.skip()
+        await run(bin, ['remember', 'Invoices are numbered by year.'], { cwd, env })
+        const newer = { cwd, env: { ...env, PATH: withoutCompiler(NEW_NODE) } }
+        expect((await run(bin, ['ask', 'how are invoices numbered?'], newer)).stdout).to.include('by year')
+      })
 
     it('finds a symbol over MCP', async () => {
       const client = new Client({ name: 'test-agent', version: '1' })
@@ -137,3 +174,22 @@ for (const [way, pack] of Object.entries(WAYS))
       expect({ stdout, code }).to.eql({ stdout: '', code: 0 })
     })
   })
+
+describe('knos, installed on a new Node with no compiler, by an npm that runs install scripts', function () {
+  this.timeout(20 * 60_000)
+
+  it('works whether or not the addon for older Nodes could be fetched', async function () {
+    if (!NEW_NODE) return this.skip()
+    const [tools, prefix] = [withoutCompiler(NEW_NODE), scratchDir('prefix')]
+    const tarball = await pack(THIS_MACHINE, CHECKOUT)
+    const flags = ['--prefix', prefix, '--dangerously-allow-all-scripts']
+    await npm(tools, prefix, 'install', '--global', ...flags, ...tarball)
+    const { root: cwd } = scratchRepo({ 'guide.md': 'The ledger is closed monthly.\n' })
+    const { env } = scratchMachine({ PATH: tools })
+    const { stdout } = await run(join(prefix, 'bin/knos'), ['ask', 'when is the ledger closed?'], {
+      cwd,
+      env,
+    })
+    expect(stdout).to.include('monthly')
+  })
+})
