@@ -21,11 +21,11 @@ function agentOn(client: Client) {
 
 /** A real MCP client on its own `knos mcp` process. Close it when done. */
 export async function startAgent(
-  { cwd, env }: Place,
+  { cwd, env, bin = BIN }: Place & { bin?: string },
   name = 'test-agent',
   client = new Client({ name, version: '1' }),
 ) {
-  const transport = new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd, env })
+  const transport = new StdioClientTransport({ command: process.execPath, args: [bin, 'mcp'], cwd, env })
   await client.connect(transport)
   return { ...agentOn(client), pid: transport.pid as number }
 }
