@@ -2,6 +2,8 @@ import type { AboutResult } from '../actions/about'
 import type { RouteResult } from '../actions/route'
 import { describeHeld } from '../claims/standing'
 
+export const LISTS_CUT = 'Long lists were cut. Ask about a folder, file or symbol within it.'
+
 /** Returns the titled lists of an `about` reply that have anything in them. Both doors show the same ones. */
 export function aboutLists(reply: AboutResult): [title: string, items: string[]][] {
   const {
@@ -25,7 +27,7 @@ export function aboutLists(reply: AboutResult): [title: string, items: string[]]
     ['Contents', contents],
     ['Imports', imports],
     ['Imported by', importers],
-    ['More', truncated ? ['Long lists were cut. Ask about a folder, file or symbol within it.'] : []],
+    ['More', truncated ? [LISTS_CUT] : []],
   ]
   return lists.filter(([, items]) => items.length > 0)
 }

@@ -2,23 +2,23 @@ import { describeHeld } from '../claims/standing'
 import type { Answer, Reply } from '../reply'
 import { citation } from '../text/citation'
 import { evidenceLine, factWarnings } from '../text/fact-notes'
-import type { ToolResult } from './tool'
+import { type NotedResult, QUOTED } from './tool'
 
-/** Returns a reply as a tool's result. */
-export function replyResult(reply: Reply): ToolResult {
-  return { text: renderReply(reply), data: reply }
-}
-
-export function renderReply({ status, answers, held, message, behind, next }: Reply): string {
-  return [
-    ...answers.map(renderAnswer),
-    message,
-    status !== 'withheld' && held.length > 0 && `Some answers were kept back. ${describeHeld(held)}`,
-    next && `More: read ${next}`,
-    behind && 'The memory is still catching up with the repo; ask again for the newest.',
-  ]
-    .filter(Boolean)
-    .join('\n\n')
+/** Returns a reply as a tool's result, with its answers written as `shown` if not in full. */
+export function replyResult(reply: Reply, shown: string[] = reply.answers.map(renderAnswer)): NotedResult {
+  const { status, answers, held, message, behind, next } = reply
+  const quotes = status === 'answered' || answers.length > 0 || held.length > 0
+  return {
+    text: [...shown, message].filter(Boolean).join('\n\n'),
+    data: reply,
+    notes: [
+      // The message of a teammate's answer says so already.
+      quotes && !message?.startsWith('Quoted from') && QUOTED,
+      status !== 'withheld' && held.length > 0 && `Some answers were kept back. ${describeHeld(held)}`,
+      next && `More: read ${next}`,
+      behind && 'The memory is still catching up with the repo; ask again for the newest.',
+    ],
+  }
 }
 
 export function renderAnswer(answer: Answer): string {

@@ -2,12 +2,12 @@ import { randomBytes } from 'node:crypto'
 import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
 import { KnosError } from '../errors'
 import { locateRepo, realPath } from '../repo/find-repo'
 import type { Holder } from '../store/memory/claims'
 import { oneLine } from '../text/phrases'
+import { lineTransport } from './line-transport'
 import { type Call, createServer } from './server'
 import { TOOLS } from './tools'
 
@@ -35,7 +35,7 @@ export async function serveStdio(base: Context): Promise<void> {
     }),
   })
   process.stdout.on('error', () => process.stdin.destroy())
-  await server.connect(new StdioServerTransport())
+  await server.connect(lineTransport(process.stdin, process.stdout))
   // Not at the end of stdin: a script may close it straight after its last request, and wait for the reply.
   await new Promise((idle) => process.once('beforeExit', idle))
 }
@@ -63,7 +63,7 @@ function agentFor({ machine }: Context, { meta }: Call, server: Server, connecti
 /** Some hosts start a server in the home folder, which is never taken for the repo unless it is named. */
 async function folderFor({ machine, cwd }: Context, { repo, input }: Call, server: Server): Promise<string> {
   // Asking a joined owner needs no repo, and such a read never starts a memory.
-  const isRemote = 'from' in input || 'on_behalf_of' in input
+  const isRemote = Boolean(input.from || input.on_behalf_of)
   // A host may pass a variable such as ${workspaceFolder} without expanding it.
   if (repo && !repo.includes('${')) {
     const named = resolve(cwd, repo.replace(/^~(?=$|[\\/])/, machine.home))

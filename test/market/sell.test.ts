@@ -344,6 +344,14 @@ describe('selling over x402', () => {
     })
   })
 
+  it('answers a buyer whose host adds arguments, from the offered folders alone', async () => {
+    const buyer = stockBuyer(shop.url)
+    const header = buyer.client.encodePaymentSignatureHeader(await buyer.sign())
+    const added = { limit: '5', on_behalf_of: '', from: '', wait_for_previous: true }
+    const { json } = await post(`${shop.url}/search`, { query: 'jobs Postgres zanzibar', ...added }, header)
+    expect(json.answers.flatMap(({ paths }) => paths)).to.deep.equal(['docs/queue.md'])
+  })
+
   describe('through a facilitator', () => {
     let facilitator: Awaited<ReturnType<typeof startLoopbackServer>>
     let settled: (outcome: object) => unknown

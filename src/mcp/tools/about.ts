@@ -1,7 +1,8 @@
 import { about } from '../../actions/about'
-import { aboutLists } from '../code-map-text'
-import { renderReply } from '../render-reply'
-import { defineTool, ROUTE, type Tool, text } from '../tool'
+import { ROUTE, text } from '../argument-types'
+import { aboutLists, LISTS_CUT } from '../code-map-text'
+import { renderAnswer, replyResult } from '../render-reply'
+import { defineTool, type Tool } from '../tool'
 
 export const aboutTool: Tool = defineTool({
   name: 'about',
@@ -11,7 +12,10 @@ export const aboutTool: Tool = defineTool({
   input: { thing: text('A file, folder, symbol or topic'), from: ROUTE.from, override: ROUTE.override },
   run: async (context, input) => {
     const data = await about(context, input)
-    const lists = aboutLists(data).map(([title, items]) => `${title}: ${items.join(', ')}`)
-    return { data, text: [renderReply(data), ...lists].filter(Boolean).join('\n\n') }
+    const lists = aboutLists({ ...data, truncated: undefined }).map(
+      ([title, items]) => `${title}: ${items.join(', ')}`,
+    )
+    const { notes = [], ...result } = replyResult(data, [...data.answers.map(renderAnswer), ...lists])
+    return { ...result, notes: [...notes, data.truncated && LISTS_CUT] }
   },
 })

@@ -1,14 +1,15 @@
-import * as z from 'zod/mini'
 import { brief } from '../../actions/agents/brief'
-import { defineTool, described, type Tool } from '../tool'
+import { optionalNumber } from '../argument-types'
+import { defineTool, QUOTED, type Tool } from '../tool'
 
 export const briefTool: Tool = defineTool({
   name: 'brief',
   description: 'What to know before starting: who holds what, constraints, latest decisions.',
   effect: 'reads',
-  input: { budget: z.optional(described(z.number(), 'Tokens; 1000 by default')) },
+  input: { budget: optionalNumber('Tokens; 1000 by default') },
   run: async (context, input) => {
     const data = await brief(context, input)
-    return { data, text: data.text }
+    const quotes = [data.claims, data.constraints, data.decisions, data.teammates].flat().length > 0
+    return { data, text: data.text, notes: [quotes && QUOTED, data.truncated && 'More: raise `budget`.'] }
   },
 })

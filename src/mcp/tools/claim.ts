@@ -1,5 +1,6 @@
 import { claim } from '../../actions/claim'
-import { defineTool, optionalTexts, ROUTE, type Tool, text } from '../tool'
+import { optionalPaths, ROUTE, text } from '../argument-types'
+import { defineTool, QUOTED, type Tool } from '../tool'
 
 export const claimTool: Tool = defineTool({
   name: 'claim',
@@ -8,13 +9,13 @@ export const claimTool: Tool = defineTool({
   effect: 'writes',
   input: {
     topic: text('A few words, such as "queue migration"'),
-    paths: optionalTexts('Files or folders you will edit'),
+    paths: optionalPaths('Files or folders you will edit'),
     override: ROUTE.override,
   },
   run: async (context, input) => {
     const data = await claim(context, input)
     const failed = data.status === 'held'
-    const advice = failed ? ' Work on something else, or claim again with `override` and your reason.' : ''
-    return { data, failed, text: data.message + advice }
+    const advice = failed && 'Work on something else, or claim again with `override` and your reason.'
+    return { data, failed, text: data.message, notes: [data.held.length > 0 && QUOTED, advice] }
   },
 })

@@ -1,5 +1,6 @@
 import { done } from '../../actions/done'
-import { defineTool, optionalText, type Tool } from '../tool'
+import { optionalText } from '../argument-types'
+import { defineTool, type Tool } from '../tool'
 
 export const doneTool: Tool = defineTool({
   name: 'done',
@@ -9,6 +10,6 @@ export const doneTool: Tool = defineTool({
   run: async (context, input) => {
     const data = await done(context, input)
     const topics = data.released.map(({ topic }) => `"${topic}"`).join(', ')
-    return { data, text: topics ? `Released ${topics}.` : 'You hold no such claim.' }
+    return { data, text: topics && `Released ${topics}.`, notes: [!topics && 'You hold no such claim.'] }
   },
 })

@@ -1,5 +1,6 @@
 import { forget } from '../../actions/forget'
-import { defineTool, optionalText, type Tool, text } from '../tool'
+import { optionalText, text } from '../argument-types'
+import { defineTool, type Tool } from '../tool'
 
 export const forgetTool: Tool = defineTool({
   name: 'forget',

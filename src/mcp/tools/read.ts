@@ -1,6 +1,7 @@
 import { show } from '../../actions/show'
+import { ROUTE, text } from '../argument-types'
 import { replyResult } from '../render-reply'
-import { defineTool, ROUTE, type Tool, text } from '../tool'
+import { defineTool, type Tool } from '../tool'
 
 export const readTool: Tool = defineTool({
   name: 'read',

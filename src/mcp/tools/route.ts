@@ -1,8 +1,8 @@
-import * as z from 'zod/mini'
 import { route } from '../../actions/route'
+import { optionalNumber, ROUTE, text } from '../argument-types'
 import { routeSteps } from '../code-map-text'
-import { renderReply } from '../render-reply'
-import { defineTool, ROUTE, type Tool, text } from '../tool'
+import { replyResult } from '../render-reply'
+import { defineTool, type Tool } from '../tool'
 
 export const routeTool: Tool = defineTool({
   name: 'route',
@@ -11,16 +11,13 @@ export const routeTool: Tool = defineTool({
   effect: 'reads',
   input: {
     goal: text('The task, in a sentence'),
-    limit: z.optional(z.number()),
+    limit: optionalNumber(),
     from: ROUTE.from,
     override: ROUTE.override,
   },
   run: async (context, input) => {
     const data = await route(context, input)
     const steps = routeSteps(data).map(([place, reason], at) => `${at + 1}. ${place}: ${reason}`)
-    return {
-      data,
-      text: [steps.join('\n'), renderReply({ ...data, answers: [] })].filter(Boolean).join('\n\n'),
-    }
+    return replyResult(data, [steps.join('\n')])
   },
 })

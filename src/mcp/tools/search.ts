@@ -1,7 +1,7 @@
-import * as z from 'zod/mini'
 import { ask } from '../../actions/ask'
+import { optionalNumber, optionalText, ROUTE, text } from '../argument-types'
 import { replyResult } from '../render-reply'
-import { defineTool, described, optionalText, ROUTE, type Tool, text } from '../tool'
+import { defineTool, type Tool } from '../tool'
 
 export const searchTool: Tool = defineTool({
   name: 'search',
@@ -10,7 +10,7 @@ export const searchTool: Tool = defineTool({
   effect: 'reads',
   input: {
     query: text('A whole question, or keywords'),
-    limit: z.optional(described(z.number(), 'Most answers; default 5')),
+    limit: optionalNumber('Most answers; default 5'),
     ...ROUTE,
     as_of: optionalText('An ISO date: answer as things stood then'),
   },
