@@ -14,6 +14,7 @@ const SUITES: Record<string, Suite> = {
   supersession: { takes: '<pairs.jsonl>...', load: () => import('./suites/supersession') },
   credentials: { takes: '[repo]...', load: () => import('./suites/credentials') },
   route: { takes: '<repo>...', load: () => import('./suites/route') },
+  replies: { takes: '<repo>...', load: () => import('./suites/replies') },
   speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
   transcript: { takes: '<repo>', load: () => import('./suites/transcript') },
