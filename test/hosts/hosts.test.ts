@@ -11,6 +11,7 @@ import {
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from 'chai'
+import { trustsEditHook } from '../../src/hosts/codex/trust'
 import {
   alters,
   applyAdding,
@@ -20,6 +21,7 @@ import {
   planRemoving,
 } from '../../src/hosts/config/changes'
 import { isConnected } from '../../src/hosts/config/connected'
+import { hookGroup } from '../../src/hosts/config/setup'
 import { HOSTS, hostNamed, hostOfClient } from '../../src/hosts/hosts'
 import { HOOK_PAYLOADS, isDenial, snapshot } from '../support/hosts'
 import { scratchDir, scratchMachine } from '../support/scratch'
@@ -156,6 +158,23 @@ describe('every host', () => {
         expect(hooks.pass.stdout ?? '{}').to.match(/^\{\}\s*$/)
       })
     })
+
+  it('that is Codex trusts a hook only while its command stays the same', () => {
+    const folder = scratchDir()
+    const command = `/bin/sh -c '[ -r "$0" ] && . "$0"; echo {}' /home/a/.codex/knos.sh hook codex`
+    // As Codex 0.177.3 reports it for this hook.
+    const trusted_hash = 'sha256:62ce3fdcd864b625e0e8303ccca16c58356a4d5816f42ac801a9e26f2c2b8378'
+    writeFileSync(
+      join(folder, 'config.toml'),
+      `[hooks.state."a:pre_tool_use:0:0"]\ntrusted_hash = "${trusted_hash}"`,
+    )
+    const trusts = (written: string) => {
+      const hooks = { PreToolUse: [hookGroup(written, 5, 'Edit|Write')] }
+      writeFileSync(join(folder, 'hooks.json'), JSON.stringify({ hooks }))
+      return trustsEditHook(folder, written)
+    }
+    expect([trusts(command), trusts(`${command} --home /a`)]).to.eql([true, false])
+  })
 
   it('is known by the name in its handshake', () => {
     const names = [

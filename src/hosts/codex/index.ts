@@ -1,13 +1,13 @@
 import { join } from 'node:path'
 import { HOOK_TIMEOUT_SECONDS, hookGroup, type Setup } from '../config/setup'
 import { skillIn } from '../config/skill'
-import { readSmallText } from '../disk'
 import type { Host } from '../host'
 import { string } from '../json'
 import { launchFrom } from '../launch/launch'
 import { COMMON_DIALECT } from '../payloads/common-dialect'
 import { history } from './history'
 import { codexHome } from './home'
+import { trustsEditHook } from './trust'
 
 const TRUST_HOOKS =
   "Start Codex and trust knos's three hooks (/hooks). Until then it skips them without a word."
@@ -46,7 +46,7 @@ export const codex: Host = {
       ],
       steps: [TRUST_HOOKS],
       obstacle: () =>
-        readSmallText(join(folder, 'config.toml')).includes('hooks.json:pre_tool_use:')
+        trustsEditHook(folder, command)
           ? undefined
           : {
               reason: 'its hooks are not trusted yet, so edits to held files are not denied',
