@@ -8,6 +8,7 @@ import { type Move, type Script, startModel } from './scripted-model'
 
 const PACKAGES = ['@anthropic-ai/claude-code', '@openai/codex', '@google/gemini-cli', 'opencode-ai']
 const CLIENT_TIMEOUT_MS = 240_000
+const SERVER_WAITS = 15
 /** Nothing listens here, so a client that is asked for no turn still has no real endpoint to try. */
 const NO_MODEL = 'http://127.0.0.1:9'
 
@@ -26,11 +27,11 @@ export const OFFLINE = {
 }
 
 /** Installs the clients from npm, and returns the folder of their programs. KNOS_TEST_CLIENTS keeps them. */
-export function installClients() {
-  const folder = process.env.KNOS_TEST_CLIENTS ?? scratchDir('clients')
+export function installClients(packages = PACKAGES, subfolder = '') {
+  const folder = join(process.env.KNOS_TEST_CLIENTS ?? scratchDir('clients'), subfolder)
   const programs = join(folder, 'node_modules/.bin')
   if (!existsSync(programs))
-    execFileSync('npm', ['install', '--prefix', folder, '--no-audit', '--no-fund', ...PACKAGES], {
+    execFileSync('npm', ['install', '--prefix', folder, '--no-audit', '--no-fund', ...packages], {
       stdio: 'pipe',
     })
   return programs
@@ -63,6 +64,8 @@ export type Client = {
   handshake(place: Place): Promise<string>
   /** What that report says when the handshake worked. */
   connected: RegExp
+  /** For a client that asks the model before its servers are up: a move that passes the time until then. */
+  waitForServer?(request: string): Move | undefined
   turn(place: Place, prompt: string, modelUrl: string): Promise<string>
   knos(tool: string, input: object): Move
   write(path: string): Move
@@ -192,10 +195,43 @@ const openCode: Client = {
   write: (filePath) => ({ tool: 'write', input: { filePath, content: 'opencode' } }),
 }
 
+const LISTS_KNOS = /server name=\W+knos\W/
+
+/** Its program has the same name as OpenCode 1's, so it is installed and run apart. */
+export const OPENCODE_2: Client = {
+  ...openCode,
+  // Its `mcp list` needs the background service, so the report is what it tells the model.
+  async handshake(place) {
+    let report = ''
+    await play(OPENCODE_2, place, 'Hello', async function* (opening) {
+      report = LISTS_KNOS.test(opening) ? 'knos connected' : ''
+      yield { say: 'Hello.' }
+    })
+    return report
+  },
+  waitForServer: (request) =>
+    LISTS_KNOS.test(request) ? undefined : { tool: 'shell', input: { command: 'sleep 1' } },
+  // Without --standalone it would leave that service running.
+  turn: (place, prompt, url) => run(place, 'opencode', ['run', '--standalone', prompt], { MODEL_URL: url }),
+  knos: (tool, input) => ({
+    tool: 'execute',
+    input: { code: `return await tools.knos.${tool}(${JSON.stringify(input)})` },
+  }),
+  write: (path) => ({ tool: 'write', input: { path, content: 'opencode' } }),
+}
+
 export const CLIENTS = [claudeCode, codex, geminiCli, openCode]
 
 /** Runs one turn of a real client against a script. */
 export async function play(client: Client, place: Place, prompt: string, script: Script) {
-  const model = await startModel(script)
+  const model = await startModel(async function* (first) {
+    let opening = first
+    for (let waits = 0; waits < SERVER_WAITS; waits++) {
+      const move = client.waitForServer?.(opening)
+      if (!move) break
+      opening = yield move
+    }
+    yield* script(opening)
+  })
   model.stop(await client.turn(place, prompt, model.url).catch(String))
 }
