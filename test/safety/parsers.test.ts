@@ -4,6 +4,7 @@ import { expect } from 'chai'
 import fc from 'fast-check'
 import { createRules } from '../../src/access/rules'
 import { toRule } from '../../src/access/to-rule'
+import { listFacts } from '../../src/actions/facts/list-facts'
 import { remember } from '../../src/actions/remember'
 import { show } from '../../src/actions/show'
 import { parseRpcUrls } from '../../src/chain/network-choice'
@@ -51,6 +52,22 @@ function forAll<Value>(values: fc.Arbitrary<Value>, runs: number, check: (value:
   )
 }
 
+/** Checks what a parser gives for each input that it takes. It must take some and refuse some, or nothing was checked. */
+async function forAllTaken<Result>(
+  inputs: fc.Arbitrary<string>,
+  runs: number,
+  parse: (typed: string) => Result | undefined | Promise<Result | undefined>,
+  check: (result: Result, typed: string) => unknown,
+) {
+  const outcomes = new Set<string>()
+  await forAll(inputs, runs, async (typed) => {
+    const result = await orRefused(() => parse(typed))
+    outcomes.add(result === undefined ? 'refused' : 'taken')
+    if (result !== undefined) await check(result, typed)
+  })
+  expect([...outcomes]).to.have.members(['taken', 'refused'])
+}
+
 const anyValue = fc.oneof(
   fc.jsonValue({ maxDepth: 2 }),
   fc.constantFrom('constructor', '__proto__', 1e300, ''),
@@ -61,15 +78,23 @@ describe('the parser of', () => {
   const found = findRepo(machine, repo.root)
   const paths = jumble('src', 'a.ts', '/', '\\', '..', '.', ' ', 'e\u0301', '\0', repo.root, 'x'.repeat(300))
 
-  it('typed paths gives one spelling, inside the repo', () =>
-    forAll(paths, 500, async (typed) => {
-      const path = await orRefused(() => resolveRepoPath(found, repo.root, typed))
-      if (path === undefined) return
+  it('typed paths gives one spelling, inside the repo', async () => {
+    const resolve = (typed: string) => resolveRepoPath(found, repo.root, typed)
+    for (const typed of [
+      'src/a.ts',
+      './src//a.ts',
+      'src\\a.ts',
+      'src/../src/a.ts',
+      join(repo.root, 'src/a.ts'),
+    ])
+      expect(resolve(typed), typed).to.equal('src/a.ts')
+    await forAllTaken(paths, 500, resolve, (path) => {
       expect(path)
         .to.equal(path.normalize())
         .and.not.match(/\\|\/\/|\/$|(^|\/)\.\.(\/|$)/)
       expect(isAbsolute(path)).to.equal(false)
-    }))
+    })
+  })
 
   it('private rules hides any file that is named as it is on disk', () =>
     forAll(fc.stringMatching(/^[ab#[(][ab *?[\]!#(){}+^$|é-]{0,6}[ab*\])]$/), 200, (name) => {
@@ -80,14 +105,17 @@ describe('the parser of', () => {
     }))
 
   it('private rules takes no pattern that would break every later read', () =>
-    forAll(jumble('*', '**', '[', ']', 'z-a', '!', '\\', '/', '(', '?', 'src', '^'), 500, async (typed) => {
-      const rule = await orRefused(() => toRule(owner, found, typed))
-      if (rule === undefined) return
-      const rules = createRules({ patterns: [rule, 'pay/'], followed: [], allowed: [] })
-      rules.ruleFor('src/a.ts')
-      expect(rules.markedAs('pay/a.md')).to.equal('pay/a.md')
-      expect(rules.namesMarkedPath?.('see src/a.ts and pay/a.md')).to.equal(true)
-    }))
+    forAllTaken(
+      jumble('*', '**', '[', ']', 'z-a', '!', '\\', '/', '(', '?', 'src', '^'),
+      500,
+      (typed) => toRule(owner, found, typed),
+      (rule) => {
+        const rules = createRules({ patterns: [rule, 'pay/'], followed: [], allowed: [] })
+        rules.ruleFor('src/a.ts')
+        expect(rules.markedAs('pay/a.md')).to.equal('pay/a.md')
+        expect(rules.namesMarkedPath?.('see src/a.ts and pay/a.md')).to.equal(true)
+      },
+    ))
 
   const references = jumble(
     'src/a.ts',
@@ -104,18 +132,28 @@ describe('the parser of', () => {
     '/',
   )
 
-  it('references shows only what the file says', () =>
-    forAll(references, 150, async (ref) => {
-      const reply = await orRefused(() => show(owner, { ref }))
-      for (const { text } of reply?.answers ?? [])
-        expect(readFileSync(join(repo.root, 'src/a.ts'), 'utf8')).to.include(text)
-    }))
+  const mayBeGood = fc.oneof(references, fc.constantFrom('src/a.ts', 'src/a.ts:1', 'src/a.ts#L1-3'))
 
-  it('evidence cites it or refuses clearly', () =>
-    forAll(references, 100, async (typed) => {
-      const kept = await orRefused(() => remember(owner, { fact: 'Figs ripen late', evidence: [typed] }))
-      if (kept) expect(kept.id).to.match(/^[\da-f]{16}$/)
-    }))
+  it('references shows the lines that were named, and only what the file says', async () => {
+    const textsAt = async (ref: string) => {
+      const { answers } = await show(owner, { ref })
+      return answers.length > 0 ? answers.map(({ text }) => text) : undefined
+    }
+    expect((await textsAt('src/a.ts:1'))?.join()).to.include('function walnut')
+    await forAllTaken(mayBeGood, 150, textsAt, (texts) => {
+      for (const text of texts) expect(readFileSync(join(repo.root, 'src/a.ts'), 'utf8')).to.include(text)
+    })
+  })
+
+  it('evidence cites the file or link that was typed, or refuses clearly', () => {
+    let written = 0
+    const cite = (typed: string) => remember(owner, { fact: `Fig${written++} ripens`, evidence: [typed] })
+    return forAllTaken(mayBeGood, 100, cite, async ({ id }, typed) => {
+      const cited = (await listFacts(owner)).facts.find((fact) => fact.id === id)?.evidence
+      expect(cited, typed).to.have.length(1)
+      expect(cited?.[0].ref).to.match(typed.includes('://') ? /:\/\// : /^src\/a\.ts/)
+    })
+  })
 
   const urls = jumble(
     'http://',
@@ -132,29 +170,37 @@ describe('the parser of', () => {
     '[::1]',
   )
 
-  it('server URLs gives an origin, encrypted unless it is this machine', () =>
-    forAll(urls, 2000, async (typed) => {
-      const origin = await orRefused(() => parseOrigin(typed, {}))
-      if (origin === undefined) return
+  it('server URLs gives an origin, encrypted unless it is this machine', async () => {
+    const parse = (typed: string) => parseOrigin(typed, {})
+    expect(['https://example.com/mcp', 'http://localhost:8080/'].map(parse)).to.eql([
+      'https://example.com',
+      'http://localhost:8080',
+    ])
+    await forAllTaken(urls, 2000, parse, (origin) => {
       expect(origin).to.match(/^https:|^http:\/\/(localhost|127\.|\[::1\])/)
-      expect(parseOrigin(origin, {})).to.equal(origin)
-    }))
+      expect(parse(origin)).to.equal(origin)
+    })
+  })
 
-  it('RPC lists gives only HTTP URLs that were typed', () =>
-    forAll(urls, 1000, async (typed) => {
-      for (const url of (await orRefused(() => parseRpcUrls(typed))) ?? []) {
+  it('RPC lists gives only HTTP URLs that were typed', async () => {
+    const list = ['http://localhost:1/a', 'http://localhost:2/b']
+    expect(parseRpcUrls(list.join(','))).to.eql(list)
+    await forAllTaken(urls, 1000, parseRpcUrls, (parsed, typed) => {
+      for (const url of parsed) {
         expect(new URL(url).protocol).to.match(/^https?:$/)
         expect(typed).to.include(url)
       }
-    }))
+    })
+  })
 
   it('payment headers reads back any JSON', () =>
     forAll(fc.json(), 200, (json) => {
       expect(decodeHeader(Buffer.from(json).toString('base64'))).to.eql(JSON.parse(json))
     }))
 
-  it('periods in a question gives a span that runs forwards', () =>
-    forAll(
+  it('periods in a question gives a span that runs forwards', () => {
+    expect(findPeriod('two days ago', 20_000 * DAY).period?.from).to.be.within(19_996 * DAY, 19_999 * DAY)
+    return forAll(
       jumble(
         'last ',
         'past ',
@@ -175,13 +221,15 @@ describe('the parser of', () => {
         if (period) expect(period.from).to.be.below(period.to)
         else expect(rest).to.equal(question)
       },
-    ))
+    )
+  })
 
   it('imports leads only to other files that it was given', () => {
     const files = 'ts py go rs rb java php c h cs sol'
       .split(' ')
       .flatMap((end) => [`src/a.${end}`, `src/b/b.${end}`])
     const resolve = createImportResolver(files)
+    expect(resolve('src/a.ts', './b/b.js')).to.eql(['src/b/b.ts'])
     const specifiers = jumble('.', '..', '/', '\\', '::', 'src', 'a', 'b', 'crate', 'super', '*', '.js', '@')
     return forAll(fc.tuple(fc.constantFrom(...files), specifiers), 2000, ([from, specifier]) => {
       expect(files.filter((file) => file !== from)).to.include.members(resolve(from, specifier))
