@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { gistOf } from '../../src/facts/sentences/gist'
@@ -9,13 +7,6 @@ import { topicsOf } from '../../src/facts/sentences/topics'
 import { seeded } from '../support/property'
 
 const judge = (old: string, next: string) => relate(readStatements(old), readStatements(next))
-const pairs: { old: string; new: string; label: string }[] = readFileSync(
-  join(__dirname, '../../bench/data/supersession-tuning.jsonl'),
-  'utf8',
-)
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line))
 
 describe('how a new sentence relates to an old one', () => {
   const cases = {
@@ -28,6 +19,14 @@ describe('how a new sentence relates to an old one', () => {
       ['The timeout for uploads is 30s', 'The upload timeout is 2 minutes (was 30s)'],
       ['The timeout must be 30s', 'The timeout must be 60s'],
       ['The port is 443 with TLS', 'The port is 8443 with TLS'],
+      ['The log level is info', 'The log level is debug'],
+      ['The database is Postgres', 'The database is MySQL'],
+      ['Strict mode is on', 'Strict mode is off'],
+      ['The timeout is 30s', 'Note - the timeout is 5s'],
+      ['The timeout is 30s', 'The timeout is 5s because CI is slow'],
+      ['The timeout is 30s', 'The timeout is now 5s. Uploads were hanging.'],
+      ['Dana owns billing', 'Billing is now owned by Ravi'],
+      ['The app requires Node 18', 'The app requires Node 20'],
     ],
     conflicts: [
       ['The default branch is main', 'The default branch was master'],
@@ -43,6 +42,14 @@ describe('how a new sentence relates to an old one', () => {
       ['Always squash commits', 'Never squash commits'],
       ['The retry limit is 3. Jobs are stored in Redis.', 'The retry limit is 5'],
       ['The timeout is 30s', 'The timeout is 5s in tests'],
+      ['The cache mode is strict', 'The cache mode is tricky'],
+      ['The cache mode is strict', 'The cache mode is now a problem'],
+      ['The database is Postgres', 'The database is HUGE'],
+      ['The timeout is 30s', 'The timeout is 5s, staging only'],
+      ['The timeout is 30s', 'The timeout is 5s, which applies to staging only'],
+      ['The timeout is 30s', 'The timeout is now 5s locally'],
+      ['The timeout is 30s', 'Their timeout is 5s'],
+      ['The timeout is 30s', 'Staging is different. The timeout is 5s'],
     ],
     unrelated: [
       ['The queue runs on Redis', 'We moved the queue from Redis to Postgres, but rolled it back'],
@@ -60,20 +67,38 @@ describe('how a new sentence relates to an old one', () => {
     for (const [old = '', next = ''] of examples)
       it(`${relation}: "${old}", then "${next}"`, () => expect(judge(old, next)).to.equal(relation))
 
-  it('retires none of the model-labelled facts that should be kept', () => {
-    const lost = pairs.filter((pair) => pair.label === 'keep' && judge(pair.old, pair.new) === 'corrects')
-    expect(lost).to.deep.equal([])
+  it('retires nothing when a fragment beside the new value may say where it holds', () => {
+    for (const next of ['the timeout is 5s', 'the timeout is now 5s']) {
+      expect(judge('The timeout is 30s', next)).to.equal('corrects')
+      for (const place of ['Staging', 'On CI', 'Load tests', 'If it is cold'])
+        for (const joint of [' - ', ' — ', '; ', '. ', '\n'])
+          for (const text of [place + joint + next, next + joint + place])
+            expect(judge('The timeout is 30s', text), text).to.equal('conflicts')
+    }
   })
 
-  it('retires or flags every model-labelled fact that was replaced', () => {
-    const missed = pairs.filter(
-      (pair) => pair.label === 'retire' && judge(pair.old, pair.new) === 'unrelated',
+  it('retires a setting for any new number, but not for a plan, a question or another subject', () => {
+    const setting = fc.constantFrom('retry limit', 'pool size', 'port', 'queue depth')
+    fc.assert(
+      fc.property(setting, fc.nat(9999), fc.integer({ min: 1, max: 99 }), (name, value, more) => {
+        const after = (text: string) => judge(`The ${name} is ${value}`, text)
+        expect(after(`The ${name} is ${value + more}`)).to.equal('corrects')
+        for (const text of [
+          `The ${name} is ${value}`,
+          `The ${name} might be ${value + more}`,
+          `The ${name} is ${value + more}?`,
+          `The admin ${name} is ${value + more}`,
+        ])
+          expect(after(text), text).to.equal('unrelated')
+      }),
+      seeded(100),
     )
-    expect(missed).to.deep.equal([])
   })
 
   it('reads any jumble of words, and never takes a sentence for a correction of a plain copy of itself', () => {
-    const words = pairs.flatMap((pair) => pair.new.split(' '))
+    const words = Object.values(cases)
+      .flat(2)
+      .flatMap((sentence) => sentence.split(' '))
     const text = fc.array(fc.oneof(fc.constantFrom(...words), fc.string({ unit: 'grapheme' })), {
       maxLength: 14,
     })

@@ -18,7 +18,7 @@ const CLAUSE_END =
 const UNDONE =
   /(?<=^|[.!?] |\n)(?:(?![.!?] ).){1,300}? (?:but|and|then) (?:then |later )?(?:we )?(?:have |had to )?(?:(?:reverted|revert|undid) (?:it|that|this)\b|reverted(?=[.,]|$)|roll(?:ed)? (?:(?:it|that|this) back|back(?=[.,]|$)))(?:(?![.!?] ).)*/g
 const REASON =
-  /(?:,? (?:because|since|so that|due to|in order to|to avoid|to keep|to save)|, (?:so|which|as|after)) .*/
+  /(?:,? (?:because|since|so that|due to|in order to|to avoid|to keep|to save)|, (?:so|which(?!.* only)|as|after)) .*/
 const NOW =
   /\b(?:from now on|going forward|these days|nowadays|[Aa]s of [\w -]{1,20}(?:,|$)|as of \w+|(?<![.\w-]|for )(?:now|Now(?=,| [a-z])|NOW)(?![.(-]\w)|[Aa]ctually|any ?more|instead(?! of))(?:,(?! not))?|^(?:[Cc]orrection|[Uu]pdated?|UPDATE|[Cc]hanged?|From now on|Going forward)[:,]/g
 const FORMERLY = /[(,] ?(?:it )?(?:was|previously|formerly|used to be|(?:up|down|changed) from) ([^(),]+)\)?/

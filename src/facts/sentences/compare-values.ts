@@ -1,6 +1,6 @@
 import type { Statement } from './statement'
 import { stemsOf, type Token } from './tokens'
-import { oppositeOf, SETTINGS, tradeOf } from './vocabulary'
+import { oppositeOf, SETTINGS, tradeOf, VALUE_WORDS } from './vocabulary'
 
 /**
  * How two values differ. `opposite`: they exclude each other. `amount`: one quantity, another number.
@@ -11,8 +11,8 @@ export type Difference = 'none' | 'opposite' | 'amount' | 'version' | 'rival' | 
 
 /** Returns how the value of `next` differs from that of `old`. */
 export function compareValues(old: Statement, next: Statement): Difference {
-  const gone = old.value.filter(({ stem }) => !next.value.some((token) => token.stem === stem))
-  const come = next.value.filter(({ stem }) => !old.value.some((token) => token.stem === stem))
+  const gone = onlyIn(old, next)
+  const come = onlyIn(next, old)
   if (gone.length === 0 && come.length === 0) return 'none'
   if (old.value.length === 0 || next.value.length === 0) return 'apart'
   // One only says more than the other.
@@ -38,6 +38,21 @@ export function compareValues(old: Statement, next: Statement): Difference {
   const sharesNoun = gone.length < old.value.length
   const isOneSort = (sharesNoun || hasName[0] === hasName[1]) && hasPath[0] === hasPath[1]
   return isOneSort && ![...gone, ...come].some(isDescription) ? 'alike' : 'vague'
+}
+
+/**
+ * Returns whether the new value is surely just another value. A plain word may be a remark ("strict", then
+ * "tricky"), and a word more may say where it holds ("30s", then "5s, staging only").
+ */
+export function isOtherValue(old: Statement, next: Statement): boolean {
+  const [gone, come] = [onlyIn(old, next), onlyIn(next, old)]
+  const isTool = ({ stem }: Token): boolean => tradeOf(stem) !== undefined
+  if (!next.isChange && (come.length > gone.length || gone.some(isTool) !== come.some(isTool))) return false
+  return come.length > 0 && come.every(({ shape, stem }) => shape !== 'word' || VALUE_WORDS.has(stem))
+}
+
+function onlyIn(one: Statement, other: Statement): Token[] {
+  return one.value.filter(({ stem }) => !other.value.some((token) => token.stem === stem))
 }
 
 function isDescription({ text, shape }: Token): boolean {

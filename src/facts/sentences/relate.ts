@@ -1,7 +1,7 @@
-import { compareValues, type Difference } from './compare-values'
+import { compareValues, type Difference, isOtherValue } from './compare-values'
 import type { Statement } from './statement'
 import { stemsOf } from './tokens'
-import { MANY_VALUED, PLACING, stemOf } from './vocabulary'
+import { MANY_VALUED, PLACING, PREFACES, stemOf } from './vocabulary'
 
 /** What a new text means for an old one. Only `corrects` is sure enough to retire it. */
 export type Relation = 'corrects' | 'conflicts' | 'unrelated'
@@ -9,6 +9,8 @@ export type Relation = 'corrects' | 'conflicts' | 'unrelated'
 const USE = stemOf('use')
 const CHOOSING = new Set(['prefer', 'target', 'name', 'call'].map(stemOf))
 const NEEDING = new Set(['need', 'require'].map(stemOf))
+/** Hedges that say where or when, and so narrow even an announced change. */
+const NARROWING = /^(?:locally|remotely|temporarily|sometimes|if |except |\()/
 const within = (part: readonly string[], whole: readonly string[]): boolean =>
   part.every((stem) => whole.includes(stem))
 const alike = (a: readonly string[], b: readonly string[]): boolean => within(a, b) && within(b, a)
@@ -31,10 +33,26 @@ export function relate(old: readonly Statement[], next: readonly Statement[]): R
     return next.some(({ words }) => within(claim.words, words)) ? 'repeated' : 'unrelated'
   })
   if (verdicts.includes('corrects'))
-    return verdicts.every((verdict) => verdict === 'corrects' || verdict === 'repeated')
-      ? 'corrects'
-      : 'conflicts'
+    return retireIf(
+      verdicts.every((verdict) => verdict === 'corrects' || verdict === 'repeated') &&
+        !mayBeNarrower(old, next),
+    )
   return verdicts.includes('conflicts') ? 'conflicts' : 'unrelated'
+}
+
+/**
+ * In "Staging - the timeout is 5s", the rest of the text says where the new value holds. Any clause may do that
+ * for a plain statement, and a fragment for an announced change.
+ */
+function mayBeNarrower(old: readonly Statement[], next: readonly Statement[]): boolean {
+  const correcting = next.filter((each) => old.some((claim) => relateClauses(claim, each) === 'corrects'))
+  const known = [...old, ...correcting].flatMap(({ words }) => words)
+  const isAnnounced = next.some(({ isChange }) => isChange)
+  return next.some(
+    ({ words, verb, value, isChange, isPast }) =>
+      !words.every((stem) => stem === '' || known.includes(stem) || PREFACES.has(stem)) &&
+      (!isAnnounced || (!isChange && (verb === '' || (value.length === 0 && !isPast)))),
+  )
 }
 
 function relateClauses(old: Statement, next: Statement): Relation {
@@ -44,7 +62,8 @@ function relateClauses(old: Statement, next: Statement): Relation {
   const isPartial = old.isList && !(next.isList && old.verb === next.verb)
   // "The timeout was 5s" and "can be 5s locally" leave "is 30s" standing, unless they announce a change.
   const isAside = !next.isChange && (next.isPast || !alike(old.hedges, next.hedges))
-  return isPartial || old.isPast || isAside ? 'conflicts' : 'corrects'
+  const isNarrower = next.hedges.some((hedge) => NARROWING.test(hedge) && !old.hedges.includes(hedge))
+  return isPartial || old.isPast || isAside || isNarrower ? 'conflicts' : 'corrects'
 }
 
 /** Judges a clause that names what is over: "from Redis to Postgres", "no longer supports XML". */
@@ -158,7 +177,8 @@ function byValue(old: Statement, next: Statement, difference: Difference): Relat
 /** With no word of a change, only a setting's new value is a correction. */
 function byPlainValue(old: Statement, next: Statement, difference: Difference): Relation {
   const isSame = samePredicate(old, next)
-  if (isSame && old.verb === 'be' && old.isSetting && difference !== 'vague') return 'corrects'
+  if (isSame && old.verb === 'be' && old.isSetting && difference !== 'vague')
+    return retireIf(difference !== 'alike' || isOtherValue(old, next))
   const isAsked = sameQuestion(old, next)
   if (isBare(old)) return flagIf(isAsked && areRivals(difference))
   return flagIf(isSame || (isAsked && (areRivals(difference) || (isPlace(old) && old.link === next.link))))
@@ -172,6 +192,7 @@ function byAnnouncedValue(old: Statement, next: Statement, difference: Differenc
   if (samePredicate(old, next)) {
     const isDescribed = old.verb === 'be' && old.link === '' && !old.isSetting
     if (isDescribed || old.verb === USE) return retireIf(difference === 'alike' && areNames)
+    if (old.verb === 'be' && old.link === '') return retireIf(isOtherValue(old, next))
     // "Now prints colours" may add to what it printed; "now talks over gRPC" gives the one way that it talks.
     return retireIf(old.link !== '' || old.verb === 'be' || CHOOSING.has(old.verb))
   }

@@ -50,7 +50,7 @@ const TENTATIVE =
   /\?$|^(?:If|if|Maybe|Previously|Originally|Until|TODO)\b|\b(?:might|may|could|would|will|maybe|perhaps|probably|consider(?:ing|ed)?|plan(?:s|ned|ning)? to|propos(?:ed|al)|wants? to|tried|used to be|(?<!(?:is|are|be) )used to|previously|originally)\b/
 const ADDITION = /\b(?:also|as well|in addition|additionally|another|alongside|too$)/i
 const HEDGE =
-  /\b(?:can|should|must|sometimes|usually|often|typically|locally|remotely|temporarily|initially)\b|\b(?:if|with|without|except|until)\b.*|\((?![^)]*\d)[^)]+\)/gi
+  /\b(?:can|should|must|sometimes|usually|often|typically|locally|remotely|temporarily|initially)\b|^(?:their|its|that)\b|\bthere$|\b(?:if|with|without|except|until)\b.*|\((?![^)]*\d)[^)]+\)/gi
 /** Other ways to say what the rules know in one form. */
 const PLAINER: readonly (readonly [RegExp, string])[] = [
   [/\bdefaults to\b/, 'default is'],
@@ -65,11 +65,13 @@ const PLAINER: readonly (readonly [RegExp, string])[] = [
 export function readStatements(text: string): Statement[] {
   return splitClauses(text).flatMap((clause) => {
     const { holds, dropped, changed } = readAnnouncement(clause)
-    if (TENTATIVE.test(holds)) return []
+    const isCondition = /^if\b|^\S+(?: \S+)?\?$/i.test(holds)
+    if (TENTATIVE.test(holds) && !isCondition) return []
     const tokens = tokenize(
       PLAINER.reduce((plain, [wording, meaning]) => plain.replace(wording, meaning), holds),
     )
-    const parts = divide(tokens)
+    // A condition, or a "Staging?", claims nothing, but it narrows the clauses beside it.
+    const parts = isCondition ? fragment(tokens) : divide(tokens)
     const subject = stemsOf(parts.subject).filter((stem) => !WHOLE.has(stem))
     const value = parts.value.filter(
       ({ shape, text }) => (shape !== 'grammar' || parts.value.length === 1) && text !== 'nothing',
@@ -87,7 +89,7 @@ export function readStatements(text: string): Statement[] {
       ],
       isSetting: isSetting(parts.subject) || tokens.some(({ text }) => text === '='),
       isNegated: tokens.some(({ text, shape }) => shape === 'grammar' && NEGATIONS.has(text)),
-      isChange: changed,
+      isChange: changed && !isCondition,
       isPast: parts.isPast,
       isList: [...parts.subject, ...parts.value, ...parts.scope].some(({ text }) =>
         /^(and|or|,)$/.test(text),
@@ -117,9 +119,13 @@ function isSetting(subject: Token[]): boolean {
   )
 }
 
+function fragment(tokens: Token[]): Parts {
+  return { subject: tokens, verb: '', link: '', value: [], scope: [], isPast: false }
+}
+
 function divide(tokens: Token[]): Parts {
   const start = findVerb(tokens)
-  if (start < 0) return { subject: tokens, verb: '', link: '', value: [], scope: [], isPast: false }
+  if (start < 0) return fragment(tokens)
   const subject = tokens.slice(0, start)
   const { verb, end } = readVerb(tokens, start)
   const isPast = /^(was|were|did|had)$|[^e]ed$/.test(tokens[start]?.text ?? '') && verb !== stemOf('decided')

@@ -51,6 +51,16 @@ export const SETTINGS = stems(`
   registry retention runner runtime schedule size strategy target threshold timeout timezone ttl url version width
   window zone formatter bundler bucket cdn image backend broker theme`)
 
+/** Plain words that are known as the values of settings: log levels, branches and environments. */
+export const VALUE_WORDS = stems(
+  'trace debug info warn warning error fatal main master trunk develop dev staging production',
+)
+
+/** These open a remark without narrowing it. */
+export const PREFACES = stems(
+  'note fyi update correction reminder important sorry ok oops btw change news head',
+)
+
 /** Verbs that can be true of many objects at once: a second object adds to the first. */
 export const MANY_VALUED = stems(`
   accept add allow avoid block call check commit contain cover create define delete depend document drop emit
