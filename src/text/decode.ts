@@ -57,3 +57,15 @@ export function decodeText(bytes: Buffer): string | undefined {
   // A lone CR ends a line only in a file that has no other line end; git and editors count the same way.
   return text.includes('\n') ? text.replace(/\r+\n/g, '\n') : text.replaceAll('\r', '\n')
 }
+
+/** Returns the text in the named encoding, or else in Unicode. Where that would take a guess, returns undefined. */
+export function decodeExactly(bytes: Buffer, encoding?: string): string | undefined {
+  const label = encoding ?? sniffUtf16(bytes)?.replace('utf', 'utf-') ?? 'utf-8'
+  try {
+    const decoder = new TextDecoder(label, { fatal: true })
+    // Given all at once, some versions of Node read Windows-1252 as Latin-1.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode()
+  } catch {
+    return undefined
+  }
+}

@@ -45,6 +45,21 @@ describe('the facts commands', () => {
     expect((await knos(place, 'facts', 'import', 'src')).stderr).to.include('src cannot be read (EISDIR)')
   })
 
+  it('refuse a file that is not Unicode until its encoding is named', async () => {
+    const { place } = scratchProject(FILES)
+    for (const [encoding, hex, text] of [
+      ['gbk', 'cafdbeddbfe2', '数据库'],
+      ['windows-1252', '93636166e994', '“café”'],
+    ]) {
+      writeFileSync(join(place.cwd, 'notes.md'), Buffer.from(`2d20${hex}0a`, 'hex'))
+      const { code, stderr } = await knos(place, 'facts', 'import', 'notes.md')
+      expect(code).not.to.equal(0)
+      expect(stderr).to.include('notes.md is not UTF-8 text').and.include('--encoding')
+      await knosJson(place, 'facts', 'import', 'notes.md', '--encoding', encoding)
+      expect((await knos(place, 'facts', 'export', '--format', 'markdown')).stdout).to.include(`- ${text}\n`)
+    }
+  })
+
   it('show a file and a route', async () => {
     const { place } = scratchProject(FILES)
     expect((await knos(place, 'about', 'src/db.ts')).stdout).to.include('Imported by\n  src/queue.ts')

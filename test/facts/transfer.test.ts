@@ -8,8 +8,8 @@ import { restoreFact } from '../../src/actions/facts/restore-fact'
 import { forget } from '../../src/actions/forget'
 import { purge } from '../../src/actions/purge'
 import { KnosError } from '../../src/errors'
-import { readJsonLines } from '../../src/facts/formats/json-lines'
 import { readMarkdown } from '../../src/facts/formats/markdown'
+import { readJson } from '../../src/facts/formats/read-json'
 import { MINUTE } from '../../src/text/time'
 import { scratchProject, textsOf } from '../support/project'
 import { seeded } from '../support/property'
@@ -23,7 +23,7 @@ const current = async (context: Context) => (await listFacts(context)).facts.map
 /** An export with each id replaced by its line's number, since every memory keys its own ids. */
 async function exported(context: Context) {
   const { content } = await exportFacts(context)
-  return readJsonLines(content).reduce((text, { id = '' }, at) => text.replaceAll(id, `#${at}`), content)
+  return readJson(content).facts.reduce((text, { id = '' }, at) => text.replaceAll(id, `#${at}`), content)
 }
 
 describe('export and import', () => {
@@ -144,6 +144,39 @@ describe('export and import', () => {
     expect(await sharedFacts(owner, 'src', 'pelicans')).to.deep.equal([])
   })
 
+  it('hides the facts at any depth under a heading that is a private path', async () => {
+    const { owner, agent } = scratchProject(FILES)
+    await importFacts(owner, { content: '## .env\n### Keys\n- Pelicans nest\n## Birds\n- Pelicans dive\n' })
+    expect(await textsOf(agent, 'pelicans')).to.deep.equal(['Pelicans dive'])
+  })
+
+  it('keeps a fact private however its paths are named, and names the fields that it passed over', async () => {
+    const { owner, agent } = scratchProject(FILES)
+    const facts = [
+      { text: 'Pelicans nest', path: '.env' },
+      { text: 'Pelicans sleep', Paths: ['.env'] },
+      { text: 'Pelicans eat', paths: 'src/db.ts', path: ['.env'] },
+      { Text: 'Pelicans dive', colour: 'white' },
+    ]
+    const content = facts.map((fact) => JSON.stringify(fact)).join('\n')
+    expect(await importFacts(owner, { content })).to.deep.include({ imported: 4, ignoredFields: ['colour'] })
+    expect(await textsOf(agent, 'pelicans')).to.deep.equal(['Pelicans dive'])
+  })
+
+  it('reads a JSON array, on one line or many, and names its bad item', async () => {
+    const { owner } = scratchProject(FILES)
+    await importFacts(owner, { content: JSON.stringify([{ text: 'Figs' }, { text: 'Plums' }]) })
+    await importFacts(owner, {
+      content: `\`\`\`json\n${JSON.stringify([{ text: 'Pears' }], null, 2)}\n\`\`\``,
+    })
+    const { message } = await failsWith(
+      'bad_import',
+      importFacts(owner, { content: '[{"text": "Dates"}, {}]' }),
+    )
+    expect(message).to.include('Item 2 has a missing or bad "text"')
+    expect(await current(owner)).to.deep.equal(['Figs', 'Pears', 'Plums'])
+  })
+
   it('carries over that a stale fact was confirmed, and an older export does not undo it', async () => {
     const [here, there] = [scratchProject(FILES), scratchProject(FILES)]
     const stale = async () => (await listFacts(there.owner, { stale: true })).facts
@@ -194,6 +227,10 @@ describe('export and import', () => {
       ['{"text": ', 'Line 3 is not valid JSON'],
       ['{"text": "a", "kind": "rumour"}', 'Line 3 has a missing or bad "kind"'],
       ['7', 'Line 3 is not an object'],
+      ...['file', 'pahts', 'file_path', 'private', 'visibility'].map((name) => [
+        `{"text": "a", "${name}": "hr"}`,
+        `Line 3 has "${name}", which knos does not know`,
+      ]),
     ]) {
       const { message } = await failsWith(
         'bad_import',
@@ -212,7 +249,7 @@ describe('export and import', () => {
     )
     fc.assert(
       fc.property(fc.array(piece), (pieces) => {
-        for (const read of [readMarkdown, readJsonLines])
+        for (const read of [readMarkdown, (text: string) => readJson(text).facts])
           try {
             for (const { text } of read(pieces.join(''))) expect(text).to.match(/^\S/)
           } catch (error) {

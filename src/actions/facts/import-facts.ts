@@ -2,8 +2,8 @@ import { type Context, requireOwner, workspaceOf } from '../../access/context'
 import { currentRules } from '../../access/sorting'
 import { draftFact } from '../../facts/draft-fact'
 import { factShelf } from '../../facts/fact-store'
-import { type FactLine, readJsonLines } from '../../facts/formats/json-lines'
-import { readMarkdown } from '../../facts/formats/markdown'
+import { type Bullet, readMarkdown } from '../../facts/formats/markdown'
+import { type FactFile, readJson } from '../../facts/formats/read-json'
 import { type Incoming, mergeFacts } from '../../facts/merge'
 import { subjectPath } from '../../facts/subject-path'
 import { checkLimit, LIMITS } from '../../limits'
@@ -15,7 +15,7 @@ import type { StoredEvidence } from '../../store/memory/facts'
 import { PUBLIC } from '../../store/memory/privacy'
 
 export type ImportFactsParameters = {
-  /** An export in JSON Lines, or Markdown whose bullets are facts. */
+  /** An export in JSON Lines, a JSON array of the same, or Markdown whose bullets are facts. */
   content: string
   /** Keep them all as personal facts. */
   personal?: boolean | undefined
@@ -29,6 +29,8 @@ export type ImportFactsResult = {
   retired: number
   /** How many imported facts may conflict with one that was there. */
   conflicts: number
+  /** Fields of the file that knos does not know, if it had any. */
+  ignoredFields?: string[]
 }
 
 /** Merges a file's facts into the memory, and returns what changed. A file with a bad line changes nothing. */
@@ -38,7 +40,7 @@ export async function importFacts(
 ): Promise<ImportFactsResult> {
   requireOwner(context, 'import facts')
   checkLimit('The file', content.length, LIMITS.importBytes)
-  const lines = readFacts(content.replace(/^\ufeff/, ''))
+  const { facts: lines, ignoredFields } = readFacts(content.replace(/^\ufeff/, ''))
   const workspace = workspaceOf(context)
   const { repo } = workspace
   const purged = loadPurged(workspace)
@@ -73,24 +75,33 @@ export async function importFacts(
     const merged = shelf.write((writer) => mergeFacts(writer, shelf.scope(), incoming, now))
     for (const name of ['imported', 'retired', 'conflicts'] as const) total[name] += merged[name]
   }
-  return { ...total, skipped: lines.length - total.imported }
+  return {
+    ...total,
+    skipped: lines.length - total.imported,
+    ...(ignoredFields.length > 0 && { ignoredFields }),
+  }
 }
 
-/** A subject that is a private path hides its fact. Any other is left as words: resting on it could share the fact. */
+/** A subject or heading that is a private path hides its fact. Any other is left as words: resting on it could share the fact. */
 async function privateSubject(
   context: Context,
   workspace: Workspace,
-  { id, about, paths }: FactLine,
+  { id, about, paths, headings = [] }: Bullet,
 ): Promise<string[]> {
   // An export lists all that a fact rests on.
-  if (about === undefined || (id && paths)) return []
-  const path = await subjectPath(context, workspace, about)
-  return path === undefined || currentRules(workspace).path(path) === PUBLIC ? [] : [path]
+  if (id && paths) return []
+  const found: string[] = []
+  for (const subject of new Set(about === undefined ? headings : [...headings, about])) {
+    const path = await subjectPath(context, workspace, subject)
+    if (path !== undefined && currentRules(workspace).path(path) !== PUBLIC) found.push(path)
+  }
+  return found
 }
 
-function readFacts(text: string): FactLine[] {
+function readFacts(text: string): FactFile & { facts: Bullet[] } {
   const bullets = /^\s*(\{|\[\s*\{)/.test(text) ? [] : readMarkdown(text)
-  return bullets.length === 0 && /^[ \t[]*\{/m.test(text) ? readJsonLines(text) : bullets
+  const isJson = bullets.length === 0 && /^[ \t[]*\{/m.test(text)
+  return isJson ? readJson(text) : { facts: bullets, ignoredFields: [] }
 }
 
 /** A fact is private for its words and paths, not its links, so a link with a password in it is dropped. */

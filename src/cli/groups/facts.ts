@@ -56,5 +56,6 @@ export function declareFacts(program: Command): void {
     .command('import <file>')
     .description('merge an export, or the bullets of a CLAUDE.md or AGENTS.md; - reads stdin')
     .option('--personal', 'keep them as personal facts')
+    .option('--encoding <name>', 'how the file was saved, if not as Unicode: gbk, shift_jis, windows-1252…')
     .action(run(() => import('../commands/facts/import')))
 }

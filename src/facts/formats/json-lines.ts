@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { KnosError } from '../../errors'
+
 import { LIMITS } from '../../limits'
 import { SOURCE_KINDS } from '../../reply'
 import type { Passage } from '../../store/memory/passage'
@@ -26,8 +26,8 @@ const fingerprint = z.object({
   lookAlikes: z.optional(count),
 })
 
-/** Only `text` is needed. Fields that it does not know are passed over, so a later version's export can be read. */
-const factLine = z.extend(
+/** Only `text` is needed. */
+export const factLine = z.extend(
   z.partial(
     z.object({
       id: name,
@@ -93,28 +93,4 @@ export function toJsonLine(scope: Scope, passage: Passage, personal: boolean): s
     ...(conflictsWith.length > 0 && { conflictsWith }),
   }
   return JSON.stringify(line)
-}
-
-/** Returns the facts of a JSON Lines file. Throws at the first bad line, and names it. */
-export function readJsonLines(content: string): FactLine[] {
-  return content.split(/\r\n?|\n/).flatMap((line, at) => {
-    // Blank lines, comments, and the fence around text that was pasted from a chat.
-    if (/^\s*($|#|\/\/|```)/.test(line)) return []
-    const refuse = (problem: string): KnosError =>
-      new KnosError('bad_import', `Line ${at + 1} ${problem}, so nothing was imported.`, {
-        hint: 'Each line must be one JSON object with a "text", as `knos facts export` writes them.',
-      })
-    let parsed: unknown
-    try {
-      parsed = JSON.parse(line.trim(), (_, value) =>
-        typeof value === 'string' ? value.toWellFormed() : (value ?? undefined),
-      )
-    } catch {
-      throw refuse(line.trim() === '[' ? 'starts an array, not one object a line' : 'is not valid JSON')
-    }
-    const { data, error } = factLine.safeParse(parsed)
-    if (data) return data
-    const field = error?.issues[0]?.path.join('.')
-    throw refuse(field ? `has a missing or bad "${field}"` : 'is not an object')
-  })
 }

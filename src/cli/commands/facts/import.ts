@@ -3,25 +3,35 @@ import { resolve } from 'node:path'
 import { importFacts } from '../../../actions/facts/import-facts'
 import { errorCode, KnosError } from '../../../errors'
 import { checkLimit, LIMITS } from '../../../limits'
-import { decodeText } from '../../../text/decode'
+import { decodeExactly } from '../../../text/decode'
 import { counted, grouped } from '../../../text/phrases'
 import { type Body, outcome } from '../../command'
 import { lines } from '../../render/layout'
 
 const HINT = 'Name an export in JSON Lines, a Markdown file such as CLAUDE.md, or - for standard input.'
 
-export const body: Body<{ personal?: boolean }> = async ({
+export const body: Body<{ personal?: boolean; encoding?: string }> = async ({
   context,
   args: [file = ''],
-  options: { personal },
+  options: { personal, encoding },
 }) => {
-  const content = decodeText(
-    await readAll(file === '-' ? process.stdin : createReadStream(resolve(context.cwd, file)), file),
+  const bytes = await readAll(
+    file === '-' ? process.stdin : createReadStream(resolve(context.cwd, file)),
+    file,
   )
-  if (content === undefined) throw new KnosError('bad_import', `${file} is not a text file.`, { hint: HINT })
+  const content = decodeExactly(bytes, encoding)
+  if (content === undefined)
+    throw new KnosError(
+      'bad_import',
+      `${file} is not ${encoding ?? 'UTF-8'} text, so nothing was imported.`,
+      {
+        hint: 'Save it as UTF-8, or name its encoding: --encoding gbk, big5, shift_jis, euc-kr, windows-1252…',
+      },
+    )
+  if (content.includes('\0')) throw new KnosError('bad_import', `${file} is not a text file.`, { hint: HINT })
   return outcome(
     await importFacts(context, { content, personal }),
-    ({ imported, skipped, retired, conflicts }) =>
+    ({ imported, skipped, retired, conflicts, ignoredFields }) =>
       imported + skipped === 0
         ? `${file} has no facts. In Markdown, each bullet is one.`
         : lines(
@@ -29,6 +39,7 @@ export const body: Body<{ personal?: boolean }> = async ({
             retired > 0 && `Retired ${counted(retired, 'fact')} that the file replaces.`,
             conflicts > 0 &&
               `${grouped(conflicts)} may conflict with what was here: see \`knos facts conflicts\`.`,
+            ignoredFields && `Passed over fields that knos does not know: ${ignoredFields.join(', ')}.`,
           ),
   )
 }
