@@ -59,7 +59,7 @@ const WAYS: Record<string, Way> = {
   // An older npm passes --global on to the install in its clone, and the two trip over each other.
   'from a packed git URL, with this Node and npm': {
     toolchain: () => THIS_MACHINE,
-    prepare: (tools) => pack(tools, scratchDir(), '--allow-git=root', gitUrl()),
+    prepare: (tools) => pack(tools, scratchDir(), '--allow-git=all', gitUrl()),
   },
 }
 
