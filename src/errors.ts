@@ -4,7 +4,7 @@ export type KnosErrorOptions = {
   cause?: unknown
 }
 
-/** A failure that a person can act on. Doors render it; nothing else prints. */
+/** A failure that a person can act on. Entry points render it; nothing else prints. */
 export class KnosError extends Error {
   override readonly name: string = 'KnosError'
   /** A stable snake_case name for programs to match on. */

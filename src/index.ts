@@ -1,7 +1,8 @@
 // The library. Every action is `action(context, { options })`, returns what the command of the same name
 // prints with --json, and throws a KnosError. Chain code loads only when a sharing action is called.
 
-export { type Caller, type Context, type CreateContextOptions, createContext } from './access/context'
+export type { Caller } from './access/caller'
+export { type Context, type CreateContextOptions, createContext } from './access/context'
 export { type AboutParameters, type AboutResult, about } from './actions/about'
 export { type BriefParameters, brief } from './actions/agents/brief'
 export { type AskParameters, ask } from './actions/ask'

@@ -58,6 +58,31 @@ export type Reply = {
   receipts?: object[]
 }
 
+/** Returns the answers of a reply with those that they carry. */
+export function everyAnswer(answers: readonly Answer[]): Answer[] {
+  return answers.flatMap((answer) => [
+    answer,
+    ...(answer.linked ? [answer.linked] : []),
+    ...(answer.before ?? []),
+    ...(answer.after ?? []),
+  ])
+}
+
+/** Returns the reply with the source of every answer changed, those that they carry included. */
+export function withSources<Result extends Reply>(
+  reply: Result,
+  change: (source: AnswerSource) => AnswerSource,
+): Result {
+  const changed = ({ source, linked, before, after, ...answer }: Answer): Answer => ({
+    ...answer,
+    source: change(source),
+    ...(linked && { linked: changed(linked) }),
+    ...(before && { before: before.map(changed) }),
+    ...(after && { after: after.map(changed) }),
+  })
+  return { ...reply, answers: reply.answers.map(changed) }
+}
+
 /** Returns the one reply for everyone who has no live grant, whatever the reason. */
 export function notShared(): Reply {
   return { status: 'not_shared', answers: [], held: [], message: 'Nothing shared with you.' }

@@ -1,38 +1,18 @@
 import { resolve } from 'node:path'
-import { KnosError } from '../errors'
 import { createMachine, type Machine } from '../machine'
-import { Stores, type Workspace } from '../project/projects'
-import { findRepo } from '../repo/find-repo'
+import { Projects } from '../project/projects'
 import type { Progress } from '../sources/source'
-import type { Holder } from '../store/memory/claims'
 import { SECOND } from '../text/time'
-
-/** Who is asking. The door decides this; no argument can. */
-export type Caller = { kind: 'owner' } | { kind: 'agent'; agent: Holder } | Teammate
-
-/** Somebody on another machine, whose address a signature has proved. */
-export type Teammate = {
-  kind: 'teammate'
-  address: `0x${string}`
-  /** The wallet that they signed in to. Only its shares count. */
-  owner: `0x${string}`
-  /** The one network on which the address is proved, for a contract wallet. */
-  onlyOn?: string | undefined
-  /** The name of the one shared repo to read. Without it, all are read. */
-  repo?: string | undefined
-  /** Told of each audit entry, for the receipt. */
-  onJournalled?: (entry: { hash: `0x${string}`; blockNumber: number | null }) => void
-}
+import type { Caller } from './caller'
 
 /** A server's `lookEvery`: one busy caller must not make every question scan the worktree. */
 export const SERVER_LOOK_EVERY_MS = 2 * SECOND
 
-/** What every action runs in. Spread it to act in another folder or for another caller. */
+/** What every action runs in. Spread it to act in another folder or for another caller. `admit` opens it. */
 export type Context = {
   machine: Machine
   cwd: string
   caller: Caller
-  stores: Stores
   /** How long a look for changes stays good, in ms: 0 for a command, more for a server. */
   lookEvery: number
   onProgress: (progress: Progress) => void
@@ -58,26 +38,16 @@ export function createContext(options: CreateContextOptions = {}): Context {
     onNotice = () => {},
   } = options
   const machine = createMachine(options.machine)
-  const stores = new Stores(machine)
-  return {
+  const projects = new Projects(machine)
+  const context: Context & { projects: Projects } = {
     machine,
     cwd: resolve(cwd),
     caller,
-    stores,
+    projects,
     lookEvery,
     onProgress,
     onNotice,
-    close: () => stores.close(),
+    close: () => projects.close(),
   }
-}
-
-/** Returns the workspace of the repo that the context stands in, making its memory on first use. */
-export function workspaceOf({ machine, cwd, stores }: Context): Workspace {
-  return stores.workspace(findRepo(machine, cwd))
-}
-
-/** Throws unless the caller is the person at this machine. */
-export function requireOwner({ caller }: Context, what: string): void {
-  if (caller.kind !== 'owner')
-    throw new KnosError('owner_only', `Only a person can ${what}.`, { hint: 'Ask them to run it.' })
+  return context
 }

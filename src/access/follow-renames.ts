@@ -1,43 +1,46 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Workspace } from '../project/projects'
+import type { Location } from '../project/folder'
+import type { Project } from '../project/project'
 import type { Rename } from '../repo/commits'
-import { addFollowed, firstPathUnder, listRenames } from '../store/access/rules'
+import { addFollowed } from '../store/access/rules'
+import { firstPathUnder, listRenames } from '../store/memory/renames'
+import { settings } from '../store/settings'
 import type { Rules } from './rules'
 
 /** Marks every path that a marked path was moved to. That goes in access.db, to outlive the memory. */
-export function followRenames(workspace: Workspace, rules: Rules): void {
+export function followRenames(project: Project, rules: Rules): void {
   if (!rules.namesMarkedPath) return
-  const renames = listRenames(workspace.memory.db)
+  const renames = listRenames(project.store)
   const moves = new Map<string, string[]>()
   for (const { from, to } of renames) moves.set(from, [...(moves.get(from) ?? []), to])
-  workspace.access.write(() => {
+  project.access.write(() => {
     for (const start of moves.keys()) {
       const marked = rules.markedAs(start)
       if (!marked) continue
       // A set visits what is added to it during the loop, so this walks whole chains of moves.
       const reached = new Set(moves.get(start))
       for (const path of reached) {
-        addFollowed(workspace.access, path, marked)
+        addFollowed(project.access, path, marked)
         for (const next of moves.get(path) ?? []) reached.add(next)
       }
     }
-    for (const { from, to } of renames.flatMap((rename) => movedFolders(workspace, rules, rename)))
-      addFollowed(workspace.access, to, rules.markedAs(from) ?? from)
+    for (const { from, to } of renames.flatMap((rename) => movedFolders(project, rules, rename)))
+      addFollowed(project.access, to, rules.markedAs(from) ?? from)
   })
 }
 
 /** git renames only files. A marked folder was renamed if it is gone, and a new folder began with a file of its. */
-function movedFolders({ repo, memory }: Workspace, rules: Rules, rename: Rename): Rename[] {
+function movedFolders({ access, store }: Project, rules: Rules, rename: Rename): Rename[] {
   if (!rules.markedAs(rename.from)) return []
   const [from, to] = [rename.from.split('/'), rename.to.split('/')]
   const folders: Rename[] = []
   while (from.pop() === to.pop() && from.length > 0 && to.length > 0)
     folders.push({ from: from.join('/'), to: to.join('/') })
+  const roots = settings.get<Location>(access, 'location')?.roots ?? []
+  const isGone = (folder: string): boolean => roots.some((root) => !existsSync(join(root, folder)))
   return folders.filter(
     (folder) =>
-      rules.markedAs(folder.from) &&
-      !existsSync(join(repo.root, folder.from)) &&
-      firstPathUnder(memory.db, folder.to) === rename.to,
+      rules.markedAs(folder.from) && isGone(folder.from) && firstPathUnder(store, folder.to) === rename.to,
   )
 }

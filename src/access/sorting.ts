@@ -1,18 +1,19 @@
-import type { Workspace } from '../project/projects'
+import type { Project } from '../project/project'
 import type { Rename } from '../repo/commits'
-import { addRename, readRulesText } from '../store/access/rules'
+import { readRulesText } from '../store/access/rules'
 import type { Database } from '../store/database'
 import { sortEverything } from '../store/memory/privacy'
+import { addRename } from '../store/memory/renames'
+import { state } from '../store/memory/state'
 import { ensureIndexed } from '../store/memory/word-index'
 import type { Writer } from '../store/memory/write-passages'
-import { state } from '../store/settings'
 import { followRenames } from './follow-renames'
 import { createRules, DEFAULT_RULES, type Rules } from './rules'
 
 const compiled = new WeakMap<Database, { text: string; rules: Rules }>()
 
 /** Returns the private rules as they are now. */
-export function currentRules({ access }: Pick<Workspace, 'access'>): Rules {
+export function currentRules({ access }: Pick<Project, 'access'>): Rules {
   const text = readRulesText(access)
   const known = compiled.get(access)
   if (known?.text === text) return known.rules
@@ -22,35 +23,35 @@ export function currentRules({ access }: Pick<Workspace, 'access'>): Rules {
 }
 
 /** Sorts the memory again if the private rules have changed since it was last sorted. */
-export function ensureSorted(workspace: Workspace): void {
-  const { db } = workspace.memory
-  const stamp = (): string => DEFAULT_RULES.join(' ') + readRulesText(workspace.access)
-  const isSorted = (): boolean => state.get(db, 'rules') === stamp()
-  ensureIndexed(db)
+export function ensureSorted(project: Project): void {
+  const { store } = project
+  const stamp = (): string => DEFAULT_RULES.join(' ') + readRulesText(project.access)
+  const isSorted = (): boolean => state.get(store, 'rules') === stamp()
+  ensureIndexed(store)
   if (isSorted()) return
-  db.write(() => {
+  store.write(() => {
     if (isSorted()) return
-    followRenames(workspace, currentRules(workspace))
+    followRenames(project, currentRules(project))
     // Noted first: if the rules change during the sort, the next reader sorts again.
-    state.set(db, 'rules', stamp())
-    sortEverything(db, currentRules(workspace))
+    state.set(store, 'rules', stamp())
+    sortEverything(store, currentRules(project))
   })
 }
 
 /** Runs `work` as one write under the current rules. `renames` are followed within it, so nothing moved is exposed. */
 export function writeMemory<Result>(
-  workspace: Workspace,
+  project: Project,
   work: (writer: Writer) => Result,
   renames: readonly Rename[] = [],
 ): Result {
-  const { db } = workspace.memory
-  return db.write(() => {
-    ensureSorted(workspace)
-    const added = renames.filter((rename) => addRename(db, rename))
-    const result = work({ db, judge: currentRules(workspace) })
-    if (added.some(({ from }) => currentRules(workspace).markedAs(from))) {
-      followRenames(workspace, currentRules(workspace))
-      ensureSorted(workspace)
+  const { store } = project
+  return store.write(() => {
+    ensureSorted(project)
+    const added = renames.filter((rename) => addRename(store, rename))
+    const result = work({ store, judge: currentRules(project) })
+    if (added.some(({ from }) => currentRules(project).markedAs(from))) {
+      followRenames(project, currentRules(project))
+      ensureSorted(project)
     }
     return result
   })

@@ -1,64 +1,63 @@
-import type { Workspace } from '../project/projects'
-import type { Answer, Reply } from '../reply'
+import type { Checkout } from '../project/project'
+import type { Repo } from '../repo/find-repo'
+import { realPath } from '../repo/find-repo'
+import { outsideRepo, pathAsWritten, resolveRepoPath } from '../repo/paths'
 import type { FolderGrant, Scope } from '../store/memory/scope'
+import type { LocalContext } from './admit'
 import type { Context } from './context'
-import { agentScope, ownerScope, personalScope, teammateScope } from './scopes'
+import { localScope, personalScope, teammateScope } from './scopes'
+import { pathOf } from './typed-path'
 
-/** What one reader may look at, for the length of one reply. */
-export type Reading = {
-  workspace: Workspace
-  /** The repo's memory. */
+/** What one reader may look at, for the length of one reply. A query is given nothing else. */
+export type View = {
+  /** The project's passages. */
   scope: Scope
-  /** That, and personal facts for a local reader who has any. */
-  scopes: Scope[]
+  /** The person's own facts, for a local reader who has any. */
+  personal?: Scope | undefined
+  /** Returns the repo paths that the reader could mean by some text, likeliest first. */
+  pathsMeant(typed: string): string[]
+  /** Returns the one that they mean by a path. Throws if it is outside the repo. */
+  pathMeant(typed: string): string
 }
 
-/** Who a read is for and where it goes, as every reading action takes it. */
-export type ReadRoute = {
-  /** An address: answer with only what it was granted. */
-  onBehalfOf?: string | undefined
-  /** A joined teammate: ask their knos instead. */
-  from?: string | undefined
-  /** A reason to be answered although another agent holds the work. */
-  override?: string | undefined
+/** Returns every scope of a view. */
+export function scopesOf({ scope, personal }: View): Scope[] {
+  return personal ? [scope, personal] : [scope]
 }
 
-export type Read<Result extends Reply = Reply> = ReadRoute & {
-  tool: 'search' | 'read' | 'about' | 'route'
-  /** The question, ref, thing or goal. */
-  subject: string
-  /** The tool's other MCP arguments, for a read that is passed on to a teammate. */
-  extra?: Record<string, string | number | undefined>
-  /** Builds the reply from the scopes alone. It may run more than once. */
-  answer: (reading: Reading) => Result
-  /** The paths that a reply speaks of, beyond those of its answers. */
-  pathsOf?: (reply: Result) => string[]
-}
-
-/** Returns what the caller may look at; with `grants`, what a teammate may. */
-export function readingFor(context: Context, workspace: Workspace, grants?: readonly FolderGrant[]): Reading {
-  const { caller, stores } = context
-  if (grants) {
-    const scope = teammateScope(workspace, grants)
-    return { workspace, scope, scopes: [scope] }
-  }
-  if (caller.kind === 'teammate') return readingFor(context, workspace, [])
-  const reader = caller.kind
-  const scope = reader === 'owner' ? ownerScope(workspace) : agentScope(workspace)
-  const personal = stores.existingPersonal()
+/** Returns what the person or their agent may look at in a checkout. */
+export function localView(context: LocalContext, checkout: Checkout): View {
+  const { caller, projects } = context
+  const { repo } = checkout
+  const personal = projects.existingPersonal()
   return {
-    workspace,
-    scope,
-    scopes: personal ? [scope, personalScope(workspace, personal, reader)] : [scope],
+    scope: localScope(checkout, caller.kind),
+    personal: personal && personalScope(checkout, personal, caller.kind),
+    pathsMeant: (typed) =>
+      startsOf(context, repo).flatMap((from) => resolveRepoPath(repo, from, typed) ?? []),
+    pathMeant: (typed) => pathOf(context, repo, typed),
   }
 }
 
-/** Returns the answers of a reply with those that they carry. */
-export function everyAnswer(answers: readonly Answer[]): Answer[] {
-  return answers.flatMap((answer) => [
-    answer,
-    ...(answer.linked ? [answer.linked] : []),
-    ...(answer.before ?? []),
-    ...(answer.after ?? []),
-  ])
+/** Returns what some grants show. Paths are worked out without the disk, whose links and worktrees are not shared. */
+export function grantedView(context: Context, checkout: Checkout, grants: readonly FolderGrant[]): View {
+  const { repo } = checkout
+  const pathsMeant = (typed: string): string[] =>
+    startsOf(context, repo).flatMap((from) => pathAsWritten(repo, from, typed) ?? [])
+  return {
+    scope: teammateScope(checkout, grants),
+    pathsMeant,
+    pathMeant(typed): string {
+      const [path] = typed.trim() ? pathsMeant(typed) : []
+      if (path === undefined) throw outsideRepo(repo, typed)
+      return path
+    },
+  }
+}
+
+/** A person types from where they stand, and an agent from the top. A teammate stands nowhere. */
+function startsOf({ caller, cwd }: Context, { root }: Repo): string[] {
+  if (caller.kind === 'teammate') return [root]
+  const here = realPath(cwd) ?? cwd
+  return [...new Set(caller.kind === 'owner' ? [here, root] : [root, here])]
 }

@@ -1,9 +1,10 @@
+import { admit, READERS } from '../access/admit'
 import type { Context } from '../access/context'
-import { pathOf } from '../access/typed-path'
-import type { ReadRoute } from '../access/view'
+import { scopesOf } from '../access/view'
 import { KnosError } from '../errors'
 import { resultLimit } from '../limits'
-import { runRead } from '../memories/recall'
+import type { ReadRoute } from '../memories/memory'
+import { recall } from '../memories/recall'
 import { type Reply, replyWith, SOURCE_KINDS, type SourceKind } from '../reply'
 import { searchAnswers } from '../search/search'
 import { toQuestion } from '../search/to-question'
@@ -25,6 +26,7 @@ export type AskParameters = ReadRoute & {
 
 /** Returns the cited answers to a question, best first, or `nothing`. */
 export async function ask(context: Context, parameters: AskParameters): Promise<Reply> {
+  admit(context, READERS, 'search')
   const { sources, path, since, asOf, onBehalfOf, from, override } = parameters
   const question = toQuestion(parameters.question)
   const limit = resultLimit(parameters.limit, 5)
@@ -41,16 +43,16 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
       { hint: 'Leave those out, or put the path in the question.' },
     )
 
-  return runRead(context, {
+  return recall(context, {
     tool: 'search',
     subject: question,
     extra: { limit, as_of: asOf },
     onBehalfOf,
     from,
     override,
-    answer: ({ scopes, workspace }) => {
-      const within = path === undefined ? undefined : pathOf(context, workspace.repo, path)
-      const answers = searchAnswers(scopes, {
+    answer: (view) => {
+      const within = path === undefined ? undefined : view.pathMeant(path)
+      const answers = searchAnswers(scopesOf(view), {
         question,
         limit,
         now: filter.asOf ?? now,

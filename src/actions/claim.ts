@@ -1,5 +1,6 @@
+import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
-import { type Context, workspaceOf } from '../access/context'
+import type { Context } from '../access/context'
 import { pathsOf } from '../access/typed-path'
 import { checkOverrideReason } from '../claims/override-reason'
 import { describeHeld, heldBy, override, standDown, standingOf } from '../claims/standing'
@@ -33,29 +34,28 @@ export type ClaimResult = {
 
 /** Takes a piece of work for 30 minutes, and returns whether that worked or who holds it. */
 export async function claim(context: Context, parameters: ClaimParameters): Promise<ClaimResult> {
+  admit(context, LOCAL_CALLERS, 'claim work')
   const { topic, work, reason, typedPaths } = check(parameters)
-  const workspace = workspaceOf(context)
-  const { db } = workspace.memory
-  const paths = [
-    ...new Set(typedPaths.flatMap((path) => pathsOf(context, workspace.repo, withoutGlob(path)))),
-  ]
-  const holder = holderOf(context)
+  const checkout = checkoutOf(context)
+  const { store } = checkout
+  const paths = [...new Set(typedPaths.flatMap((path) => pathsOf(context, checkout.repo, withoutGlob(path))))]
+  const holder = holderOf(context.caller)
   const secret = (await findCredentials(topic)).length > 0
   // Two terminals are one holder but two workers, and only one of them may win.
   const mayRenew = context.caller.kind === 'agent' || parameters.renew === true
 
-  return db.write((): ClaimResult => {
-    const { own, binding, overridden } = standingOf(workspace, holder)
+  return store.write((): ClaimResult => {
+    const { own, binding, overridden } = standingOf(checkout, holder)
     const same = mayRenew ? own.find((other) => other.work.join() === work.join()) : undefined
     const collides = (other: Claim): boolean => (!same && isAbout(other, topic)) || overlaps(other, paths)
     const blocking = [...binding, ...(mayRenew ? [] : own)].filter(collides)
     const inTheWay = [...blocking, ...overridden.filter(collides)]
-    const held = inTheWay.map((other) => heldBy(workspace, other))
+    const held = inTheWay.map((other) => heldBy(checkout, other))
     if (blocking.length > 0 && !reason) {
-      standDown(workspace, holder, blocking)
+      standDown(checkout, holder, blocking)
       return { status: 'held', topic, paths, held, message: describeHeld(held) }
     }
-    if (reason) override(workspace, holder, blocking, reason)
+    if (reason) override(checkout, holder, blocking, reason)
 
     // After an override the holder keeps its claim, and the caller takes whatever of the work is free.
     const since = context.machine.now()
@@ -63,8 +63,8 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
     const free = paths.filter((path) => !inTheWay.some((other) => overlaps(other, [path])))
     const all = [...new Set([...(same?.paths ?? []), ...free])]
     const isTopicFree = same !== undefined || !inTheWay.some((other) => isAbout(other, topic))
-    if (same) updateClaim(db, { ...same, paths: all, until })
-    else if (isTopicFree) insertClaim(db, { work, topic, paths: free, secret, holder, since, until })
+    if (same) updateClaim(store, { ...same, paths: all, until })
+    else if (isTopicFree) insertClaim(store, { work, topic, paths: free, secret, holder, since, until })
 
     const taken = isTopicFree ? { paths: all, until: isoTime(until) } : { paths: [] }
     return inTheWay.length > 0

@@ -1,5 +1,6 @@
+import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
-import { type Context, workspaceOf } from '../access/context'
+import type { Context } from '../access/context'
 import { standingOf } from '../claims/standing'
 import { workOf } from '../claims/work'
 import { checkLimit, LIMITS } from '../limits'
@@ -14,14 +15,15 @@ export type DoneResult = { released: { topic: string; by: string }[] }
 
 /** Releases claims and returns them. An agent releases only its own; the person, any. */
 export async function done(context: Context, { topic }: DoneParameters = {}): Promise<DoneResult> {
+  admit(context, LOCAL_CALLERS, 'release a claim')
   checkLimit('The topic', topic?.length ?? 0, LIMITS.nameCharacters)
-  const workspace = workspaceOf(context)
-  const { db } = workspace.memory
-  return db.write(() => {
-    const { own, binding, overridden } = standingOf(workspace, holderOf(context))
+  const checkout = checkoutOf(context)
+  const { store } = checkout
+  return store.write(() => {
+    const { own, binding, overridden } = standingOf(checkout, holderOf(context.caller))
     const claims = context.caller.kind === 'owner' ? [...own, ...binding, ...overridden] : own
     const released = topic === undefined ? claims : named(claims, workOf(topic))
-    for (const { id } of released) deleteClaim(db, id)
+    for (const { id } of released) deleteClaim(store, id)
     return { released: released.map(({ topic, holder }) => ({ topic, by: holder.name })) }
   })
 }

@@ -1,7 +1,8 @@
-import { type Context, requireOwner } from '../access/context'
+import { requireOwner } from '../access/admit'
+import type { Context } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
 import { importEdges } from '../search/imports'
-import { refresh, workspaceToRead } from '../sources/refresh'
+import { checkoutToRead, refresh } from '../sources/refresh'
 import { visibleFiles } from '../store/memory/code-map'
 import { allPassages } from '../store/memory/read-passages'
 
@@ -16,15 +17,15 @@ export type RepoMap = {
 /** Returns the repo's files, what each imports, and the facts that rest on them. */
 export async function map(context: Context): Promise<RepoMap> {
   requireOwner(context, 'see the whole map')
-  const workspace = await workspaceToRead(context)
-  await refresh(context, workspace)
-  const scope = ownerScope(workspace)
+  const checkout = await checkoutToRead(context)
+  await refresh(context, checkout)
+  const scope = ownerScope(checkout)
   const paths = visibleFiles(scope)
-  const open = new Set(visibleFiles(agentScope(workspace)))
+  const open = new Set(visibleFiles(agentScope(checkout)))
   const imports = new Map(paths.map((path): [string, string[]] => [path, []]))
   for (const { from, to } of importEdges(scope, paths)) imports.get(from)?.push(to)
   return {
-    repo: workspace.repo.name,
+    repo: checkout.repo.name,
     files: paths.map((path) => ({ path, imports: imports.get(path) ?? [], private: !open.has(path) })),
     facts: allPassages(scope, { kinds: ['fact'] })
       .filter((fact) => fact.paths.length > 0)

@@ -1,14 +1,15 @@
-import { type Context, requireOwner } from '../access/context'
+import { requireOwner } from '../access/admit'
+import type { Context } from '../access/context'
 import { ownerScope } from '../access/scopes'
 import { finishPurges } from '../project/finish-purges'
 import { worktreeRoots } from '../repo/stamps'
 import { LOCAL_SOURCES } from '../sources/catch-up'
-import { readSources, workspaceToRead } from '../sources/refresh'
+import { checkoutToRead, readSources } from '../sources/refresh'
 import { countSkipped, countVisible, type KindCounts } from '../store/memory/counts'
 import { type HistoryStatus, historyStatus } from '../store/memory/histories'
+import { state } from '../store/memory/state'
 import { dropWorktreesExcept } from '../store/memory/trees'
 import { compactIndexes } from '../store/memory/word-index'
-import { state } from '../store/settings'
 
 export type PointParameters = {
   /** Whether to read agent histories, now and when catching up later; true by default. */
@@ -37,21 +38,21 @@ export async function point(
   { sessions = true }: PointParameters = {},
 ): Promise<PointResult> {
   requireOwner(context, 'point knos at a repo')
-  const workspace = await workspaceToRead(context)
-  const { repo, memory, folder } = workspace
-  if (state.get(memory.db, 'sessions') !== sessions) state.set(memory.db, 'sessions', sessions)
+  const checkout = await checkoutToRead(context)
+  const { repo, store, folder } = checkout
+  if (state.get(store, 'sessions') !== sessions) state.set(store, 'sessions', sessions)
 
   let most = 0
   const onProgress: Context['onProgress'] = (progress) => {
     most = Math.max(most, progress.done)
     context.onProgress(progress)
   }
-  await readSources({ ...context, onProgress }, workspace, LOCAL_SOURCES)
-  memory.db.write(() => dropWorktreesExcept(memory.db, worktreeRoots(repo)))
-  finishPurges(context, workspace)
-  if (most >= COMPACT_AFTER) compactIndexes(memory.db)
+  await readSources({ ...context, onProgress }, checkout, LOCAL_SOURCES)
+  store.write(() => dropWorktreesExcept(store, worktreeRoots(repo)))
+  finishPurges(context.projects, checkout)
+  if (most >= COMPACT_AFTER) compactIndexes(store)
 
-  const scope = ownerScope(workspace)
+  const scope = ownerScope(checkout)
   return {
     repo: repo.name,
     root: repo.root,

@@ -1,18 +1,18 @@
-import { type Context, requireOwner, workspaceOf } from '../access/context'
+import { checkoutOf, requireOwner } from '../access/admit'
+import type { Context } from '../access/context'
 import { unknownId } from '../access/unknown-id'
-import { readingFor } from '../access/view'
+import { localView, scopesOf } from '../access/view'
+import { storeUnder } from '../facts/fact-store'
 import { scrubAll } from '../project/finish-purges'
 import { marksFor } from '../sources/purge-marks'
 import { eraseAuditText } from '../store/access/audit'
+import { addPurgeMarks, setUnscrubbed, unscrubbed } from '../store/access/purged'
 import {
-  addPurgeMarks,
   eraseFile,
   eraseMessages,
   filesHolding,
   passagesQuoting,
   passageToPurge,
-  setUnscrubbed,
-  unscrubbed,
 } from '../store/memory/purge'
 
 export type PurgeParameters = { id: string }
@@ -28,33 +28,33 @@ export type PurgeResult = {
 export async function purge(context: Context, parameters: PurgeParameters): Promise<PurgeResult> {
   requireOwner(context, 'purge')
   const id = parameters.id.trim().toLowerCase()
-  const workspace = workspaceOf(context)
-  const { scopes } = readingFor(context, workspace)
+  const checkout = checkoutOf(context)
+  const scopes = scopesOf(localView(context, checkout))
   const passage = scopes.map((scope) => passageToPurge(scope, id)).find(Boolean)
   if (!passage) {
-    if (!unscrubbed(workspace.access).includes(id)) throw unknownId()
-    scrubAll(context, workspace)
+    if (!unscrubbed(checkout.access).includes(id)) throw unknownId()
+    scrubAll(context.projects, checkout)
     return { id, status: 'purged', quotedIn: [] }
   }
 
   const { text, kind } = passage
   const paths =
     kind === 'file' || kind === 'symbol'
-      ? [...new Set([passage.ref, ...filesHolding(workspace.memory.db, text)])]
+      ? [...new Set([passage.ref, ...filesHolding(checkout.store, text)])]
       : []
   // The marks come first: if this is cut short, the text is at least never read in again.
-  const { access } = workspace
+  const { access } = checkout
   access.write(() => {
-    addPurgeMarks(access, marksFor(workspace, text, paths))
+    addPurgeMarks(access, marksFor(checkout, text, paths))
     eraseAuditText(access, text)
     setUnscrubbed(access, [...unscrubbed(access), id])
   })
-  const databases = scopes.map(({ memory }) => memory.db)
-  for (const db of databases)
-    db.write(() => {
-      eraseMessages(db, text)
-      for (const path of paths) eraseFile(db, path)
+  const stores = scopes.map((scope) => storeUnder(context, checkout, scope))
+  for (const store of stores)
+    store.write(() => {
+      eraseMessages(store, text)
+      for (const path of paths) eraseFile(store, path)
     })
-  scrubAll(context, workspace)
-  return { id, status: 'purged', quotedIn: databases.flatMap((db) => passagesQuoting(db, text)) }
+  scrubAll(context.projects, checkout)
+  return { id, status: 'purged', quotedIn: stores.flatMap((store) => passagesQuoting(store, text)) }
 }

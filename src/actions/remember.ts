@@ -1,6 +1,7 @@
+import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { authorOf, holderOf } from '../access/caller'
-import { type Context, workspaceOf } from '../access/context'
-import { agentScope, personalScope, withoutHeld } from '../access/scopes'
+import type { Context } from '../access/context'
+import { withoutHeld } from '../access/scopes'
 import { pathsOf } from '../access/typed-path'
 import { unknownId } from '../access/unknown-id'
 import { renew, standingOf } from '../claims/standing'
@@ -8,7 +9,7 @@ import { isAbout, overlaps } from '../claims/work'
 import { KnosError } from '../errors'
 import { citeAll } from '../facts/cite-all'
 import { draftFact } from '../facts/draft-fact'
-import { factShelf } from '../facts/fact-store'
+import { factStore } from '../facts/fact-store'
 import { toFactKind } from '../facts/kinds'
 import { subjectPath } from '../facts/subject-path'
 import { writeFact } from '../facts/write-fact'
@@ -46,6 +47,7 @@ export type RememberResult = {
 
 /** Writes a fact durably. Returns its id, the facts that it retired, and those that it may contradict. */
 export async function remember(context: Context, parameters: RememberParameters): Promise<RememberResult> {
+  admit(context, LOCAL_CALLERS, 'remember a fact')
   const { paths: typedPaths = [], personal = false } = parameters
   const text = requireText(
     'The fact',
@@ -62,11 +64,11 @@ export async function remember(context: Context, parameters: RememberParameters)
   checkLimit('The fact', typedPaths.length, LIMITS.paths, 'paths')
   checkLimit('The fact', replaced.length, LIMITS.results, 'ids to supersede')
 
-  const workspace = workspaceOf(context)
-  const cited = await citeAll(context, workspace, parameters.evidence ?? [])
-  const aboutPath = about === undefined ? undefined : await subjectPath(context, workspace, about)
+  const checkout = checkoutOf(context)
+  const cited = await citeAll(context, checkout, parameters.evidence ?? [])
+  const aboutPath = about === undefined ? undefined : await subjectPath(context, checkout, about)
   const paths = [
-    ...typedPaths.flatMap((path) => pathsOf(context, workspace.repo, path)),
+    ...typedPaths.flatMap((path) => pathsOf(context, checkout.repo, path)),
     ...(aboutPath === undefined ? [] : [aboutPath]),
     ...cited.flatMap((each) => each.paths),
   ]
@@ -74,8 +76,8 @@ export async function remember(context: Context, parameters: RememberParameters)
   const evidence = cited.map((each) =>
     personal ? { ...each.evidence, fingerprint: undefined } : each.evidence,
   )
-  const shelf = factShelf(context, workspace, personal)
-  const draft = await draftFact(shelf.memory, {
+  const facts = factStore(context, checkout, personal)
+  const draft = await draftFact(facts.store, {
     text,
     kind,
     about: aboutPath ?? about,
@@ -84,10 +86,10 @@ export async function remember(context: Context, parameters: RememberParameters)
     at: context.machine.now(),
   })
 
-  const { id, superseded, conflicts } = shelf.write((writer) => {
-    const { own, binding } = standingOf(workspace, holderOf(context))
+  const { id, superseded, conflicts } = facts.write((writer) => {
+    const { own, binding } = standingOf(checkout, holderOf(context.caller))
     const isOwner = context.caller.kind === 'owner'
-    const whole = shelf.scope()
+    const whole = facts.scope()
     const scope =
       isOwner || personal
         ? whole
@@ -103,19 +105,15 @@ export async function remember(context: Context, parameters: RememberParameters)
       if (!fact || isHeld(fact)) throw unknownId()
       return fact
     })
-    const agentsScope = !isOwner
-      ? undefined
-      : personal
-        ? personalScope(workspace, shelf.memory, 'agent')
-        : agentScope(workspace)
+    const agentsScope = isOwner ? facts.scope('agent') : undefined
     renew(
-      workspace,
+      checkout,
       own.filter((claim) => isAbout(claim, text) || overlaps(claim, paths)),
     )
     return writeFact(writer, {
       draft,
       evidence,
-      author: authorOf(context),
+      author: authorOf(context.caller),
       scope,
       agentsScope,
       supersedes,

@@ -1,7 +1,8 @@
+import { admit, READERS } from '../access/admit'
 import type { Context } from '../access/context'
-import type { ReadRoute } from '../access/view'
 import { LIMITS, requireText, resultLimit } from '../limits'
-import { runRead } from '../memories/recall'
+import type { ReadRoute } from '../memories/memory'
+import { recall } from '../memories/recall'
 import { type Reply, replyWith } from '../reply'
 import { type RoutedFile, routeTo } from '../search/route'
 
@@ -20,9 +21,10 @@ export async function route(
   context: Context,
   { goal: typed, limit: asked, ...where }: RouteParameters,
 ): Promise<RouteResult> {
+  admit(context, READERS, 'ask for a route')
   const goal = requireText('The goal', typed, LIMITS.questionCharacters, '"retry failed webhooks"')
   const limit = resultLimit(asked, 8)
-  return runRead<RouteResult>(context, {
+  return recall<RouteResult>(context, {
     ...where,
     tool: 'route',
     subject: goal,

@@ -1,9 +1,11 @@
+import { admit, READERS } from '../access/admit'
 import type { Context } from '../access/context'
-import type { Reading, ReadRoute } from '../access/view'
+import type { View } from '../access/view'
+import { scopesOf } from '../access/view'
 import { LIMITS, requireText } from '../limits'
-import { runRead } from '../memories/recall'
+import type { ReadRoute } from '../memories/memory'
+import { recall } from '../memories/recall'
 import { type Reply, replyWith } from '../reply'
-import { resolveRepoPath } from '../repo/paths'
 import { lookUpFile, lookUpId } from '../search/look-up'
 import { splitLines } from '../text/line-range'
 
@@ -14,29 +16,24 @@ export type ShowParameters = ReadRoute & {
 
 /** Returns one answer in full with its surroundings, or lines of a file. What is hidden reads as unknown. */
 export async function show(context: Context, { ref: typed, ...route }: ShowParameters): Promise<Reply> {
+  admit(context, READERS, 'read')
   const ref = requireText('The id or path', typed, LIMITS.nameCharacters, 'src/app.ts:10-40')
-  return runRead(context, {
+  return recall(context, {
     ...route,
     tool: 'read',
     subject: ref,
-    answer: (reading) => lookUp(context, reading, ref),
+    answer: (view) => lookUp(view, ref),
   })
 }
 
-function lookUp(
-  { cwd, caller }: Context,
-  { scope, scopes, workspace: { repo } }: Reading,
-  ref: string,
-): Reply {
+function lookUp(view: View, ref: string): Reply {
   const none = 'Nothing in memory has that id or path.'
-  const byId = lookUpId(scopes, ref)
+  const byId = lookUpId(scopesOf(view), ref)
   if (byId) return replyWith([byId], none)
 
   const { name, lines } = splitLines(ref)
-  for (const from of caller.kind === 'owner' ? [cwd, repo.root] : [repo.root, cwd]) {
-    const path = resolveRepoPath(repo, from, name)
-    const { answers, next } =
-      path === undefined ? { answers: [], next: undefined } : lookUpFile(scope, path, lines)
+  for (const path of view.pathsMeant(name)) {
+    const { answers, next } = lookUpFile(view.scope, path, lines)
     if (answers.length > 0) return { ...replyWith(answers, none), ...(next && { next }) }
   }
   return replyWith([], none)

@@ -1,11 +1,12 @@
-import { type Context, requireOwner, workspaceOf } from '../access/context'
+import { checkoutOf, requireOwner } from '../access/admit'
+import type { Context } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
 import { type Presence, presence } from '../claims/presence'
 import { SOURCE_KINDS } from '../reply'
 import { type SharingStatus, sharingStatus } from '../sharing/sharing-status'
 import { wasRead } from '../sources/catch-up'
 import { refresh } from '../sources/refresh'
-import { type ClaimEvent, liveClaims, recentClaimEvents } from '../store/memory/claims'
+import { type ClaimEvent, recentClaimEvents, visibleClaims } from '../store/memory/claims'
 import {
   countSkipped,
   countTiers,
@@ -44,15 +45,15 @@ const RECENT_EVENTS = 20
 /** Returns what the memory holds and who is working on what. It never starts the first read of a repo. */
 export async function status(context: Context): Promise<Status> {
   requireOwner(context, 'see the status')
-  const workspace = workspaceOf(context)
-  const { repo, folder, memory } = workspace
-  const read = wasRead(workspace)
-  const behind = read && !(await refresh(context, workspace))
+  const checkout = checkoutOf(context)
+  const { repo, folder } = checkout
+  const read = wasRead(checkout)
+  const behind = read && !(await refresh(context, checkout))
   const now = context.machine.now()
 
-  const scope = ownerScope(workspace)
+  const scope = ownerScope(checkout)
   const counts = countVisible(scope)
-  const hidden = countVisible(agentScope(workspace))
+  const hidden = countVisible(agentScope(checkout))
   for (const kind of SOURCE_KINDS) hidden[kind] = counts[kind] - hidden[kind]
   return {
     repo: repo.name,
@@ -60,21 +61,21 @@ export async function status(context: Context): Promise<Status> {
     folder,
     read,
     behind,
-    ...(await sharingStatus(workspace)),
+    ...(await sharingStatus(checkout)),
     tiers: countTiers(scope, now),
     counts,
     private: hidden,
     skipped: countSkipped(scope),
     histories: historyStatus(scope),
-    presence: presence(workspace, scope),
-    claims: liveClaims(memory.db, now).map(({ topic, holder, paths, since, until }) => ({
+    presence: presence(scope, now),
+    claims: visibleClaims(scope, now).map(({ topic, holder, paths, since, until }) => ({
       topic,
       by: holder.name,
       paths,
       since: isoTime(since),
       until: isoTime(until),
     })),
-    claimEvents: recentClaimEvents(memory.db, RECENT_EVENTS).map((event) => ({
+    claimEvents: recentClaimEvents(scope, RECENT_EVENTS).map((event) => ({
       ...event,
       at: isoTime(event.at),
     })),

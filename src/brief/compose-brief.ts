@@ -1,15 +1,17 @@
 import { withoutHeld } from '../access/scopes'
-import { currentRules } from '../access/sorting'
-import type { Reading } from '../access/view'
+import type { View } from '../access/view'
+import { scopesOf } from '../access/view'
 import { type Presence, presence } from '../claims/presence'
-import { heldBy, type Standing } from '../claims/standing'
+import type { Standing } from '../claims/standing'
+import { toHeld } from '../claims/standing'
 import { isAbout } from '../claims/work'
 import { marksOf } from '../facts/marks'
+import type { Checkout } from '../project/project'
 import { type Joined, joinedFolders, quoteFolder } from '../remote/joined-folders'
 import type { Answer, Held } from '../reply'
 import { toAnswer } from '../search/answer'
 import type { Claim } from '../store/memory/claims'
-import { PUBLIC } from '../store/memory/privacy'
+import { visibleClaims } from '../store/memory/claims'
 import { recentFacts } from '../store/memory/recent-facts'
 import { oneLine } from '../text/phrases'
 import { printable, printableLine } from '../text/printable'
@@ -28,28 +30,30 @@ export type Brief = {
   truncated: boolean
 }
 
-export type ComposeBriefParameters = { claims: readonly Claim[]; standing: Standing; budget: number }
+export type ComposeBriefParameters = { standing: Standing; budget: number }
 
 const MOST_FACTS = 50
 const LINE_CHARACTERS = 400
 const PATHS_PER_CLAIM = 10
 
 /** Returns the brief for one reader, within `budget` tokens. */
-export function composeBrief(reading: Reading, { claims, standing, budget }: ComposeBriefParameters): Brief {
-  const { workspace, scope } = reading
+export function composeBrief(
+  { machine, repo }: Checkout,
+  view: View,
+  { standing, budget }: ComposeBriefParameters,
+): Brief {
+  const { scope } = view
   const isOwner = scope.reader === 'owner'
-  const isShown = (path: string): boolean => isOwner || currentRules(workspace).path(path) === PUBLIC
-  const held = claims.map((claim) => ({
-    ...heldBy(workspace, claim),
-    ...(isOwner && { topic: claim.topic }),
-    paths: claim.paths.filter(isShown).slice(0, PATHS_PER_CLAIM),
+  const held = visibleClaims(scope, machine.now()).map((claim) => ({
+    ...toHeld(claim),
+    paths: claim.paths.slice(0, PATHS_PER_CLAIM),
     own: standing.own.some(({ id }) => id === claim.id),
   }))
-  const edits = presence(workspace, scope)
-  const constraints = facts(reading, 'constraint', isOwner ? [] : standing.binding)
-  const decisions = facts(reading, 'decision', isOwner ? [] : standing.binding)
+  const edits = presence(scope, machine.now())
+  const constraints = facts(view, 'constraint', isOwner ? [] : standing.binding)
+  const decisions = facts(view, 'decision', isOwner ? [] : standing.binding)
 
-  const teammates = joinedFolders(workspace.machine).filter(({ folders }) => folders.length > 0)
+  const teammates = joinedFolders(machine).filter(({ folders }) => folders.length > 0)
 
   const section = (title: string, lines: string[]): Section => ({
     title,
@@ -66,7 +70,7 @@ export function composeBrief(reading: Reading, { claims, standing, budget }: Com
       edits.map(({ path, by, at }) => `${path} by ${by} at ${at}`),
     ),
   }
-  const opening = `knos remembers ${printable(workspace.repo.name)}: search it before guessing, and claim work before editing.`
+  const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.`
   return {
     text: fit(opening, Object.values(sections), budget),
     claims: held.slice(0, sections.claims.taken),
@@ -79,10 +83,9 @@ export function composeBrief(reading: Reading, { claims, standing, budget }: Com
 }
 
 /** Returns the newest facts of a kind, personal ones too, less those about work that others hold. */
-function facts({ scope, scopes }: Reading, kind: string, binding: readonly Claim[]): Answer[] {
+function facts(view: View, kind: string, binding: readonly Claim[]): Answer[] {
   const heldPaths = binding.flatMap(({ paths }) => paths)
-  return scopes
-    .map((each) => (each === scope ? withoutHeld(each, heldPaths) : each))
+  return scopesOf({ ...view, scope: withoutHeld(view.scope, heldPaths) })
     .flatMap((each) =>
       recentFacts(each, kind, MOST_FACTS).map((fact) => ({
         ...toAnswer(each, fact),

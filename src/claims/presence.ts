@@ -1,8 +1,5 @@
-import { currentRules } from '../access/sorting'
-import type { Workspace } from '../project/projects'
 import { isWithin } from '../repo/paths'
 import { editsSince } from '../store/memory/presence'
-import { PUBLIC } from '../store/memory/privacy'
 import type { Scope } from '../store/memory/scope'
 import { isoTime } from '../text/time'
 import { agentName, PRESENCE_LIFE } from './edits'
@@ -13,11 +10,9 @@ export type Presence = { path: string; by: string; at: string }
 const MOST_SHOWN = 50
 
 /** Returns who has lately edited which files in a folder, newest first, as far as this reader may know. */
-export function presence(workspace: Workspace, { reader }: Scope, folder: string = '.'): Presence[] {
-  if (reader === 'teammate') return []
-  return editsSince(workspace.memory.db, workspace.machine.now() - PRESENCE_LIFE)
+export function presence(scope: Scope, now: number, folder: string = '.'): Presence[] {
+  return editsSince(scope, now - PRESENCE_LIFE)
     .filter(({ path }) => isWithin(path, folder))
-    .filter(({ path }) => reader === 'owner' || currentRules(workspace).path(path) === PUBLIC)
     .slice(0, MOST_SHOWN)
     .map((edit) => ({ path: edit.path, by: agentName(edit), at: isoTime(edit.at) }))
 }

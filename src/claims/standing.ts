@@ -1,6 +1,6 @@
 import { currentRules } from '../access/sorting'
 import { errorCode } from '../errors'
-import type { Workspace } from '../project/projects'
+import type { Project } from '../project/project'
 import type { Held } from '../reply'
 import {
   addOverride,
@@ -8,13 +8,12 @@ import {
   extendClaim,
   type Holder,
   liveClaims,
+  publicTopic,
   recordClaimEvent,
   updateClaim,
 } from '../store/memory/claims'
 import { isoTime } from '../text/time'
 import { CLAIM_LIFE } from './work'
-
-export const PERSON: Holder = { id: 'person', name: 'the person at the command line' }
 
 /** The live claims as they bear on one holder. */
 export type Standing = {
@@ -25,20 +24,20 @@ export type Standing = {
 }
 
 /** Returns where a holder stands, after it has resumed any claim that its conversation left with a dead server. */
-export function standingOf({ memory: { db }, machine }: Workspace, holder: Holder): Standing {
+export function standingOf({ store, machine }: Project, holder: Holder): Standing {
   const isOrphanOf = (other: Holder): boolean =>
     other.id !== holder.id &&
     holder.conversation !== undefined &&
     other.conversation === holder.conversation &&
     !isRunning(other.pid)
-  const orphans = (): Claim[] => liveClaims(db, machine.now()).filter((claim) => isOrphanOf(claim.holder))
+  const orphans = (): Claim[] => liveClaims(store, machine.now()).filter((claim) => isOrphanOf(claim.holder))
   if (holder.conversation !== undefined && orphans().length > 0)
-    db.write(() => {
-      for (const claim of orphans()) updateClaim(db, { ...claim, holder })
+    store.write(() => {
+      for (const claim of orphans()) updateClaim(store, { ...claim, holder })
     })
 
   const standing: Standing = { own: [], binding: [], overridden: [] }
-  for (const claim of liveClaims(db, machine.now())) {
+  for (const claim of liveClaims(store, machine.now())) {
     const overrode = claim.overriders.some((other) => other.id === holder.id || isOrphanOf(other))
     standing[claim.holder.id === holder.id ? 'own' : overrode ? 'overridden' : 'binding'].push(claim)
   }
@@ -46,39 +45,33 @@ export function standingOf({ memory: { db }, machine }: Workspace, holder: Holde
 }
 
 /** Restarts the life of claims that their holder has just worked on. */
-export function renew({ memory, machine }: Workspace, claims: readonly Claim[]): void {
-  for (const { id } of claims) extendClaim(memory.db, id, machine.now() + CLAIM_LIFE)
+export function renew({ store, machine }: Project, claims: readonly Claim[]): void {
+  for (const { id } of claims) extendClaim(store, id, machine.now() + CLAIM_LIFE)
 }
 
 /** Records that an agent was turned away from held work. */
-export function standDown(workspace: Workspace, agent: Holder, claims: readonly Claim[]): void {
-  for (const claim of claims) record(workspace, 'stand_down', agent, claim)
+export function standDown(project: Project, agent: Holder, claims: readonly Claim[]): void {
+  for (const claim of claims) record(project, 'stand_down', agent, claim)
 }
 
 /** Lets an agent past these claims for as long as they live, and keeps its reason in the journal. */
-export function override(
-  workspace: Workspace,
-  agent: Holder,
-  claims: readonly Claim[],
-  reason: string,
-): void {
-  const { db } = workspace.memory
+export function override(project: Project, agent: Holder, claims: readonly Claim[], reason: string): void {
+  const { store } = project
   for (const claim of claims)
-    db.write(() => {
-      addOverride(db, claim.id, agent)
-      record(workspace, 'override', agent, claim, reason)
+    store.write(() => {
+      addOverride(store, claim.id, agent)
+      record(project, 'override', agent, claim, reason)
     })
 }
 
-/** Returns whether a claim's topic is itself private: it holds a credential, or names a marked path. */
-function hasPrivateTopic(workspace: Workspace, { secret, topic }: Claim): boolean {
-  return secret || Boolean(currentRules(workspace).namesMarkedPath?.(topic))
+/** Returns all that another agent learns of a claim that is in its way. */
+export function heldBy(project: Project, claim: Claim): Held {
+  return toHeld({ ...claim, topic: publicTopic(claim, currentRules(project).namesMarkedPath) })
 }
 
-/** Returns all that another agent learns of a claim. */
-export function heldBy(workspace: Workspace, claim: Claim): Held {
-  const topic = hasPrivateTopic(workspace, claim) ? 'other work' : claim.topic
-  return { topic, by: claim.holder.name, until: isoTime(claim.until) }
+/** Returns one of a reader's `visibleClaims` as replies give it. */
+export function toHeld({ topic, holder, until }: Claim): Held {
+  return { topic, by: holder.name, until: isoTime(until) }
 }
 
 /** Returns a sentence for each claim. */
@@ -87,13 +80,13 @@ export function describeHeld(held: readonly Held[]): string {
 }
 
 function record(
-  { memory, machine }: Workspace,
+  { store, machine }: Project,
   kind: 'stand_down' | 'override',
   agent: Holder,
   claim: Claim,
   reason?: string,
 ): void {
-  recordClaimEvent(memory.db, {
+  recordClaimEvent(store, {
     kind,
     at: machine.now(),
     agent: agent.name,

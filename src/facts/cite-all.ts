@@ -1,9 +1,9 @@
-import type { Context } from '../access/context'
+import type { LocalContext } from '../access/admit'
 import { pathIfAny } from '../access/typed-path'
-import { readingFor } from '../access/view'
+import { localView } from '../access/view'
 import { KnosError } from '../errors'
 import { checkLimit, LIMITS, requireText } from '../limits'
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import { findCredentials } from '../secrets/find-credentials'
 import { LOCAL_SOURCES } from '../sources/catch-up'
 import { readSources } from '../sources/refresh'
@@ -11,8 +11,8 @@ import { type Cited, cite } from './evidence'
 
 /** Returns what each typed reference names, in the repo as it is now. Throws if the caller cannot see one. */
 export async function citeAll(
-  context: Context,
-  workspace: Workspace,
+  context: LocalContext,
+  checkout: Checkout,
   references: readonly string[],
 ): Promise<Cited[]> {
   if (references.length === 0) return []
@@ -25,9 +25,7 @@ export async function citeAll(
       hint: 'Take the password or token out of the URL.',
     })
   // To the end, whenever it last looked: the caller may have written the cited code a moment ago.
-  await readSources(context, workspace, LOCAL_SOURCES)
-  const { scopes } = readingFor(context, workspace)
-  return typed.map((each) =>
-    cite(each, { scopes, toPath: (name) => pathIfAny(context, workspace.repo, name) }),
-  )
+  await readSources(context, checkout, LOCAL_SOURCES)
+  const view = localView(context, checkout)
+  return typed.map((each) => cite(each, { view, toPath: (name) => pathIfAny(context, checkout.repo, name) }))
 }

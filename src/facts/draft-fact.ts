@@ -2,7 +2,7 @@ import { findCredentials } from '../secrets/find-credentials'
 import type { NewFact, Stance } from '../store/memory/facts'
 import { keyedId } from '../store/memory/ids'
 import { indexable } from '../store/memory/passage'
-import type { Memory } from '../store/memory/store'
+import type { Store } from '../store/memory/store'
 import { impactsOf } from '../text/terms'
 import { stemsOf } from '../text/words'
 import type { FactKind } from './kinds'
@@ -28,13 +28,13 @@ export type FactDraft = NewFact & {
 }
 
 /** Returns a fact made ready to write, so that the lock is held briefly. */
-export async function draftFact(memory: Memory, fact: FactToDraft): Promise<FactDraft> {
+export async function draftFact(store: Store, fact: FactToDraft): Promise<FactDraft> {
   const { text, about, key, at } = fact
   const paths = [...new Set(fact.paths)].sort()
   // All that can make a fact private is in its id, so a visible fact never shares one with a hidden fact.
-  const id = keyedId(memory, 'fact', text, about ?? '', key ?? '', ...paths)
+  const id = keyedId(store, 'fact', text, about ?? '', key ?? '', ...paths)
   const statements = readStatements(text)
-  const gist = `=${keyedId(memory, 'gist', gistOf(text))}`
+  const gist = `=${keyedId(store, 'gist', gistOf(text))}`
   return {
     ...fact,
     id,

@@ -1,3 +1,5 @@
+import type { View } from '../access/view'
+import { scopesOf } from '../access/view'
 import { KnosError } from '../errors'
 import type { Evidence } from '../reply'
 import { seesPath } from '../store/memory/code-map'
@@ -14,7 +16,7 @@ import { fingerprintFile, fingerprintSymbol, type Range } from './fingerprint'
 export type Cited = { evidence: StoredEvidence; paths: string[] }
 
 export type CiteOptions = {
-  scopes: readonly Scope[]
+  view: View
   /** Returns the repo path that the caller means, if it is one. */
   toPath: (typed: string) => string | undefined
 }
@@ -34,9 +36,9 @@ export function cite(typed: string, options: CiteOptions): Cited {
   )
 }
 
-function citeId(id: string, { scopes }: CiteOptions): Cited | undefined {
+function citeId(id: string, { view }: CiteOptions): Cited | undefined {
   if (!/^[\da-f]{7,64}$/.test(id)) return undefined
-  for (const scope of scopes) {
+  for (const scope of scopesOf(view)) {
     const passage = passageById(scope, id) ?? commitBySha(scope, id)
     if (!passage) continue
     const { kind, ref, line, endLine } = passage
@@ -50,8 +52,7 @@ function citeId(id: string, { scopes }: CiteOptions): Cited | undefined {
   return undefined
 }
 
-function citeCode(typed: string, { scopes: [scope], toPath }: CiteOptions): Cited | undefined {
-  if (!scope) return undefined
+function citeCode(typed: string, { view: { scope }, toPath }: CiteOptions): Cited | undefined {
   const { name, lines } = splitLines(typed)
   const path = toPath(name)
   const file = path && citeFile(scope, path, lines && { from: lines.from, to: lines.to ?? lines.from })

@@ -1,30 +1,41 @@
-import type { Context } from '../access/context'
-import { agentScope, ownerScope, personalScope } from '../access/scopes'
+import type { LocalContext } from '../access/admit'
+import type { LocalReader } from '../access/scopes'
+import { localScope, personalScope } from '../access/scopes'
 import { currentRules, writeMemory } from '../access/sorting'
-import type { Workspace } from '../project/projects'
+import type { Checkout, Project } from '../project/project'
 import type { Scope } from '../store/memory/scope'
-import type { Memory } from '../store/memory/store'
+import type { Store } from '../store/memory/store'
 import type { Writer } from '../store/memory/write-passages'
 
-/** One of the two places where facts are kept: the repo's memory, or the person's. */
-export type Shelf = {
-  memory: Memory
-  /** Returns what the caller sees of it now. */
-  scope(): Scope
+/** One of the two places where facts are kept: the project's store, or the person's. */
+export type FactStore = {
+  store: Store
+  /** Returns what the caller sees of it now, or what another local reader does. */
+  scope(reader?: LocalReader): Scope
   write<Result>(work: (writer: Writer) => Result): Result
 }
 
-export function factShelf({ caller, stores }: Context, workspace: Workspace, personal: boolean): Shelf {
+/** Returns the project's facts, or the personal ones, whose store is made on first use. */
+export function factStore(
+  { caller, projects }: LocalContext,
+  checkout: Checkout,
+  personal: boolean,
+): FactStore {
   if (!personal)
     return {
-      memory: workspace.memory,
-      scope: () => (caller.kind === 'owner' ? ownerScope(workspace) : agentScope(workspace)),
-      write: (work) => writeMemory(workspace, work),
+      store: checkout.store,
+      scope: (reader = caller.kind) => localScope(checkout, reader),
+      write: (work) => writeMemory(checkout, work),
     }
-  const memory = stores.personal()
+  const store = projects.personal()
   return {
-    memory,
-    scope: () => personalScope(workspace, memory, caller.kind === 'owner' ? 'owner' : 'agent'),
-    write: (work) => memory.db.write(() => work({ db: memory.db, judge: currentRules(workspace) })),
+    store,
+    scope: (reader = caller.kind) => personalScope(checkout, store, reader),
+    write: (work) => store.write(() => work({ store, judge: currentRules(checkout) })),
   }
+}
+
+/** Returns the store that one of a local reader's scopes is over, to write to. */
+export function storeUnder({ projects }: LocalContext, project: Project, scope: Scope): Store {
+  return scope.personal ? projects.personal() : project.store
 }

@@ -1,8 +1,8 @@
-import { namesOf } from '../store/access/rules'
 import { blobOf, seesBlob, symbolsNamed, symbolsOfFile } from '../store/memory/code-map'
 import type { Fingerprint, StoredEvidence } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
 import { chunksOfFile } from '../store/memory/read-passages'
+import { namesOf } from '../store/memory/renames'
 import type { Scope } from '../store/memory/scope'
 import { sha256 } from '../text/sha256'
 import { symbolRef } from './definitions'
@@ -127,7 +127,7 @@ export function fateOf(scope: Scope, { ref, fingerprint }: StoredEvidence): Fate
   const { path: cited, blob, hash, span, symbol } = fingerprint
   const current = blobOf(scope, cited)
   if (current === blob || (current === undefined && seesBlob(scope, blob))) return 'same'
-  const moved = namesOf(scope.memory.db, cited, 'later').filter((path) => blobOf(scope, path) !== undefined)
+  const moved = namesOf(scope, cited, 'later').filter((path) => blobOf(scope, path) !== undefined)
   const paths = current === undefined ? moved : [cited, ...moved]
   if (symbol !== undefined) return fateOfSymbol(scope, paths, ref, fingerprint)
   const holds = (lines: Line[]): boolean =>

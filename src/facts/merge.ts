@@ -32,7 +32,7 @@ type Placed = Incoming & { id: string; seq: number; known: Passage | undefined }
 
 /** Merges a file's facts into a memory. Where the two disagree on whether a fact is current, the later act wins. */
 export function mergeFacts(writer: Writer, scope: Scope, incoming: readonly Incoming[], now: number): Merged {
-  const { db } = writer
+  const { store } = writer
   // Looked for before anything is added: what the file says of its own facts stands as it is.
   const rivals = new Map(
     incoming.filter(({ line }) => isCurrent(line)).map((each) => [each, findRivals(scope, each.draft)]),
@@ -57,18 +57,19 @@ export function mergeFacts(writer: Writer, scope: Scope, incoming: readonly Inco
       continue
     }
     if (isCurrent(line)) merged.retired += replaceBarer(writer, scope, each, evidence, inFile, now)
-    for (const cited of evidence) putEvidence(db, seq, cited)
+    for (const cited of evidence) putEvidence(store, seq, cited)
     // An import never retires a fact by its wording: nobody is there to see that it guessed.
     const local = each.rivals
       .filter(({ fact }) => !inFile.has(fact.seq) && passageById(scope, fact.id))
       .map(({ fact }) => fact.seq)
     const stated = (line.conflictsWith ?? []).flatMap((id) => byFileId.get(id)?.seq ?? [])
-    for (const other of [...local, ...stated]) if (other !== seq) addLookAlike(db, seq, other)
+    for (const other of [...local, ...stated]) if (other !== seq) addLookAlike(store, seq, other)
     if (local.length > 0) merged.conflicts++
   }
   for (const key of new Set(placed.flatMap(({ draft }) => draft.key ?? []))) {
     const [newest, ...older] = newestFirst(scope, factsWithKey(scope, key))
-    for (const { id } of older) archivePassage(db, id, { at: now, author: 'owner', successor: newest?.seq })
+    for (const { id } of older)
+      archivePassage(store, id, { at: now, author: 'owner', successor: newest?.seq })
     merged.retired += older.filter(({ seq }) => !inFile.has(seq)).length
   }
   return merged
@@ -80,7 +81,7 @@ const timeOf = (iso: string | undefined, fallback: number, now: number): number 
 
 /** Finds the fact in the memory, or adds it. */
 function place(writer: Writer, scope: Scope, incoming: Incoming, now: number): Placed {
-  const { db } = writer
+  const { store } = writer
   const { line, draft } = incoming
   const twins = findTwins(scope, draft)
   // A bullet's heading is only a guess at its subject, so it does not make the bullet a new fact.
@@ -89,15 +90,15 @@ function place(writer: Writer, scope: Scope, incoming: Incoming, now: number): P
     sameFact(scope, twins, line.id ? draft : { ...draft, about: undefined })
   if (known) return { ...incoming, id: known.id, seq: known.seq, known }
   const seq = addFact(writer, draft)
-  setApproved(db, seq, line.approved ?? true)
+  setApproved(store, seq, line.approved ?? true)
   for (const at of new Set([draft.at, timeOf(line.affirmedAt, draft.at, now)]))
     journal(writer, incoming, seq, at)
   return { ...incoming, id: draft.id, seq, known }
 }
 
-function journal({ db }: Writer, { line, draft }: Incoming, passage: number, at: number): void {
+function journal({ store }: Writer, { line, draft }: Incoming, passage: number, at: number): void {
   const author = line.author ?? 'owner'
-  appendToJournal(db, { kind: 'fact', passage, at, author, text: draft.text, detail: { imported: true } })
+  appendToJournal(store, { kind: 'fact', passage, at, author, text: draft.text, detail: { imported: true } })
 }
 
 /** Takes a known fact's kind and evidence from the file if it was written there later, so that confirming it travels. */
@@ -108,26 +109,26 @@ function catchUp(
   evidence: readonly StoredEvidence[],
   now: number,
 ): void {
-  const { db } = writer
+  const { store } = writer
   const { line, draft, seq, known } = placed
   if (!passageById(scope, known.id)) return
   const at = timeOf(line.affirmedAt ?? line.at, 0, now)
   const isLater = at > lastAffirmed(scope, known)
   const own = detailsOf(scope, known).evidence
   if (isLater) journal(writer, placed, seq, at)
-  if (draft.kind !== 'fact' && (isLater || known.subkind === 'fact')) setKind(db, seq, draft.kind)
+  if (draft.kind !== 'fact' && (isLater || known.subkind === 'fact')) setKind(store, seq, draft.kind)
   if (!isLater && own.length > 0) return
   if (evidence.some(({ fingerprint }) => fingerprint))
     for (const cited of own)
-      if (cited.fingerprint && draft.paths.includes(cited.fingerprint.path)) dropEvidence(db, seq, cited)
+      if (cited.fingerprint && draft.paths.includes(cited.fingerprint.path)) dropEvidence(store, seq, cited)
   // A line that only names a file has nothing to compare, and must not undo a fingerprint.
   for (const cited of evidence)
-    if (cited.fingerprint || !own.some(({ ref }) => ref === cited.ref)) putEvidence(db, seq, cited)
+    if (cited.fingerprint || !own.some(({ ref }) => ref === cited.ref)) putEvidence(store, seq, cited)
 }
 
 /** Makes a new fact the next version of the memory's barer writings of it, and returns how many those are. */
 function replaceBarer(
-  { db }: Writer,
+  { store }: Writer,
   scope: Scope,
   { draft, seq }: Placed,
   evidence: readonly StoredEvidence[],
@@ -137,16 +138,16 @@ function replaceBarer(
   const twins = findTwins(scope, draft).filter((twin) => !inFile.has(twin.seq))
   const barer = barerTwins(scope, twins, draft, evidence)
   for (const twin of barer) {
-    for (const cited of keptEvidence(scope, twin, evidence)) putEvidence(db, seq, cited)
-    if (draft.kind === 'fact' && twin.subkind) setKind(db, seq, twin.subkind)
-    archivePassage(db, twin.id, { at: now, author: 'owner', successor: seq })
+    for (const cited of keptEvidence(scope, twin, evidence)) putEvidence(store, seq, cited)
+    if (draft.kind === 'fact' && twin.subkind) setKind(store, seq, twin.subkind)
+    archivePassage(store, twin.id, { at: now, author: 'owner', successor: seq })
   }
   return barer.length
 }
 
 /** Retires or restores a fact as the file says, unless this memory knows something later. Returns whether it retired it. */
 function settleStatus(
-  { db }: Writer,
+  { store }: Writer,
   scope: Scope,
   { line, draft, id, known }: Placed,
   successor: number | undefined,
@@ -155,11 +156,11 @@ function settleStatus(
   if (isCurrent(line)) {
     const retired = known && archiveEntriesOf(scope, known).findLast(({ restoredAt }) => restoredAt === null)
     // A line with no date, such as a bullet, says nothing about being later.
-    if (retired && timeOf(line.affirmedAt ?? line.at, 0, now) > retired.at) restorePassage(db, id, now)
+    if (retired && timeOf(line.affirmedAt ?? line.at, 0, now) > retired.at) restorePassage(store, id, now)
     return false
   }
   const at = timeOf(line.retiredAt, draft.at, now)
   if (known && (!passageById(scope, id) || lastAffirmed(scope, known) > at)) return false
-  archivePassage(db, id, { at, author: line.retiredBy ?? 'owner', reason: line.reason, successor })
+  archivePassage(store, id, { at, author: line.retiredBy ?? 'owner', reason: line.reason, successor })
   return true
 }

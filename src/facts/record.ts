@@ -45,7 +45,7 @@ export type Fact = {
 }
 
 /** Returns the record of a fact's passage. */
-export function toFact(scope: Scope, passage: Passage, personal: boolean): Fact {
+export function toFact(scope: Scope, passage: Passage): Fact {
   const { id, text, subkind, name, key, paths, author, at } = passage
   const details = detailsOf(scope, passage)
   const retirements = archiveEntriesOf(scope, passage).map(
@@ -76,7 +76,7 @@ export function toFact(scope: Scope, passage: Passage, personal: boolean): Fact 
     ...(retired?.supersededBy && { supersededBy: retired.supersededBy }),
     retirements,
     approved: details.approved,
-    personal,
+    personal: scope.personal,
     unread: !details.returned,
     ...(!retired && staleness),
     conflictsWith: retired ? [] : conflictsWith,

@@ -1,6 +1,8 @@
-import { type Context, requireOwner, workspaceOf } from '../access/context'
+import type { Admitted } from '../access/admit'
+import { checkoutOf } from '../access/admit'
 import { unknownId } from '../access/unknown-id'
-import { type Reading, readingFor } from '../access/view'
+import { localView, scopesOf, type View } from '../access/view'
+import type { Checkout } from '../project/project'
 import { LOCAL_SOURCES } from '../sources/catch-up'
 import { readSources } from '../sources/refresh'
 import type { Filter } from '../store/memory/gate'
@@ -8,12 +10,17 @@ import type { Passage } from '../store/memory/passage'
 import { allFacts, citesCode } from '../store/memory/read-facts'
 import { passageById } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
+import type { Store } from '../store/memory/store'
+import { storeUnder } from './fact-store'
 import { type Fact, toFact } from './record'
 
 export type Located = { scope: Scope; passage: Passage }
 
 /** The owner's view of the repo's facts and their personal ones. */
-export type Review = Reading & {
+export type Review = View & {
+  checkout: Checkout
+  /** Returns the store that a scope is over, to write to. */
+  storeUnder(scope: Scope): Store
   /** Returns every fact, oldest first. */
   all(filter?: Filter): Located[]
   /** Returns the passage with this id, archived or not. Throws if there is none. */
@@ -21,24 +28,25 @@ export type Review = Reading & {
   describe(located: Located): Fact
 }
 
-/** Returns the review that every `facts` command starts from. Only a person looks after facts. */
-export async function reviewFacts(context: Context, purpose: string): Promise<Review> {
-  requireOwner(context, purpose)
-  const workspace = workspaceOf(context)
+/** Returns the review that every `facts` command starts from.  */
+export async function reviewFacts(context: Admitted<'owner'>): Promise<Review> {
+  const checkout = checkoutOf(context)
   // Staleness needs the code as it is now. With nothing to check, reading a large repo would be a wait for nothing.
-  if (citesCode(workspace.memory.db)) await readSources(context, workspace, LOCAL_SOURCES)
-  const reading = readingFor(context, workspace)
+  if (citesCode(checkout.store)) await readSources(context, checkout, LOCAL_SOURCES)
+  const view = localView(context, checkout)
   return {
-    ...reading,
+    ...view,
+    checkout,
+    storeUnder: (scope) => storeUnder(context, checkout, scope),
     all: (filter) =>
-      reading.scopes.flatMap((scope) => allFacts(scope, filter).map((passage) => ({ scope, passage }))),
+      scopesOf(view).flatMap((scope) => allFacts(scope, filter).map((passage) => ({ scope, passage }))),
     locate(id, filter = { kinds: ['fact'] }): Located {
-      for (const scope of reading.scopes) {
+      for (const scope of scopesOf(view)) {
         const passage = passageById(scope, id.trim().toLowerCase(), { ...filter, archived: true })
         if (passage) return { scope, passage }
       }
       throw unknownId()
     },
-    describe: ({ scope, passage }) => toFact(scope, passage, scope !== reading.scope),
+    describe: ({ scope, passage }) => toFact(scope, passage),
   }
 }

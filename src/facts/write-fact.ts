@@ -119,7 +119,7 @@ function evidenceBesides(scope: Scope, twin: Passage, replaced: readonly StoredE
 
 /** Writes a fact, or affirms it if it is known, and retires what it replaces. Call it inside a write. */
 export function writeFact(writer: Writer, write: FactWrite): Written {
-  const { db } = writer
+  const { store } = writer
   const { draft, author, scope, agentsScope } = write
   const { at, text } = draft
   const twins = findTwins(scope, draft)
@@ -150,35 +150,36 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
 
   const seq = same?.seq ?? addFact(writer, draft)
   const kind = draft.kind === 'fact' ? barer[0]?.subkind : same && draft.kind
-  if (kind) setKind(db, seq, kind)
+  if (kind) setKind(store, seq, kind)
   // The owner approves only the paths that they wrote; an agent that revives a fact does not revive its approval.
   if (
     scope.reader === 'owner' &&
     (!same || pathsUnder(scope, same).every((path) => draft.paths.includes(path)))
   )
-    setApproved(db, seq, true)
-  if (scope.reader !== 'owner' && same && !passageById(scope, id)) setApproved(db, seq, false)
+    setApproved(store, seq, true)
+  if (scope.reader !== 'owner' && same && !passageById(scope, id)) setApproved(store, seq, false)
   keepEvidence(writer, seq, write, same, barer)
-  restorePassage(db, id, at)
-  for (const old of superseded) archivePassage(db, old.id, { at, author, successor: seq })
-  for (const other of conflicts) addLookAlike(db, seq, other.seq)
-  if (key) pairWithKeyHolders(db, seq, key)
-  appendToJournal(db, { kind: 'fact', passage: seq, at, author, text })
+  restorePassage(store, id, at)
+  for (const old of superseded) archivePassage(store, old.id, { at, author, successor: seq })
+  for (const other of conflicts) addLookAlike(store, seq, other.seq)
+  if (key) pairWithKeyHolders(store, seq, key)
+  appendToJournal(store, { kind: 'fact', passage: seq, at, author, text })
   return { id, superseded, conflicts }
 }
 
 function keepEvidence(
-  { db }: Writer,
+  { store }: Writer,
   seq: number,
   { scope, evidence }: FactWrite,
   same: Passage | undefined,
   barer: readonly Passage[],
 ): void {
-  for (const each of same ? replacedEvidence(scope, same, evidence) : []) dropEvidence(db, seq, each)
-  for (const twin of barer) for (const each of keptEvidence(scope, twin, evidence)) putEvidence(db, seq, each)
+  for (const each of same ? replacedEvidence(scope, same, evidence) : []) dropEvidence(store, seq, each)
+  for (const twin of barer)
+    for (const each of keptEvidence(scope, twin, evidence)) putEvidence(store, seq, each)
   // Teammates see an approved fact's links, so an agent cannot add one to it.
   const isSealed = same !== undefined && scope.reader !== 'owner' && detailsOf(scope, same).approved
   // Citing a file again is how a stale fact is confirmed, and its lines may have moved since.
-  for (const { fingerprint } of evidence) if (fingerprint) dropRanges(db, seq, fingerprint.path)
-  for (const each of evidence) if (!(isSealed && each.kind === 'url')) putEvidence(db, seq, each)
+  for (const { fingerprint } of evidence) if (fingerprint) dropRanges(store, seq, fingerprint.path)
+  for (const each of evidence) if (!(isSealed && each.kind === 'url')) putEvidence(store, seq, each)
 }

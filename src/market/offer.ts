@@ -8,6 +8,8 @@ export type Offer = {
   branch: string
   /** For one question, in millionths of USDC. */
   price: bigint
+  /** The id of the project that is on offer. */
+  project: string
 }
 
 export const ANSWERS_PER_QUESTION = 5

@@ -5,7 +5,7 @@ import type { Hex, LocalAccount } from 'viem'
 import { z } from 'zod'
 import { errorCode, KnosError, messageOf } from '../errors'
 import { OwnerReply } from '../remote/owner-reply'
-import { boundedFetch } from '../remote/transports/bounded-fetch'
+import { httpTransport } from '../remote/transports/http'
 import type { Reply } from '../reply'
 import type { Database } from '../store/database'
 import { printableData, printableLine } from '../text/printable'
@@ -125,7 +125,7 @@ async function fetchAgain(
 }
 
 function post(url: string, body: object, headers: Record<string, string> = {}): Promise<Response> {
-  return boundedFetch(url, {
+  return httpTransport.dial(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
     body: JSON.stringify(body),

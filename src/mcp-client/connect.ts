@@ -1,10 +1,9 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
+import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { messageOf } from '../errors'
-import { boundedFetch } from '../remote/transports/bounded-fetch'
 import { VERSION } from '../version'
 
 export type ToolResult = { isError: boolean; text: string; structured: Record<string, unknown> | undefined }
@@ -23,12 +22,9 @@ export function connectStdio(server: StdioServer, name: string): Promise<McpConn
 }
 
 /** Returns a connection over Streamable HTTP. A refusal is thrown with the HTTP status as its `code`. */
-export function connectHttp(url: string, token: string): Promise<McpConnection> {
+export function connectHttp(url: string, token: string, fetch: FetchLike): Promise<McpConnection> {
   const requestInit = { headers: { authorization: `Bearer ${token}` } }
-  return connect(
-    new StreamableHTTPClientTransport(new URL(url), { requestInit, fetch: boundedFetch }),
-    'knos',
-  )
+  return connect(new StreamableHTTPClientTransport(new URL(url), { requestInit, fetch }), 'knos')
 }
 
 /** Returns the JSON that an HTTP refusal came with, if any. The SDK keeps it only inside its error's message. */

@@ -1,23 +1,22 @@
-import type { Context, Teammate } from '../access/context'
-import type { Read } from '../access/view'
+import type { Admitted } from '../access/admit'
 import { KnosError } from '../errors'
-import type { Reply } from '../reply'
 import { countStranger } from '../sharing/machine-database'
-import { workspacesSharedWith } from '../sharing/shared-with'
-import { readGranted } from './granted'
-import { mergeReplies, withSources } from './merge'
+import { checkoutsSharedWith } from '../sharing/shared-with'
+import { grantedMemory } from './granted'
+import type { NamedMemory, Query, ReadRoute } from './memory'
 
-/** An absolute path, or one that climbs. Resolving it would tell the caller how this disk is laid out. */
+/** An absolute path, or one that climbs. What it led to would tell the caller where the repo is. */
 const LEAVES_REPO = /^([\\/]|[a-z]:[\\/])|(^|[\\/])\.\.([\\/]|$)/i
 
-/** Returns the reply to a signed-in teammate, from each repo that is or was shared with them. */
-export async function readForTeammate<Result extends Reply>(
-  context: Context,
-  teammate: Teammate,
-  read: Read<Result>,
-): Promise<Reply> {
-  const { onBehalfOf = teammate.address, from } = read
-  if (from !== undefined || onBehalfOf.trim().toLowerCase() !== teammate.address.toLowerCase())
+/** Returns a signed-in teammate's memories: one for each project that is or was shared with them. */
+export async function chooseForTeammate(
+  context: Admitted,
+  { tool, subject, onBehalfOf, from }: Pick<Query, 'tool' | 'subject'> & ReadRoute,
+): Promise<NamedMemory[]> {
+  const { caller } = context
+  const isSelf = (address: string): boolean =>
+    (onBehalfOf ?? address).trim().toLowerCase() === address.toLowerCase()
+  if (caller.kind !== 'teammate' || from !== undefined || !isSelf(caller.address))
     throw new KnosError(
       'wrong_caller',
       'Over the network you read only as the address that you signed in with.',
@@ -25,20 +24,14 @@ export async function readForTeammate<Result extends Reply>(
         hint: 'Leave out on_behalf_of and from.',
       },
     )
-  const namesPath = read.tool === 'read' || read.tool === 'about'
-  if (namesPath && LEAVES_REPO.test(read.subject))
+  if ((tool === 'read' || tool === 'about') && LEAVES_REPO.test(subject))
     throw new KnosError('bad_arguments', 'A path must start at the top of the repo.', {
       hint: 'Write it as an answer cites it, such as src/app.ts.',
     })
-
-  const workspaces = await workspacesSharedWith(context, teammate)
-  if (workspaces.length === 0) countStranger(context.machine)
-  const replies: Reply[] = []
-  for (const workspace of workspaces) {
-    const { root, name } = workspace.repo
-    const whose = { reader: teammate.address, owner: teammate.owner }
-    const reply = await readGranted({ ...context, cwd: root }, workspace, read, whose)
-    replies.push(withSources(reply, (source) => ({ ...source, repo: name })))
-  }
-  return mergeReplies(replies, read)
+  const checkouts = await checkoutsSharedWith(context, caller)
+  if (checkouts.length === 0) countStranger(context.machine)
+  return checkouts.map((checkout) => ({
+    memory: grantedMemory(context, checkout, { reader: caller.address, owner: caller.owner }),
+    repo: checkout.repo.name,
+  }))
 }

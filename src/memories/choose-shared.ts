@@ -1,27 +1,22 @@
-import type { Context } from '../access/context'
-import type { Read } from '../access/view'
+import type { LocalContext } from '../access/admit'
 import { isName, parseAddress } from '../chain/address'
 import { KnosError } from '../errors'
-import { checkLimit, LIMITS } from '../limits'
-import { notShared, type Reply } from '../reply'
+import type { Machine } from '../machine'
+import { findPeer, nameOf } from '../remote/peers'
 import { findRepo, locateRepo } from '../repo/find-repo'
 import { countStranger, listPeers } from '../sharing/machine-database'
 import { findKnown, readersOf } from '../sharing/people'
 import { listShares } from '../store/access/shares'
-import { readGranted } from './granted'
+import { grantedMemory } from './granted'
+import type { NamedMemory, ReadRoute } from './memory'
 
-/** Returns the reply to a read that involves somebody else: for them from here, or from them for us. */
-export async function routeShared<Result extends Reply>(
-  context: Context,
-  read: Read<Result>,
-): Promise<Result | Reply> {
-  const { caller, machine, cwd, stores } = context
-  const { onBehalfOf, from } = read
-  checkLimit('The name', Math.max(onBehalfOf?.length ?? 0, from?.length ?? 0), LIMITS.nameCharacters)
-  if (caller.kind === 'teammate')
-    return (await import('./choose-for-teammate')).readForTeammate(context, caller, read)
-
-  const isOurs = onBehalfOf === undefined || (await isOwnWallet(context, onBehalfOf))
+/** Returns the memories for a local query that involves somebody else: theirs for us, or ours for them. */
+export async function chooseShared(
+  context: LocalContext,
+  { onBehalfOf, from }: ReadRoute,
+): Promise<NamedMemory[]> {
+  const { machine } = context
+  const isOurs = onBehalfOf === undefined || (await isOwnWallet(machine, onBehalfOf))
   if (from !== undefined && !isOurs)
     throw new KnosError(
       'wrong_caller',
@@ -30,23 +25,36 @@ export async function routeShared<Result extends Reply>(
         hint: 'Leave out on_behalf_of.',
       },
     )
-  if (from !== undefined || (isOurs && listPeers(machine).length > 0))
-    return (await import('./remote')).readFromPeers(context, read)
-
-  const repo = isOurs ? locateRepo(machine, cwd) : findRepo(machine, cwd)
-  const workspace = repo && stores.has(repo) ? stores.workspace(repo) : undefined
-  const typed = onBehalfOf ?? ''
-  // Only names that a share has stored count. A look-up would let a question reach the network.
-  const shares = workspace ? listShares(workspace.access).toSorted((a, b) => b.sharedAt - a.sharedAt) : []
-  const [known] = /^\s*0x\w+\s*$/i.test(typed) ? [] : findKnown(readersOf(shares), typed)
-  const reader = known?.address ?? (isName(typed) ? undefined : parseAddress(typed))
-  if (workspace && reader && shares.some((share) => share.reader === reader))
-    return readGranted(context, workspace, read, { reader })
-  countStranger(machine)
-  return notShared()
+  if (from !== undefined || (isOurs && listPeers(machine).length > 0)) return joinedMemories(machine, from)
+  return grantedMemories(context, onBehalfOf ?? '', isOurs)
 }
 
-async function isOwnWallet({ machine }: Context, typed: string): Promise<boolean> {
+/** The owner that `from` names, as `owner` or `owner/repo`, or else all. */
+async function joinedMemories(machine: Machine, from: string | undefined): Promise<NamedMemory[]> {
+  const { remoteMemory } = await import('./remote')
+  const [who, repo] = from?.split('/', 2) ?? []
+  const peers = who === undefined ? listPeers(machine) : [findPeer(machine, who)]
+  return peers.map((peer) => ({
+    memory: remoteMemory(machine, peer, { repo: repo?.trim() || undefined, amongOthers: peers.length > 1 }),
+    owner: { address: peer.owner, name: nameOf(peer) },
+  }))
+}
+
+function grantedMemories(context: LocalContext, typed: string, needsNoRepo: boolean): NamedMemory[] {
+  const { machine, cwd, projects } = context
+  const repo = needsNoRepo ? locateRepo(machine, cwd) : findRepo(machine, cwd)
+  const checkout = repo && projects.has(repo) ? projects.checkout(repo) : undefined
+  // Only names that a share has stored count. A look-up would let a question reach the network.
+  const shares = checkout ? listShares(checkout.access).toSorted((a, b) => b.sharedAt - a.sharedAt) : []
+  const [known] = /^\s*0x\w+\s*$/i.test(typed) ? [] : findKnown(readersOf(shares), typed)
+  const reader = known?.address ?? (isName(typed) ? undefined : parseAddress(typed))
+  if (checkout && reader && shares.some((share) => share.reader === reader))
+    return [{ memory: grantedMemory(context, checkout, { reader }) }]
+  countStranger(machine)
+  return []
+}
+
+async function isOwnWallet(machine: Machine, typed: string): Promise<boolean> {
   const { findWallet } = await import('../chain/wallet/wallet')
   try {
     return findWallet(machine)?.address === parseAddress(typed)

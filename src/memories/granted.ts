@@ -1,57 +1,56 @@
 import type { Context } from '../access/context'
-import { everyAnswer, type Read } from '../access/view'
-import type { Workspace } from '../project/projects'
-import { notShared, type Reply } from '../reply'
-import { type LiveShares, liveShares, stillStand, type Whose } from '../sharing/live-shares'
-import { type AuditedRead, appendAudit } from '../store/access/audit'
-import { readHere } from './local'
+import type { Checkout } from '../project/project'
+import type { Answer } from '../reply'
+import { everyAnswer, notShared } from '../reply'
+import type { Whose } from '../sharing/live-shares'
+import { liveShares } from '../sharing/live-shares'
+import { suspensionIn } from '../sharing/suspension'
+import type { AuditedRead } from '../store/access/audit'
+import { appendAudit } from '../store/access/audit'
+import { answerWithin } from './answer-within'
+import type { Memory } from './memory'
 
-/** How often a read starts again because its shares changed under it, before it is denied. */
+/** How often a query starts again because its shares changed under it, before it is denied. */
 const TRIES = 3
 
-/** Returns what one repo's live grants let a teammate read, and journals the read before it returns. */
-export async function readGranted<Result extends Reply>(
-  context: Context,
-  workspace: Workspace,
-  read: Read<Result>,
-  whose: Whose,
-): Promise<Result | Reply> {
+/** Returns the part of a project that one reader's grants show. Each query asks the chain, and is audited. */
+export function grantedMemory(context: Context, checkout: Checkout, whose: Whose): Memory {
   const { caller, machine } = context
-  const { access } = workspace
-  let live: LiveShares = { shares: [], blockNumber: null }
-
-  const journal = (outcome: AuditedRead['outcome'], reply?: Reply): void => {
-    const { blockNumber } = live
-    const hash = appendAudit(access, {
-      at: machine.now(),
-      reader: whose.reader,
-      tool: read.tool,
-      question: read.subject,
-      outcome,
-      blockNumber,
-      via: caller.kind === 'teammate' ? 'serve' : 'on_behalf_of',
-      answers: everyAnswer(reply?.answers ?? []).map(({ id }) => id),
-    })
-    if (caller.kind === 'teammate') caller.onJournalled?.({ hash, blockNumber })
-  }
-
-  try {
-    for (let tries = 0; tries < TRIES; tries++) {
-      live = await liveShares(workspace, whose)
-      if (live.shares.length === 0) break
-      const reply = await readHere(context, workspace, read, live.shares)
-      // One transaction, so a read is journalled either before a revocation or not at all.
-      const stands = access.write(() => {
-        if (!stillStand(workspace, whose, live.shares)) return false
-        journal('allowed', reply)
+  const { access } = checkout
+  return {
+    async answer(query) {
+      let blockNumber: number | null = null
+      const audit = (outcome: AuditedRead['outcome'], answers: readonly Answer[] = []): true => {
+        const hash = appendAudit(access, {
+          at: machine.now(),
+          reader: whose.reader,
+          tool: query.tool,
+          question: query.subject,
+          outcome,
+          blockNumber,
+          via: caller.kind === 'teammate' ? 'serve' : 'on_behalf_of',
+          answers: everyAnswer(answers).map(({ id }) => id),
+        })
+        if (caller.kind === 'teammate') caller.onJournalled?.({ hash, blockNumber })
         return true
-      })
-      if (stands) return reply
-    }
-  } catch (error) {
-    journal('failed')
-    throw error
+      }
+      try {
+        for (let tries = 0; tries < TRIES; tries++) {
+          const live = await liveShares(checkout, whose)
+          blockNumber = live.blockNumber
+          if (live.shares.length === 0) break
+          const reply = await answerWithin(context, checkout, live.shares, query)
+          // Catching up read whatever repo was there by then.
+          if (live.shares.some(await suspensionIn(checkout))) continue
+          // One transaction, so a read is audited either before a revocation or not at all.
+          if (access.write(() => live.stillStand() && audit('allowed', reply.answers))) return reply
+        }
+      } catch (error) {
+        audit('failed')
+        throw error
+      }
+      audit('denied')
+      return notShared()
+    },
   }
-  journal('denied')
-  return notShared()
 }

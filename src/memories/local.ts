@@ -1,57 +1,57 @@
-import type { Context } from '../access/context'
-import { everyAnswer, type Read, readingFor } from '../access/view'
-import { PERSON, renew, standingOf } from '../claims/standing'
+import type { LocalContext } from '../access/admit'
+import { PERSON } from '../access/caller'
+import { localView } from '../access/view'
+import { renew, standingOf } from '../claims/standing'
 import { isAbout } from '../claims/work'
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import type { Reply } from '../reply'
+import { everyAnswer } from '../reply'
 import { commitSource, worktreeSource } from '../sources/catch-up'
 import { filesChanged } from '../sources/freshness'
-import { readSources, refresh, refreshBranches } from '../sources/refresh'
-import type { FolderGrant } from '../store/memory/scope'
+import { readSources, refresh } from '../sources/refresh'
 import { answerAroundClaims } from './around-claims'
+import type { Memory, Query } from './memory'
+import { noteReturned } from './note-returned'
 
-/** Returns the reply from this machine's memory: for the caller, or with `grants`, for a teammate. */
-export async function readHere<Result extends Reply>(
-  context: Context,
-  workspace: Workspace,
-  read: Read<Result>,
-  grants?: readonly FolderGrant[],
-): Promise<Result | Reply> {
-  const current = await refresh(context, workspace)
-  if (grants) {
-    await refreshBranches(context, workspace, grants)
-    return answerFor(context, workspace, read, grants)
+/** Returns a checkout's memory as the person or their agent has it, with their personal facts. */
+export function localMemory(context: LocalContext, checkout: Checkout): Memory {
+  return {
+    async answer(query) {
+      const isCurrent = await refresh(context, checkout)
+      let reply = answerHere(context, checkout, query)
+      // A cited line must be true now, though the last look for changes may be two seconds old.
+      const paths = filesCited(reply, query)
+      if (paths.length > 0 && filesChanged(checkout, paths)) {
+        // Commits too: one of them may have moved a private file.
+        await readSources(context, checkout, [commitSource, worktreeSource])
+        reply = answerHere(context, checkout, query)
+      }
+      noteReturned([checkout.store, context.projects.existingPersonal()], query, reply)
+      return isCurrent ? reply : { ...reply, behind: true }
+    },
   }
-  let reply = answerFor(context, workspace, read)
-  // A cited line must be true now, though the last look for changes may be two seconds old.
-  const cited = everyAnswer(reply.answers).filter(
-    ({ source }) => source.kind !== 'commit' && source.kind !== 'session',
-  )
-  const paths = [
-    ...cited.flatMap((answer) => answer.paths),
-    ...(reply.status === 'answered' ? (read.pathsOf?.(reply as Result) ?? []) : []),
-  ]
-  if (paths.length > 0 && filesChanged(workspace, paths)) {
-    // Commits too: one of them may have moved a private file.
-    await readSources(context, workspace, [commitSource, worktreeSource])
-    reply = answerFor(context, workspace, read)
-  }
-  return current ? reply : { ...reply, behind: true }
 }
 
-function answerFor<Result extends Reply>(
-  context: Context,
-  workspace: Workspace,
-  read: Read<Result>,
-  grants?: readonly FolderGrant[],
+function answerHere<Result extends Reply>(
+  context: LocalContext,
+  checkout: Checkout,
+  query: Query<Result>,
 ): Result | Reply {
   const { caller } = context
-  const reading = readingFor(context, workspace, grants)
-  if (caller.kind === 'agent') return answerAroundClaims(reading, caller.agent, read)
-  if (!grants)
-    renew(
-      workspace,
-      standingOf(workspace, PERSON).own.filter((claim) => isAbout(claim, read.subject)),
-    )
-  return read.answer(reading)
+  const view = localView(context, checkout)
+  if (caller.kind === 'agent') return answerAroundClaims(checkout, view, caller.agent, query)
+  renew(
+    checkout,
+    standingOf(checkout, PERSON).own.filter((claim) => isAbout(claim, query.subject)),
+  )
+  return query.answer(view)
+}
+
+function filesCited<Result extends Reply>(reply: Result | Reply, { pathsOf }: Query<Result>): string[] {
+  return [
+    ...everyAnswer(reply.answers)
+      .filter(({ source }) => source.kind !== 'commit' && source.kind !== 'session')
+      .flatMap(({ paths }) => paths),
+    ...(reply.status === 'answered' ? (pathsOf?.(reply as Result) ?? []) : []),
+  ]
 }

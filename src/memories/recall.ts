@@ -1,18 +1,30 @@
-import type { Context } from '../access/context'
-import type { Read } from '../access/view'
+import type { Admitted, LocalContext } from '../access/admit'
 import { checkOverrideReason } from '../claims/override-reason'
+import { checkLimit, LIMITS } from '../limits'
 import { withJoinedFolders } from '../remote/joined-folders'
 import type { Reply } from '../reply'
-import { workspaceToRead } from '../sources/refresh'
-import { readHere } from './local'
+import { checkoutToRead } from '../sources/refresh'
+import { askMemories } from './ask-memories'
+import { localMemory } from './local'
+import type { Query, ReadRoute } from './memory'
 
-/** Returns the reply to a read, from wherever it is meant to go. Every reading action passes through here. */
-export async function runRead<Result extends Reply>(
-  context: Context,
-  read: Read<Result>,
+/** Returns the reply to a query from the memories that it is meant for. Every reading action passes through here. */
+export async function recall<Result extends Reply>(
+  context: Admitted,
+  query: Query<Result> & ReadRoute,
 ): Promise<Result | Reply> {
-  checkOverrideReason(read.override)
-  if (context.caller.kind === 'teammate' || read.onBehalfOf !== undefined || read.from !== undefined)
-    return (await import('./choose-shared')).routeShared(context, read)
-  return withJoinedFolders(context.machine, await readHere(context, await workspaceToRead(context), read))
+  const { onBehalfOf, from, override } = query
+  checkOverrideReason(override)
+  checkLimit('The name', Math.max(onBehalfOf?.length ?? 0, from?.length ?? 0), LIMITS.nameCharacters)
+  // What involves somebody else loads on demand, so that a local question never loads viem.
+  if (!isLocal(context))
+    return askMemories(await (await import('./choose-for-teammate')).chooseForTeammate(context, query), query)
+  if (onBehalfOf !== undefined || from !== undefined)
+    return askMemories(await (await import('./choose-shared')).chooseShared(context, query), query)
+  const memory = localMemory(context, await checkoutToRead(context))
+  return withJoinedFolders(context.machine, await askMemories([{ memory }], query))
+}
+
+function isLocal(context: Admitted): context is LocalContext {
+  return context.caller.kind !== 'teammate'
 }

@@ -3,17 +3,17 @@ import type { Machine } from '../machine'
 import { locateRepo, type Repo } from '../repo/find-repo'
 import { ACCESS_FORMAT } from '../store/access/schema/format'
 import { type Database, openDatabase } from '../store/database'
-import { listRepoFolders } from './folder'
+import { listProjectFolders } from './folder'
 
 /** A repo's access.db, without its memory. There is no `repo` if it is no longer where it was last seen. */
-export type KnownRepo = { machine: Machine; folder: string; access: Database; repo: Repo | undefined }
+export type KnownProject = { machine: Machine; folder: string; access: Database; repo: Repo | undefined }
 
 /** Runs `work` with the access.db of every repo on this machine. One that cannot be read is left out. */
-export async function withEveryRepo<Result>(
+export async function withEveryProject<Result>(
   machine: Machine,
-  work: (repos: KnownRepo[]) => Result | Promise<Result>,
+  work: (repos: KnownProject[]) => Result | Promise<Result>,
 ): Promise<Result> {
-  const repos = listRepoFolders(machine).flatMap(({ folder, location: { roots, commonDir } }) => {
+  const repos = listProjectFolders(machine).flatMap(({ folder, location: { roots, commonDir } }) => {
     const repo = roots
       .map((root) => locateRepo(machine, root))
       .find((found) => found?.commonDir === commonDir)

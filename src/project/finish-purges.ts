@@ -1,15 +1,18 @@
-import type { Context } from '../access/context'
-import { scrub, scrubMemory, setUnscrubbed, unscrubbed } from '../store/memory/purge'
-import type { Workspace } from './projects'
+import { setUnscrubbed, unscrubbed } from '../store/access/purged'
+import { scrubStore } from '../store/memory/purge'
+import { scrub } from '../store/scrub'
+import type { Project } from './project'
+import type { Projects } from './projects'
 
 /** Finishes any purge that a full disk or a kill stopped after its passage was gone. */
-export function finishPurges(context: Context, workspace: Workspace): void {
-  if (unscrubbed(workspace.access).length > 0) scrubAll(context, workspace)
+export function finishPurges(projects: Projects, project: Project): void {
+  if (unscrubbed(project.access).length > 0) scrubAll(projects, project)
 }
 
-export function scrubAll({ stores }: Context, { access, memory }: Workspace): void {
+/** Rewrites a project's files and the personal store, so that no purged text is left in them. */
+export function scrubAll(projects: Projects, { access, store }: Project): void {
   const ids = unscrubbed(access)
-  for (const each of [memory, stores.existingPersonal()]) if (each) scrubMemory(each.db)
+  for (const each of [store, projects.existingPersonal()]) if (each) scrubStore(each)
   scrub(access)
   access.write(() =>
     setUnscrubbed(

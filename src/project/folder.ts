@@ -1,6 +1,5 @@
-import { existsSync, readdirSync, renameSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { errorCode } from '../errors'
 import { knosHome, type Machine } from '../machine'
 import { type Repo, readLine } from '../repo/find-repo'
 import { worktreeRoots } from '../repo/stamps'
@@ -17,7 +16,7 @@ export type Location = {
 }
 
 /** Returns `~/.knos/<repo>-<hash>`, whether or not it exists. */
-export function repoFolder(machine: Machine, { name, commonDir }: Repo): string {
+export function projectFolder(machine: Machine, { name, commonDir }: Repo): string {
   const label = name
     .normalize()
     .replace(/[^\w.\u00c0-\uffff-]+/g, '-')
@@ -36,8 +35,8 @@ export function recordLocation(access: Database, repo: Repo): void {
   if (JSON.stringify(location) !== JSON.stringify(known)) settings.set(access, 'location', location)
 }
 
-/** Returns every repo folder on this machine that can be read, with where its repo was last seen. */
-export function listRepoFolders(machine: Machine): { folder: string; location: Location }[] {
+/** Returns every project folder on this machine that can be read, with where its repo was last seen. */
+export function listProjectFolders(machine: Machine): { folder: string; location: Location }[] {
   const home = knosHome(machine)
   const folders = statSync(home, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(home) : []
   return folders.flatMap((name) => {
@@ -46,28 +45,28 @@ export function listRepoFolders(machine: Machine): { folder: string; location: L
   })
 }
 
-/** If this repo was moved or renamed, moves its folder to `folder`. A copy is not a move. */
-export function adoptMovedFolder(machine: Machine, repo: Repo, folder: string): void {
+/** Returns the folder that this repo had before it was moved or renamed, if it had one. A copy is not a move. */
+export function findMovedFolder(machine: Machine, repo: Repo): string | undefined {
   const signs = signsOf(repo)
-  const [moved, rival] = listRepoFolders(machine).filter(
-    ({ location }) => !existsSync(location.commonDir) && location.signs.some((sign) => signs.includes(sign)),
+  const [moved, rival] = listProjectFolders(machine).filter(
+    ({ location }) =>
+      location.commonDir === repo.commonDir ||
+      (!existsSync(location.commonDir) && location.signs.some((sign) => signs.includes(sign))),
   )
-  try {
-    if (moved && !rival) renameSync(moved.folder, folder)
-  } catch (error) {
-    // Another process has just done it.
-    if (errorCode(error) !== 'ENOENT') throw error
-  }
+  return rival ? undefined : moved?.folder
 }
 
-/** A rename keeps the inode. A move to another disk keeps the reflog, whose first line dates this clone. */
-function signsOf({ commonDir }: Repo): string[] {
+/** Returns what tells this `.git` folder from any other and survives a rename, or '' on a disk that cannot say. */
+export function cloneSign({ commonDir }: Repo): string {
   const { ino, birthtimeMs } = statSync(commonDir)
-  const firstEntry = readLine(join(commonDir, 'logs/HEAD'))
   // Without a birth time, an inode could be that of an unrelated, deleted repo.
-  return [birthtimeMs > 0 ? `${ino}:${birthtimeMs}` : '', firstEntry ? shortHash(firstEntry) : ''].filter(
-    Boolean,
-  )
+  return birthtimeMs > 0 ? `${ino}:${birthtimeMs}` : ''
+}
+
+/** A move to another disk changes the inode but keeps the reflog, whose first line dates this clone. */
+function signsOf(repo: Repo): string[] {
+  const firstEntry = readLine(join(repo.commonDir, 'logs/HEAD'))
+  return [cloneSign(repo), firstEntry ? shortHash(firstEntry) : ''].filter(Boolean)
 }
 
 function readLocation(path: string): Location | undefined {

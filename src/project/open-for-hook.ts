@@ -5,9 +5,9 @@ import type { Repo } from '../repo/find-repo'
 import { ACCESS_FORMAT } from '../store/access/schema/format'
 import { Database } from '../store/database'
 import { MEMORY_FORMAT } from '../store/memory/schema/format'
-import { reference } from '../store/settings'
-import { repoFolder } from './folder'
-import type { Workspace } from './projects'
+import { storeOn } from '../store/memory/store'
+import { projectFolder } from './folder'
+import type { Checkout } from './project'
 
 /** Longer than one batch of a running `point`, and far shorter than a host will wait. */
 const BUSY_TIMEOUT_MS = 400
@@ -16,12 +16,12 @@ const BUSY_TIMEOUT_MS = 400
  * Runs a hook's work on a repo's memory, if there is one in this version's format. It makes and migrates
  * nothing, waits only briefly for a lock, and opens access.db only if the work asks for it.
  */
-export function glance<Result>(
+export function openForHook<Result>(
   machine: Machine,
   repo: Repo,
-  work: (workspace: Workspace) => Result,
+  work: (checkout: Checkout) => Result,
 ): Result | undefined {
-  const folder = repoFolder(machine, repo)
+  const folder = projectFolder(machine, repo)
   if (!existsSync(join(folder, 'memory.db'))) return undefined
   const opened: Database[] = []
   const open = (name: string, version: number): Database => {
@@ -34,13 +34,13 @@ export function glance<Result>(
     return database
   }
   try {
-    const db = open('memory.db', MEMORY_FORMAT.migrations.length)
+    const store = storeOn(open('memory.db', MEMORY_FORMAT.migrations.length))
     let access: Database | undefined
     return work({
       machine,
       repo,
       folder,
-      memory: { db, key: reference.get<string>(db, 'key') ?? '' },
+      store,
       get access(): Database {
         access ??= open('access.db', ACCESS_FORMAT.migrations.length)
         return access

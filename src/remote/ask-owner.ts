@@ -11,6 +11,7 @@ import { ownerRefused } from './owner-refused'
 import { OwnerReply } from './owner-reply'
 import { PATHS } from './protocol'
 import { digestOf, isSignedBy, Receipt } from './receipt'
+import { transportFor } from './transports/transports'
 
 export type OwnerCall = { tool: string; input: Record<string, unknown>; repo?: string | undefined }
 
@@ -66,7 +67,7 @@ async function callSignedIn(
   try {
     const account = unlockWallet(machine)
     const token = await signIn(account, { url, owner, now: machine.now() })
-    const session = { account, connection: await connectHttp(url + PATHS.mcp, token) }
+    const session = { account, connection: await connectHttp(url + PATHS.mcp, token, transportFor(url).dial) }
     open.set(key, session)
     return await ask(session)
   } catch (error) {

@@ -1,13 +1,14 @@
+import canonicalize from 'canonicalize'
 import {
   type Address,
   type Hex,
   keccak256,
-  type LocalAccount,
   stringToHex,
   type TypedDataDefinition,
   verifyTypedData,
 } from 'viem'
 import { z } from 'zod'
+import type { Signer } from '../sharing/own-wallet'
 import { address, DOMAIN, hex32, signature } from './protocol'
 
 /** An owner's signed word that they gave this reply to this request, and journalled it. */
@@ -40,18 +41,14 @@ const TYPES = {
   ],
 }
 
-/** Returns the keccak256 of a value's JSON with its keys sorted, so that key order in transit does not matter. */
-export function digestOf(value: unknown): Hex {
-  const sorted = (_key: string, each: unknown): unknown =>
-    each && typeof each === 'object' && !Array.isArray(each)
-      ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : each
-  return keccak256(stringToHex(JSON.stringify(value, sorted)))
+/** Returns the keccak256 of a value's RFC 8785 JSON, so that key order and spacing in transit do not matter. */
+export function digestOf(value: object): Hex {
+  return keccak256(stringToHex(canonicalize(value) ?? ''))
 }
 
 /** Returns the receipt, signed under EIP-712. */
 export async function signReceipt(
-  owner: LocalAccount,
+  owner: Signer,
   fields: Omit<Receipt, 'owner' | 'signature'>,
 ): Promise<Receipt> {
   const unsigned = { owner: owner.address, ...fields }

@@ -23,18 +23,33 @@ export function relativeToRoots(roots: readonly string[], absolute: string): str
  * outside the repo. A repo path uses `/` and composed accents, and is `.` for the top.
  */
 export function resolveRepoPath(repo: Repo, from: string, typed: string): string | undefined {
-  checkLimit('The path', typed.length, LIMITS.nameCharacters)
-  if (typed.includes('\0')) return undefined
-  const absolute = resolve(realPath(from) ?? from, typed.trim().replaceAll('\\', '/'))
+  const absolute = absoluteOf(realPath(from) ?? from, typed)
+  if (absolute === undefined) return undefined
   const roots = worktreeRoots(repo)
   return relativeToRoots(roots, absolute) ?? relativeToRoots(roots, throughLinks(absolute))
+}
+
+/** The same from the spelling alone: it follows no link, and knows of no other worktree. */
+export function pathAsWritten({ root }: Repo, from: string, typed: string): string | undefined {
+  const absolute = absoluteOf(from, typed)
+  return absolute && relativeToRoots([root], absolute)
+}
+
+function absoluteOf(from: string, typed: string): string | undefined {
+  checkLimit('The path', typed.length, LIMITS.nameCharacters)
+  return typed.includes('\0') ? undefined : resolve(from, typed.trim().replaceAll('\\', '/'))
 }
 
 /** The same as `resolveRepoPath`, but throws for a path that is empty or outside the repo. */
 export function toRepoPath(repo: Repo, from: string, typed: string): string {
   const path = typed.trim() ? resolveRepoPath(repo, from, typed) : undefined
-  if (path !== undefined) return path
-  throw new KnosError('outside_repo', `"${typed}" is not a path inside ${repo.name}.`, {
+  if (path === undefined) throw outsideRepo(repo, typed)
+  return path
+}
+
+/** Returns the error for a path that leads out of the repo. */
+export function outsideRepo(repo: Repo, typed: string): KnosError {
+  return new KnosError('outside_repo', `"${typed}" is not a path inside ${repo.name}.`, {
     hint: 'Name a file or folder in the repo, such as src.',
   })
 }

@@ -1,12 +1,14 @@
+import type { View } from '../access/view'
+import { scopesOf } from '../access/view'
 import { findDefinitions } from '../facts/definitions'
 import { marksOf } from '../facts/marks'
 import type { Answer } from '../reply'
 import { isWithin } from '../repo/paths'
-import { namesOf } from '../store/access/rules'
 import { recentChanges, symbolsOfFile, visibleFiles } from '../store/memory/code-map'
 import type { Passage } from '../store/memory/passage'
 import { allFacts, factsAbout, newestFirst } from '../store/memory/read-facts'
 import { chunksOfFile, passagesBySeq } from '../store/memory/read-passages'
+import { namesOf } from '../store/memory/renames'
 import type { Scope } from '../store/memory/scope'
 import { toAnswer } from './answer'
 import { importEdges } from './imports'
@@ -43,8 +45,8 @@ const STOCK_MERGE =
   /^Merge (?:(?:remote(?:-tracking)? )?branch(?:es)?|tags?|commits?) '|^Merge pull request #\d/
 
 /** Returns what the reader's passages say about a file, folder or symbol, or else about the words as a topic. */
-export function describeThing(scopes: readonly Scope[], request: Describe): Description {
-  const [scope] = scopes as [Scope]
+export function describeThing(view: View, request: Describe): Description {
+  const { scope } = view
   const { thing, paths } = request
   const files = visibleFiles(scope)
   const byName = files.filter((file) => file.endsWith(`/${thing}`))
@@ -54,13 +56,13 @@ export function describeThing(scopes: readonly Scope[], request: Describe): Desc
   if (path !== undefined) return describePath(scope, path, files)
   const definitions = findDefinitions(scope, thing)
   return definitions.length > 0
-    ? describeSymbol(scopes, request, definitions, files)
-    : describeTopic(scopes, request)
+    ? describeSymbol(view, request, definitions, files)
+    : describeTopic(view, request)
 }
 
 function describePath(scope: Scope, path: string, files: string[]): Description {
   const isFile = files.includes(path)
-  const names = isFile ? [path, ...namesOf(scope.memory.db, path, 'earlier')] : [path]
+  const names = isFile ? [path, ...namesOf(scope, path, 'earlier')] : [path]
   const facts = names.flatMap((name) => [...allFacts(scope, { path: name }), ...factsAbout(scope, name)])
   const prefix = path === '.' ? '' : `${path}/`
   const inside = files.filter((file) => file.startsWith(prefix))
@@ -86,12 +88,13 @@ function describePath(scope: Scope, path: string, files: string[]): Description 
 }
 
 function describeSymbol(
-  scopes: readonly Scope[],
+  view: View,
   { thing, now }: Describe,
   definitions: Passage[],
   files: string[],
 ): Description {
-  const [scope] = scopes as [Scope]
+  const { scope } = view
+  const scopes = scopesOf(view)
   const [{ ref: path, name, container }] = definitions as [Passage & { name: string }]
   const inFull = container ? [`${container}.${name}`, `${container}::${name}`] : []
   const spellings = [thing, ...[name, ...inFull].flatMap((each) => [each, `${each}()`, `${path}#${each}`])]
@@ -121,8 +124,9 @@ function describeSymbol(
   })
 }
 
-function describeTopic(scopes: readonly Scope[], { thing, paths, now }: Describe): Description {
-  const [scope] = scopes as [Scope]
+function describeTopic(view: View, { thing, paths, now }: Describe): Description {
+  const { scope } = view
+  const scopes = scopesOf(view)
   // A path that the reader cannot see, or that is gone, is not searched for as loose words.
   const isPath =
     /^\S*[\\/]\S*$/.test(thing) ||

@@ -3,7 +3,7 @@ import { type Hit, Matcher, type WantedTerm } from '../store/memory/match'
 import type { Scope } from '../store/memory/scope'
 import type { Question, QuestionWord } from './question'
 import { respell } from './spelling'
-import { kinOf } from './synonyms'
+import { synonymsOf } from './synonyms'
 
 /** A visible passage that has some of the question's words. */
 export type Candidate = Omit<Hit, 'scores'> & {
@@ -20,22 +20,19 @@ export type Candidate = Omit<Hit, 'scores'> & {
 
 export type Found = {
   candidates: Candidate[]
-  /** The candidates by which to judge whether there is an answer at all. */
-  witnesses: Candidate[]
   /** The weight of each term looked for. */
   weights: Map<string, number>
   /** The question's words that the reader's passages have, and those that they do not. */
   known: QuestionWord[]
   unknown: QuestionWord[]
-  /** How many passages there were to choose from; unknown for a teammate, who sees only some. */
-  size: number | undefined
+  /** How many passages there were to choose from. */
+  size: number
 }
 
 /** Where one word's terms are among those wanted: its forms, and its parts if it is an identifier. */
 type Plan = { share: number; forms: number[]; parts: number[] }
 
 const CANDIDATES = 80
-const DECIDING = 20
 const HINT_SHARE = 0.7
 /** Only so many unknown words are tried as typos; more than that is another subject. */
 const MOST_TYPOS = 2
@@ -72,15 +69,7 @@ export function findCandidates(
     plans.push({ share: 1, forms: [want({ term, share: HINT_SHARE })], parts: [] })
 
   const { hits, weights } = matcher.match(wanted, { filter, count: Math.max(CANDIDATES, atLeast) })
-  const isTeammate = scopes.some(({ reader }) => reader === 'teammate')
-  // Rarity is counted outside a teammate's grant too, so whether they get an answer is decided without it.
-  const deciding = isTeammate
-    ? matcher.match(wanted, { filter, count: DECIDING, ignoreRarity: true }).hits
-    : hits
-  const chosen = new Set(hits.map(({ seq }) => seq))
-  const others = isTeammate ? deciding.filter(({ seq }) => !chosen.has(seq)) : []
-  const candidates = [...hits, ...others].map((hit) => toCandidate(hit, plans))
-  const witnesses = isTeammate ? deciding.map((hit) => toCandidate(hit, plans)) : candidates
+  const candidates = hits.map((hit) => toCandidate(hit, plans))
 
   // A guess at a strange word, from its spelling or its parts, stands only where the rest of the question does.
   const enough = Math.min(
@@ -88,15 +77,14 @@ export function findCandidates(
     Math.max(1.5, (totalShare(words) - totalShare(strange) + 1) * CONFIRMING_SHARE),
   )
   const isGuessed = (at: number): boolean =>
-    witnesses.some(({ has, covered }) => has[at] && covered >= enough)
+    candidates.some(({ has, covered }) => has[at] && covered >= enough)
   const isKnown = question.words.map((word, at) => !strange.includes(word) || isGuessed(at))
   return {
     candidates: candidates.filter(({ covered }) => covered > 0),
     weights: new Map(wanted.map(({ term }, at) => [term, weights[at] ?? 0])),
     known: words.filter((_, at) => isKnown[at]),
     unknown: question.words.filter((_, at) => !isKnown[at]),
-    size: isTeammate ? undefined : matcher.size,
-    witnesses,
+    size: matcher.size,
   }
 }
 
@@ -121,9 +109,9 @@ export function totalShare(words: readonly QuestionWord[]): number {
   return words.reduce((sum, { share }) => sum + share, 0)
 }
 
-/** Returns the terms that count as this word: itself, its kin, and its compounds. */
+/** Returns the terms that count as this word: itself, its synonyms, and its compounds. */
 function formsOf({ stem, joined, share }: QuestionWord): WantedTerm[] {
-  const others = [...kinOf(stem), ...joined.map((term) => [term, 1] as const)]
+  const others = [...synonymsOf(stem), ...joined.map((term) => [term, 1] as const)]
   return [
     { term: stem, share },
     ...others.map(([term, nearness]) => ({ term, share: share * nearness, standsFor: stem })),

@@ -7,10 +7,10 @@ const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'frida
 const AMOUNT = `\\d{1,3}|(?:a )?couple of|(?:a )?few|an?|${NUMBERS.join('|')}`
 const UNIT = '(?:hour|day|week|month|year)s?'
 
-type Reading = (match: readonly string[], now: number) => Period
+type View = (match: readonly string[], now: number) => Period
 
 /** Periods are generous: people round, and their day may not be UTC's. */
-const READINGS: readonly (readonly [string, Reading])[] = [
+const READINGS: readonly (readonly [string, View])[] = [
   [
     `(${AMOUNT}) (${UNIT}) ago`,
     ([, amount = '', unit = ''], now) => {

@@ -53,12 +53,8 @@ export function rankPassages(
     .map((candidate) => ({ ...candidate, score: candidate.score * fit(question, candidate, asked) }))
     .sort((a, b) => b.score - a.score || b.seq - a.seq)
   const [best] = scored
-  // Scores rest on word counts outside a teammate's grant: for them, scores may order answers but not drop any.
-  const isPadding = ({ scope, score, covered }: Candidate): boolean =>
-    best !== undefined &&
-    scope.reader !== 'teammate' &&
-    covered <= best.covered / 2 &&
-    score < best.score * PADDING
+  const isPadding = ({ score, covered }: Candidate): boolean =>
+    best !== undefined && covered <= best.covered / 2 && score < best.score * PADDING
   const shortlist = scored.filter((candidate) => !isPadding(candidate)).slice(0, limit + SPARE)
   return { ranked: reread(question, shortlist, filter).slice(0, limit), weights }
 }
@@ -71,9 +67,11 @@ function fit({ intent, period }: Question, { kind, at, covered }: Candidate, ask
   )
 }
 
-/** Personal facts, in the second scope, are not news of the repo. */
-function newestIn([scope]: readonly Scope[], period: Period, limit: number, filter: Filter): Ranked[] {
-  return scope
-    ? passagesInPeriod(scope, period, limit, filter).map((passage) => ({ scope, passage, score: 1 }))
-    : []
+/** Personal facts are not news of the repo. */
+function newestIn(scopes: readonly Scope[], period: Period, limit: number, filter: Filter): Ranked[] {
+  return scopes
+    .filter(({ personal }) => !personal)
+    .flatMap((scope) =>
+      passagesInPeriod(scope, period, limit, filter).map((passage) => ({ scope, passage, score: 1 })),
+    )
 }

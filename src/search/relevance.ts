@@ -9,21 +9,19 @@ const OUTWEIGHING = { small: 1, large: 3.5 }
 const LEAST_TOGETHER = 0.3
 /** An unknown name is surer to be the subject than an unknown word is. */
 const NAME_SURCHARGE = 0.5
-/** A teammate's answer must not depend on how much lies outside the grant, so it gets a fixed breadth. */
-const TEAMMATE_BREADTH = 0.3
 
-/**
- * Returns whether the question is about something that the reader's passages speak of. It counts words
- * and does not weigh their rarity, which depends on passages that the reader may not see.
- */
-export function isAnswerable({ witnesses, known, unknown, size }: Found): boolean {
-  const together = Math.max(0, ...witnesses.map(({ covered }) => covered))
+/** Returns whether the question is about something that the reader's passages speak of. It counts words, rare or not. */
+export function isAnswerable({ candidates, known, unknown, size }: Found): boolean {
+  const together = Math.max(0, ...candidates.map(({ covered }) => covered))
   const missing = totalShare(unknown) + unknown.filter(({ isName }) => isName).length * NAME_SURCHARGE
   // A fact is one short sentence, so it often lacks a plain word of a question that it answers.
   const isOnlyWording = missing <= 1 && known.length > 1 && known.some(({ isName }) => isName)
-  if (isOnlyWording && witnesses.some(({ kind, covered }) => kind === 'fact' && covered >= totalShare(known)))
+  if (
+    isOnlyWording &&
+    candidates.some(({ kind, covered }) => kind === 'fact' && covered >= totalShare(known))
+  )
     return true
-  const breadth = size === undefined ? TEAMMATE_BREADTH : breadthOf(size)
+  const breadth = breadthOf(size)
   const outweighing = OUTWEIGHING.small + (OUTWEIGHING.large - OUTWEIGHING.small) * breadth
   return (
     together > 0 &&

@@ -1,7 +1,6 @@
 import { marksOf } from '../facts/marks'
 import { newerFirst } from '../facts/newer-first'
 import type { Answer } from '../reply'
-import { markReturned } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
 import type { Scope } from '../store/memory/scope'
 import { toAnswer } from './answer'
@@ -17,14 +16,6 @@ export function searchAnswers(scopes: readonly Scope[], search: Search): Answer[
   const { limit, filter } = search
   const { ranked, weights } = rankPassages(scopes, { ...search, limit: limit + SPARE })
   const best = newerFirst(ranked, weights, filter).slice(0, limit)
-  for (const scope of scopes) {
-    const facts = best.filter((found) => found.scope === scope && found.passage.kind === 'fact')
-    markReturned(
-      scope.memory.db,
-      facts.map(({ passage }) => passage.seq),
-    )
-  }
-
   const cite = (scope: Scope, passage: Passage): Answer => ({
     ...toAnswer(scope, passage, bestWindow(passage.text, weights)),
     ...marksOf(scope, passage, { asOf: filter?.asOf }),

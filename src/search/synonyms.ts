@@ -34,15 +34,15 @@ const GROUPS = TABLES.flatMap(([table, nearness]) => table.split(',').map((group
 const ALL = TABLES.map(([table]) => table).join()
 
 /** Returns the stems that may stand for this one, each with how nearly it means the same, from 0 to 1. */
-export function kinOf(stem: string): Map<string, number> {
+export function synonymsOf(stem: string): Map<string, number> {
   // The stemmer leaves these endings on: ownership, membership, likelihood.
   const root = /^(.{4,})(?:ship|hood)$/.exec(stem)?.[1]
-  const kin = new Map(root ? [[stemmer(root), 0.9]] : [])
+  const synonyms = new Map(root ? [[stemmer(root), 0.9]] : [])
   // A stem keeps all but its last letter from the word, which spares stemming every group.
   const start = ` ${stem.slice(0, Math.max(2, stem.length - 1))}`
   for (const { group, nearness } of ALL.includes(start) ? GROUPS : []) {
     const stems = group.includes(start) ? group.trim().split(/\s+/).map(stemmer) : []
-    if (stems.includes(stem)) for (const other of stems) if (other !== stem) kin.set(other, nearness)
+    if (stems.includes(stem)) for (const other of stems) if (other !== stem) synonyms.set(other, nearness)
   }
-  return kin
+  return synonyms
 }

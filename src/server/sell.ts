@@ -5,7 +5,8 @@ import type { Context } from '../access/context'
 import { type OpenShopParameters, openShop, type Shop, type Sold } from '../actions/selling/open-shop'
 import { AgainRequest, HEADERS, PATHS, SearchRequest } from '../market/protocol'
 import { Refusal, type RefusalCode } from '../market/refusal'
-import { type Listening, type ListenOptions, listen } from '../remote/transports/http/listen'
+import { httpTransport } from '../remote/transports/http'
+import type { Listening, ListenOptions } from '../remote/transports/transport'
 import { createDrain, type Drain } from './drain'
 import { checkOrigin, limitRate, limitSize, type NodeEnv, refuse } from './guards'
 import { jsonBody } from './json-body'
@@ -34,13 +35,15 @@ export async function sell(context: Context, options: SellOptions): Promise<Sell
   const rate = parseRate(options.rate)
   const shop = await openShop(context, options)
   const drain = createDrain()
-  const listening = await listen(
-    { ...options, port: options.port ?? DEFAULT_PORT },
-    (origins) => routes(context, shop, drain, origins, rate).fetch,
-  ).catch(async (error: unknown) => {
-    await shop.close()
-    throw error
-  })
+  const listening = await httpTransport
+    .listen(
+      { ...options, port: options.port ?? DEFAULT_PORT },
+      (origins) => routes(context, shop, drain, origins, rate).fetch,
+    )
+    .catch(async (error: unknown) => {
+      await shop.close()
+      throw error
+    })
   // A payment that is settling cannot be called back, so its answer goes out before the connections close.
   const close = (): Promise<void> => drain.finish().then(listening.close).then(shop.close)
   return { ...listening, ...shop.summary, close }

@@ -21,7 +21,7 @@ import {
 import type { FolderGrant } from '../store/memory/scope'
 import { SECOND } from '../text/time'
 import { newFolderSecret } from './folder-id'
-import { keepNetwork, keptNetwork, type RepoAccess } from './kept-network'
+import { keepNetwork, keptNetwork, type ProjectAccess } from './kept-network'
 import type { Person } from './people'
 import { grantOf, reconcile } from './reconcile'
 
@@ -30,6 +30,8 @@ export type GrantFoldersOptions = {
   /** Called once the network has answered, so that a bad RPC URL makes no wallet. */
   unlock: () => LocalAccount
   reader: Person
+  /** The id of the project that is shared. */
+  project: string
   grants: readonly FolderGrant[]
   /** Milliseconds. Without it the grants do not expire. */
   duration?: number
@@ -41,7 +43,7 @@ export type GrantFoldersOptions = {
 export type Granted = Landed & { shares: Share[]; deployment: Hex | null }
 
 /** Grants folders on the chain in one transaction, and puts them in force here once it holds them. */
-export function grantFolders(repo: RepoAccess, options: GrantFoldersOptions): Promise<Granted> {
+export function grantFolders(repo: ProjectAccess, options: GrantFoldersOptions): Promise<Granted> {
   return withChain(repo.machine, options.network, async (chain) => {
     const { value: deployed } = await isDeployed(chain)
     if (!deployed && !chain.testnet && !(await isDevelopmentNode(chain)))
@@ -60,13 +62,13 @@ export function grantFolders(repo: RepoAccess, options: GrantFoldersOptions): Pr
 }
 
 async function grantInTurn(
-  repo: RepoAccess,
+  repo: ProjectAccess,
   chain: Chain,
   account: LocalAccount,
   options: GrantFoldersOptions,
 ): Promise<Omit<Granted, 'deployment'>> {
   const { access, machine } = repo
-  const { reader, duration } = options
+  const { reader, project, duration } = options
   const mine = { network: chain.name, owner: account.address }
   const earlier = listShares(access, mine).filter(
     (share) => share.reader === reader.address || share.state === 'pending' || share.state === 'revoking',
@@ -93,6 +95,7 @@ async function grantInTurn(
       ...person,
       ...grant,
       ...secret,
+      project,
       published,
       expiresAt,
       sharedAt,

@@ -2,10 +2,10 @@ import { withChain } from '../chain/chain'
 import { chooseNetwork, LOCAL, type NetworkChoice, type NetworkFlags } from '../chain/network-choice'
 import { type ChainGrant, readGrants } from '../chain/read-grants'
 import type { Machine } from '../machine'
-import type { ShareState } from '../store/access/shares'
 import { expiryOf } from './expiry'
 import type { Peer } from './machine-database'
 import { type Whereabouts, whereabouts } from './on-chain'
+import type { ShownState } from './suspension'
 
 /** What the chain says of one grant, with the names that this machine knows for it. */
 export type GrantView = Whereabouts & {
@@ -23,7 +23,7 @@ export type GrantView = Whereabouts & {
   /** The exact arguments for `hasRole` on the explorer's read tab. */
   hasRole: { role: string; account: string }
   /** For a grant from this machine: its record here. Only an active one is served. */
-  here: ShareState | null
+  here: ShownState | null
 }
 
 type Names = Partial<Pick<GrantView, 'ownerName' | 'readerName' | 'repo' | 'path' | 'here'>>

@@ -6,22 +6,22 @@ import {
   type NetworkFlags,
 } from '../chain/network-choice'
 import type { Machine } from '../machine'
-import type { Workspace } from '../project/projects'
+import type { Project } from '../project/project'
 import { settings } from '../store/settings'
 import { readHomeSetting, writeHomeSetting } from './machine-database'
 
-/** A repo's folder under `KNOS_HOME` and its access.db: all that sharing needs of a workspace. */
-export type RepoAccess = Pick<Workspace, 'machine' | 'folder' | 'access'>
+/** A project's folder and its access.db: all that sharing needs of it. */
+export type ProjectAccess = Pick<Project, 'machine' | 'folder' | 'access'>
 
 const NETWORK = 'network'
 
 /** Returns the network that a repo shares on, once it has one. */
-export function keptNetwork({ access }: RepoAccess): NetworkChoice | undefined {
+export function keptNetwork({ access }: ProjectAccess): NetworkChoice | undefined {
   return settings.get<NetworkChoice | null>(access, NETWORK) ?? undefined
 }
 
 /** Makes this the repo's network; null leaves it free to choose again. */
-export function keepNetwork({ machine, folder, access }: RepoAccess, choice: NetworkChoice | null): void {
+export function keepNetwork({ machine, folder, access }: ProjectAccess, choice: NetworkChoice | null): void {
   settings.set(access, NETWORK, choice)
   // A copy outside the repo's folder tells `unshare --all` where to look if that folder is deleted.
   writeHomeSetting(machine, `${NETWORK} of ${basename(folder)}`, choice)
@@ -41,7 +41,7 @@ export function defaultNetworkName(machine: Machine, { network, rpcUrl }: Networ
 /** Returns the network for a command, in a repo or outside any. */
 export function networkFor(
   machine: Machine,
-  repo: RepoAccess | Pick<RepoAccess, 'folder'> | undefined,
+  repo: ProjectAccess | Pick<ProjectAccess, 'folder'> | undefined,
   flags: NetworkFlags = {},
 ): NetworkChoice {
   const kept = repo && 'access' in repo ? keptNetwork(repo) : undefined

@@ -1,10 +1,10 @@
-import type { Context } from '../access/context'
+import type { LocalContext } from '../access/admit'
 import type { NetworkChoice, NetworkFlags } from '../chain/network-choice'
 import { listPeers } from './machine-database'
 import { repoNetwork } from './repo-here'
 
 /** Returns the repo's network. Where it has no RPC of its own, the one that was given to `join` serves. */
-export function networkHere(context: Context, flags: NetworkFlags): NetworkChoice {
+export function networkHere(context: LocalContext, flags: NetworkFlags): NetworkChoice {
   const choice = repoNetwork(context, flags)
   if (choice.rpcUrls.length > 0) return choice
   const joined = listPeers(context.machine).flatMap(({ networks }) => networks)

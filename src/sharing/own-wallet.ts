@@ -13,6 +13,9 @@ export function describeProtection({ protection }: Pick<Wallet, 'protection'>): 
   return PROTECTIONS[protection]
 }
 
+/** An unlocked wallet. */
+export type Signer = ReturnType<typeof unlockWallet>
+
 /** Returns the account that signs for this machine. If that makes the wallet, the person is told. */
 export function signerOf({ machine, onNotice }: Context): ReturnType<typeof unlockWallet> {
   const wallet = ensureWallet(machine)

@@ -1,25 +1,25 @@
-import type { Context } from '../access/context'
+import type { LocalContext } from '../access/admit'
 import type { NetworkChoice, NetworkFlags } from '../chain/network-choice'
-import { repoFolder } from '../project/folder'
-import type { Workspace } from '../project/projects'
+import { projectFolder } from '../project/folder'
+import type { Checkout } from '../project/project'
 import { locateRepo } from '../repo/find-repo'
 import { networkFor } from './kept-network'
 
-/** Returns the workspace that the context stands in, if it has a memory, for commands that work without one. */
-export function repoHere({ machine, cwd, stores }: Context): Workspace | undefined {
+/** Returns the checkout that the context stands in, if it has a memory, for commands that work without one. */
+export function repoHere({ machine, cwd, projects }: LocalContext): Checkout | undefined {
   const repo = locateRepo(machine, cwd)
-  return repo && stores.has(repo) ? stores.workspace(repo) : undefined
+  return repo && projects.has(repo) ? projects.checkout(repo) : undefined
 }
 
 /** Returns the network of the repo that the context stands in, even if its databases are deleted or damaged. */
-export function repoNetwork(context: Context, flags: NetworkFlags): NetworkChoice {
+export function repoNetwork(context: LocalContext, flags: NetworkFlags): NetworkChoice {
   const { machine, cwd } = context
   const repo = locateRepo(machine, cwd)
-  let workspace: Workspace | undefined
+  let checkout: Checkout | undefined
   try {
-    workspace = repoHere(context)
+    checkout = repoHere(context)
   } catch {
     // Revoking from the chain's own lists is the way out of exactly this trouble.
   }
-  return networkFor(machine, workspace ?? (repo && { folder: repoFolder(machine, repo) }), flags)
+  return networkFor(machine, checkout ?? (repo && { folder: projectFolder(machine, repo) }), flags)
 }

@@ -6,14 +6,14 @@ import { withWalletTurn } from '../chain/wallet-turn'
 import { type Landed, MAX_CHANGES, writeGrants } from '../chain/write-grants'
 import type { Machine } from '../machine'
 import { listShares, noteRevocation, revokeShare, type Share } from '../store/access/shares'
-import type { RepoAccess } from './kept-network'
+import type { ProjectAccess } from './kept-network'
 import { grantOf, reconcile } from './reconcile'
 
 /** What to revoke. Leaving out a list means every reader, or every folder. */
 export type Target = { readers?: readonly Address[]; folders?: readonly string[] }
 
 /** Ends the target's shares on this machine, on every network, and returns them. No read completes after it. */
-export function revokeHere({ access }: RepoAccess, { readers, folders }: Target): Share[] {
+export function revokeHere({ access }: ProjectAccess, { readers, folders }: Target): Share[] {
   return access.write(() => {
     const targeted = (): Share[] =>
       listShares(access).filter(
@@ -27,7 +27,7 @@ export function revokeHere({ access }: RepoAccess, { readers, folders }: Target)
 export type RevokeOnChainOptions = {
   network: NetworkChoice
   account: LocalAccount
-  repos: readonly RepoAccess[]
+  repos: readonly ProjectAccess[]
   target: Target
   /** Also revoke what the chain lists for the readers and no repo has a record of. */
   unrecorded: boolean

@@ -1,11 +1,13 @@
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import { type Joined, joinedFolders } from '../remote/joined-folders'
 import { listBranches } from '../repo/branches'
-import { listShares, type Share, type ShareState } from '../store/access/shares'
+import { listShares, type Share } from '../store/access/shares'
 import type { FolderGrant } from '../store/memory/scope'
 import { DAY } from '../text/time'
 import { expiryOf } from './expiry'
 import { keptNetwork } from './kept-network'
+import type { ShownState } from './suspension'
+import { shownState, suspensionIn } from './suspension'
 
 export type ShareStatus = Omit<FolderGrant, 'folder'> & {
   path: string
@@ -13,7 +15,7 @@ export type ShareStatus = Omit<FolderGrant, 'folder'> & {
   reader: string
   readerName: string | null
   network: string
-  state: ShareState | 'expired'
+  state: ShownState | 'expired'
   expiresAt: string | null
   /** What needs doing, if anything. */
   warning: string | null
@@ -22,16 +24,18 @@ export type ShareStatus = Omit<FolderGrant, 'folder'> & {
 export type SharingStatus = { network: string | null; shares: ShareStatus[]; joined: Joined[] }
 
 /** Returns the shares as this machine has recorded them. `grants` is what asks the chain. */
-export async function sharingStatus(workspace: Workspace): Promise<SharingStatus> {
-  const network = keptNetwork(workspace)?.name ?? null
-  const now = workspace.machine.now()
-  const recorded = listShares(workspace.access).filter(({ state }) => state !== 'revoked')
-  const branches = recorded.length > 0 ? await listBranches(workspace.repo) : new Map<string, string>()
+export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> {
+  const network = keptNetwork(checkout)?.name ?? null
+  const now = checkout.machine.now()
+  const recorded = listShares(checkout.access).filter(({ state }) => state !== 'revoked')
+  const branches = recorded.length > 0 ? await listBranches(checkout.repo) : new Map<string, string>()
+  const suspension = recorded.length > 0 ? await suspensionIn(checkout) : undefined
   const shares = recorded.map((share): ShareStatus => {
     const { folder: path, folderId, reader, readerName, branch, commits, sessions, expiresAt } = share
     const left = (share.endsAt ?? Infinity) - now
-    const state = share.state === 'active' && left <= 0 ? 'expired' : share.state
-    const warning = warningFor(share, network, left, branches.has(branch))
+    const state = share.state === 'active' && left <= 0 ? 'expired' : shownState(share, suspension)
+    const warning =
+      (state === 'suspended' && suspension?.(share)) || warningFor(share, network, left, branches.has(branch))
     return {
       path,
       folderId,
@@ -46,7 +50,7 @@ export async function sharingStatus(workspace: Workspace): Promise<SharingStatus
       warning,
     }
   })
-  return { network, shares, joined: joinedFolders(workspace.machine) }
+  return { network, shares, joined: joinedFolders(checkout.machine) }
 }
 
 function warningFor(

@@ -1,26 +1,25 @@
-import type { Workspace } from '../project/projects'
-import { state } from '../store/settings'
+import type { Checkout } from '../project/project'
+import { state } from '../store/memory/state'
 import { refsMoved, worktreeChanged } from './freshness'
 import { sessionSource } from './sessions/source'
 import type { ReadOptions, Source } from './source'
 
 // The readers load only when there is something to read: most questions find nothing new.
 export const commitSource: Source = {
-  isBehind: (workspace) => refsMoved(workspace, 'history'),
-  read: async (workspace, options) => (await import('./read-history')).readHistory(workspace, options),
+  isBehind: (checkout) => refsMoved(checkout, 'history'),
+  read: async (checkout, options) => (await import('./read-history')).readHistory(checkout, options),
 }
 
 export const worktreeSource: Source = {
   isBehind: worktreeChanged,
-  read: async (workspace, options) => (await import('./read-worktree')).readWorktree(workspace, options),
+  read: async (checkout, options) => (await import('./read-worktree')).readWorktree(checkout, options),
 }
 
 /** Returns the source of a shared branch's commits and committed files. */
 export function branchSource(branch: string): Source {
   return {
-    isBehind: (workspace) => refsMoved(workspace, `branch:${branch}`),
-    read: async (workspace, options) =>
-      (await import('./read-branch')).readBranch(workspace, branch, options),
+    isBehind: (checkout) => refsMoved(checkout, `branch:${branch}`),
+    read: async (checkout, options) => (await import('./read-branch')).readBranch(checkout, branch, options),
   }
 }
 
@@ -28,17 +27,17 @@ export function branchSource(branch: string): Source {
 export const LOCAL_SOURCES: readonly Source[] = [commitSource, worktreeSource, sessionSource]
 
 /** Returns whether the worktree was ever read to its end. Until then a question waits for all of it. */
-export function wasRead({ memory, repo }: Workspace): boolean {
-  return state.get(memory.db, `read:${repo.root}`) === true
+export function wasRead({ store, repo }: Checkout): boolean {
+  return state.get(store, `read:${repo.root}`) === true
 }
 
 /** Reads what is new in each source, in order. Returns false if it ran out of time first. */
 export async function catchUp(
-  workspace: Workspace,
+  checkout: Checkout,
   sources: readonly Source[],
   options: ReadOptions,
 ): Promise<boolean> {
   for (const source of sources)
-    if (source.isBehind(workspace) && !(await source.read(workspace, options))) return false
+    if (source.isBehind(checkout) && !(await source.read(checkout, options))) return false
   return true
 }

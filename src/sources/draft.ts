@@ -1,10 +1,10 @@
 import { LIMITS } from '../limits'
-import type { Workspace } from '../project/projects'
+import type { Project } from '../project/project'
 import { isDocument, isLockfile } from '../repo/file-roles'
 import { findCredentials, type Span } from '../secrets/find-credentials'
 import { keyedId } from '../store/memory/ids'
 import { indexable } from '../store/memory/passage'
-import type { Memory } from '../store/memory/store'
+import type { Store } from '../store/memory/store'
 import type { ChunkDraft, FileDraft } from '../store/memory/write-files'
 import type { Draft } from '../store/memory/write-passages'
 import { decodeText } from '../text/decode'
@@ -14,7 +14,7 @@ import { type Piece, splitFile, splitMessage } from './split-text'
 import { readOutline } from './symbols/read-outline'
 
 /** What turning text into passages needs. Make one for each read. */
-export type Drafter = { memory: Memory; purged: Purged }
+export type Drafter = { store: Store; purged: Purged }
 
 export type MessageToDraft = {
   kind: 'commit' | 'session'
@@ -30,12 +30,12 @@ export type FileToDraft = { path: string; blob: string; at: number; content: Buf
 const MINIFIED_NAME = /[.-]min\.(m?js|css)$|\.(m?js|css)\.map$/
 const MINIFIED_LINE_LENGTH = 500
 
-export function createDrafter(workspace: Workspace): Drafter {
-  return { memory: workspace.memory, purged: loadPurged(workspace) }
+export function createDrafter(project: Project): Drafter {
+  return { store: project.store, purged: loadPurged(project) }
 }
 
 /** Returns the passages of a commit message or session turn. */
-export async function draftMessage({ memory, purged }: Drafter, message: MessageToDraft): Promise<Draft[]> {
+export async function draftMessage({ store, purged }: Drafter, message: MessageToDraft): Promise<Draft[]> {
   const { kind, key } = message
   // Before splitting, or a key cut in two would be recognised in neither half.
   const credentials = await findCredentials(message.text.slice(0, LIMITS.messageCharacters * 2))
@@ -44,7 +44,7 @@ export async function draftMessage({ memory, purged }: Drafter, message: Message
     if (purged.text(text)) return []
     const impacts = impactsOf(indexable({ ...message, ref: key, text }))
     return [
-      { id: keyedId(memory, kind, key, text), text, impacts, credential: credentialIn(piece, credentials) },
+      { id: keyedId(store, kind, key, text), text, impacts, credential: credentialIn(piece, credentials) },
     ]
   })
 }
@@ -58,7 +58,7 @@ export function reasonToSkip(path: string, bytes: number): string | undefined {
 
 /** Returns the chunks and symbols of one version of a file, or why it has none. */
 export async function draftFile(
-  { memory, purged }: Drafter,
+  { store, purged }: Drafter,
   { content, ...file }: FileToDraft,
 ): Promise<FileDraft> {
   const { path, at } = file
@@ -69,7 +69,7 @@ export async function draftFile(
 
   const credentials = await findCredentials(whole)
   const { symbols = [], imports = [] } = (await readOutline(path, whole)) ?? {}
-  const idOf = idMaker(memory, path)
+  const idOf = idMaker(store, path)
   const chunks = splitFile(whole, { prose, omit: purged.linesOf(path) }).flatMap((piece): ChunkDraft[] => {
     const text = whole.slice(piece.start, piece.end)
     if (purged.text(text)) return []
@@ -94,12 +94,12 @@ export async function draftFile(
 }
 
 /** Ids leave line numbers out, so that they survive an edit higher up. Repeats are told apart by count. */
-function idMaker(memory: Memory, path: string): (kind: string, text: string) => string {
+function idMaker(store: Store, path: string): (kind: string, text: string) => string {
   const seen = new Map<string, number>()
   return (kind, text) => {
     const repeats = seen.get(text) ?? 0
     seen.set(text, repeats + 1)
-    return keyedId(memory, kind, path, text, String(repeats))
+    return keyedId(store, kind, path, text, String(repeats))
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
 import { fileStamps, findTree, readMark, type TreeName } from '../store/memory/trees'
 
@@ -9,20 +9,20 @@ export type CommitsMark = { refs: string; tips: string[]; shallow: string }
 export type WorktreeMark = { watched: [absolutePath: string, stamp: string][] }
 
 /** Returns whether any branch or HEAD has moved since the tree was read. */
-export function refsMoved({ memory, repo }: Workspace, tree: TreeName): boolean {
-  return readMark<CommitsMark>(memory.db, tree)?.refs !== refsStamp(repo)
+export function refsMoved({ store, repo }: Checkout, tree: TreeName): boolean {
+  return readMark<CommitsMark>(store, tree)?.refs !== refsStamp(repo)
 }
 
 /** Returns whether any of these files, or any file at all, differs from what was read. */
-export function filesChanged({ memory, repo }: Workspace, paths?: readonly string[]): boolean {
-  const stamps = fileStamps(memory.db, findTree(memory.db, `worktree:${repo.root}`), paths)
+export function filesChanged({ store, repo }: Checkout, paths?: readonly string[]): boolean {
+  const stamps = fileStamps(store, findTree(store, `worktree:${repo.root}`), paths)
   return stamps.some(([name, stamp]) => stampOf(lstatOf(`${repo.root}/${name}`)) !== stamp)
 }
 
 /** Returns whether a file of the worktree was added, changed or removed since it was read. */
-export function worktreeChanged(workspace: Workspace): boolean {
-  const mark = readMark<WorktreeMark>(workspace.memory.db, `worktree:${workspace.repo.root}`)
+export function worktreeChanged(checkout: Checkout): boolean {
+  const mark = readMark<WorktreeMark>(checkout.store, `worktree:${checkout.repo.root}`)
   return (
-    !mark || mark.watched.some(([path, stamp]) => stampOf(lstatOf(path)) !== stamp) || filesChanged(workspace)
+    !mark || mark.watched.some(([path, stamp]) => stampOf(lstatOf(path)) !== stamp) || filesChanged(checkout)
   )
 }

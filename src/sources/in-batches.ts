@@ -4,7 +4,7 @@ export type Batching<Item> = ReadOptions & {
   stage: string
   total: number
   /** Stores a batch, in one write. */
-  store: (batch: Item[]) => void
+  save: (batch: Item[]) => void
 }
 
 /** How long items are gathered before they are written. It bounds memory, and how long other writers wait. */
@@ -15,13 +15,13 @@ export async function inBatches<Item>(
   items: AsyncIterable<Item>,
   batching: Batching<Item>,
 ): Promise<boolean> {
-  const { stage, total, store, outOfTime, onProgress } = batching
+  const { stage, total, save, outOfTime, onProgress } = batching
   let batch: Item[] = []
   let done = 0
   let due = performance.now() + BATCH_MS
   const flush = (): void => {
     if (batch.length === 0) return
-    store(batch)
+    save(batch)
     done += batch.length
     onProgress({ stage, done, total })
     batch = []

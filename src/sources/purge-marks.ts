@@ -1,7 +1,7 @@
-import type { Workspace } from '../project/projects'
-import { namesOf } from '../store/access/rules'
+import type { Project } from '../project/project'
+import { readPurgeMarks } from '../store/access/purged'
 import { keyedId } from '../store/memory/ids'
-import { readPurgeMarks } from '../store/memory/purge'
+import { allNamesOf } from '../store/memory/renames'
 
 /** Shorter lines, such as a closing brace, say nothing and recur everywhere. */
 const SHORTEST_MARKED_LINE = 8
@@ -14,25 +14,25 @@ export type Purged = {
 }
 
 /** Returns the marks that keep a text out. A file's lines are marked too, since an edit moves chunk borders. */
-export function marksFor({ memory }: Workspace, text: string, paths: readonly string[]): string[] {
+export function marksFor({ store }: Project, text: string, paths: readonly string[]): string[] {
   const lines = text.split('\n').map((line) => line.trim())
   const marked = lines.filter((line) => line.length >= SHORTEST_MARKED_LINE)
   return [
-    keyedId(memory, 'purged text', text),
-    ...paths.map((path) => keyedId(memory, 'purged path', path)),
-    ...paths.flatMap((path) => marked.map((line) => keyedId(memory, 'purged line', path, line))),
+    keyedId(store, 'purged text', text),
+    ...paths.map((path) => keyedId(store, 'purged path', path)),
+    ...paths.flatMap((path) => marked.map((line) => keyedId(store, 'purged line', path, line))),
   ]
 }
 
-export function loadPurged({ access, memory }: Workspace): Purged {
+export function loadPurged({ access, store }: Project): Purged {
   const marks = readPurgeMarks(access)
-  const has = (...parts: string[]): boolean => marks.size > 0 && marks.has(keyedId(memory, ...parts))
+  const has = (...parts: string[]): boolean => marks.size > 0 && marks.has(keyedId(store, ...parts))
   return {
     text: (text) => has('purged text', text),
     linesOf(path): ((line: string) => boolean) | undefined {
       const names =
         marks.size > 0
-          ? [path, ...namesOf(memory.db, path, 'earlier')].filter((name) => has('purged path', name))
+          ? [path, ...allNamesOf(store, path, 'earlier')].filter((name) => has('purged path', name))
           : []
       return names.length > 0
         ? (line) => names.some((name) => has('purged line', name, line.trim()))

@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits'
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import { listBranches } from '../repo/branches'
 import { listTree, readBlobs, type TreeEntry } from '../repo/files'
 import { dropFile, type TreeFile, treeFiles } from '../store/memory/trees'
@@ -12,48 +12,48 @@ import type { ReadOptions } from './source'
 import { type FileChange, skippedFile, storeFiles } from './store-files'
 
 /** Reads a branch's commits and committed files; a deleted branch has none. Returns false if time ran out. */
-export function readBranch(workspace: Workspace, branch: string, options: ReadOptions): Promise<boolean> {
+export function readBranch(checkout: Checkout, branch: string, options: ReadOptions): Promise<boolean> {
   const findTip = async (): Promise<string[]> =>
-    [(await listBranches(workspace.repo)).get(branch) ?? []].flat()
-  return readTree(workspace, `branch:${branch}`, findTip, async (read) => {
-    const { db } = workspace.memory
+    [(await listBranches(checkout.repo)).get(branch) ?? []].flat()
+  return readTree(checkout, `branch:${branch}`, findTip, async (read) => {
+    const { store } = checkout
     const { tree, tips, write } = read
-    const entries = tips[0] ? await listTree(workspace.repo, tips[0]) : []
+    const entries = tips[0] ? await listTree(checkout.repo, tips[0]) : []
 
     // What has left the branch goes first, so that it is never served while the rest is read.
     const blobs = new Map(entries.map(({ path, blob }) => [path, blob]))
     write(() => {
-      for (const [path, { stamp }] of treeFiles(db, tree))
-        if (blobs.get(path) !== stamp) dropFile(db, tree, path)
+      for (const [path, { stamp }] of treeFiles(store, tree))
+        if (blobs.get(path) !== stamp) dropFile(store, tree, path)
     })
-    if (!(await fillCommits(workspace, read, options))) return false
+    if (!(await fillCommits(checkout, read, options))) return false
 
-    const stored = treeFiles(db, tree)
+    const stored = treeFiles(store, tree)
     const changed = entries.filter(({ path }) => !stored.has(path))
     let whole = true
-    const store = (batch: FileChange[]): void => {
-      whole = write(() => storeFiles(workspace, tree, batch)) && whole
+    const save = (batch: FileChange[]): void => {
+      whole = write(() => storeFiles(checkout, tree, batch)) && whole
     }
-    const batching = { ...options, stage: `files on ${branch}`, total: changed.length, store }
-    return (await inBatches(readEntries(workspace, changed), batching)) && whole
+    const batching = { ...options, stage: `files on ${branch}`, total: changed.length, save }
+    return (await inBatches(readEntries(checkout, changed), batching)) && whole
   })
 }
 
-async function* readEntries(workspace: Workspace, entries: readonly TreeEntry[]): AsyncGenerator<FileChange> {
-  const at = workspace.machine.now()
+async function* readEntries(checkout: Checkout, entries: readonly TreeEntry[]): AsyncGenerator<FileChange> {
+  const at = checkout.machine.now()
   const unread: TreeFile[] = []
   for (const { path, blob, kind } of entries) {
     const file = { path, name: path, stamp: blob }
     const reason = kind === 'file' ? reasonToSkip(path, 0) : kind
     if (reason) yield skippedFile(file, reason, at)
-    else if (findFile(workspace.memory.db, path, blob) !== undefined) yield { ...file, blob }
+    else if (findFile(checkout.store, path, blob) !== undefined) yield { ...file, blob }
     else unread.push(file)
   }
 
-  const drafter = createDrafter(workspace)
+  const drafter = createDrafter(checkout)
   let next = 0
   for await (const content of readBlobs(
-    workspace.repo,
+    checkout.repo,
     unread.map(({ stamp }) => stamp),
     LIMITS.fileBytes,
   )) {

@@ -1,5 +1,5 @@
 import { writeMemory } from '../access/sorting'
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import { listTips } from '../repo/branches'
 import { type Commit, listCommits, readCommits } from '../repo/commits'
 import { dropCommit, putCommit, treeCommits } from '../store/memory/trees'
@@ -11,52 +11,52 @@ import { readTree, type TreeRead } from './read-tree'
 import type { ReadOptions } from './source'
 
 /** Reads the commits of all local branches. Returns false if it ran out of time first. */
-export function readHistory(workspace: Workspace, options: ReadOptions): Promise<boolean> {
+export function readHistory(checkout: Checkout, options: ReadOptions): Promise<boolean> {
   return readTree(
-    workspace,
+    checkout,
     'history',
-    () => listTips(workspace.repo),
-    (read) => fillCommits(workspace, read, options),
+    () => listTips(checkout.repo),
+    (read) => fillCommits(checkout, read, options),
   )
 }
 
 /** Makes a tree hold just the commits that its tips reach. Returns false if it ran out of time first. */
 export async function fillCommits(
-  workspace: Workspace,
+  checkout: Checkout,
   read: TreeRead,
   options: ReadOptions,
 ): Promise<boolean> {
-  const { db } = workspace.memory
+  const { store } = checkout
   const { tree, write } = read
-  const { added, gone } = await changedCommits(workspace, read)
+  const { added, gone } = await changedCommits(checkout, read)
 
   const unread: string[] = []
   write(() => {
-    for (const sha of gone) dropCommit(db, tree, sha)
+    for (const sha of gone) dropCommit(store, tree, sha)
     for (const sha of added) {
-      const origin = findOrigin(db, { kind: 'commit', ref: sha })
+      const origin = findOrigin(store, { kind: 'commit', ref: sha })
       if (origin === undefined) unread.push(sha)
-      else putCommit(db, tree, origin)
+      else putCommit(store, tree, origin)
     }
   })
 
-  const store = (commits: (Commit & Message)[]): void => {
+  const save = (commits: (Commit & Message)[]): void => {
     const add = (writer: Writer): void => {
-      for (const commit of commits) putCommit(db, tree, addCommit(writer, commit))
+      for (const commit of commits) putCommit(store, tree, addCommit(writer, commit))
     }
     const renames = commits.flatMap((commit) => commit.renames)
-    write(() => writeMemory(workspace, add, renames))
+    write(() => writeMemory(checkout, add, renames))
   }
-  return inBatches(draftCommits(workspace, unread), {
+  return inBatches(draftCommits(checkout, unread), {
     ...options,
     stage: 'commits',
     total: unread.length,
-    store,
+    save,
   })
 }
 
 async function changedCommits(
-  { repo, memory }: Workspace,
+  { repo, store }: Checkout,
   { tree, tips, lastTips }: TreeRead,
 ): Promise<{ added: string[]; gone: string[] }> {
   if (lastTips?.join() === tips.join()) return { added: [], gone: [] }
@@ -69,19 +69,16 @@ async function changedCommits(
     if (both) return { added: both[0], gone: both[1] }
   }
   const reachable = new Set(await listCommits(repo, tips))
-  const stored = new Set(treeCommits(memory.db, tree))
+  const stored = new Set(treeCommits(store, tree))
   return {
     added: [...reachable].filter((sha) => !stored.has(sha)),
     gone: [...stored].filter((sha) => !reachable.has(sha)),
   }
 }
 
-async function* draftCommits(
-  workspace: Workspace,
-  shas: readonly string[],
-): AsyncGenerator<Commit & Message> {
-  const drafter = createDrafter(workspace)
-  for await (const commit of readCommits(workspace.repo, shas))
+async function* draftCommits(checkout: Checkout, shas: readonly string[]): AsyncGenerator<Commit & Message> {
+  const drafter = createDrafter(checkout)
+  for await (const commit of readCommits(checkout.repo, shas))
     yield {
       ...commit,
       drafts: await draftMessage(drafter, {

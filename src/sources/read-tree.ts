@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
 import { aimTree, ensureTree, isAimedAt, readMark, type TreeName, writeMark } from '../store/memory/trees'
 import type { CommitsMark } from './freshness'
@@ -23,7 +23,7 @@ class Overtaken extends Error {}
  * Without the check on each write, a slow reader could put back a commit that a later one saw amended away.
  */
 export async function readTree(
-  { repo, memory: { db } }: Workspace,
+  { repo, store }: Checkout,
   name: TreeName,
   findTips: () => Promise<string[]>,
   fill: (read: TreeRead) => Promise<boolean>,
@@ -33,15 +33,15 @@ export async function readTree(
     const shallow = stampOf(lstatOf(join(repo.commonDir, 'shallow')))
     const tips = await findTips()
     const aim = [shallow, ...tips].join()
-    const tree = ensureTree(db, name)
-    const last = db.write(() => {
-      const mark = readMark<CommitsMark>(db, name)
-      aimTree(db, tree, aim)
+    const tree = ensureTree(store, name)
+    const last = store.write(() => {
+      const mark = readMark<CommitsMark>(store, name)
+      aimTree(store, tree, aim)
       return mark
     })
     const write: TreeRead['write'] = (work) =>
-      db.write(() => {
-        if (!isAimedAt(db, tree, aim)) throw new Overtaken()
+      store.write(() => {
+        if (!isAimedAt(store, tree, aim)) throw new Overtaken()
         return work()
       })
     try {
@@ -51,7 +51,7 @@ export async function readTree(
         lastTips: last?.shallow === shallow ? last.tips : undefined,
         write,
       })
-      if (finished) write(() => writeMark(db, tree, { refs, tips, shallow } satisfies CommitsMark))
+      if (finished) write(() => writeMark(store, tree, { refs, tips, shallow } satisfies CommitsMark))
       return finished
     } catch (error) {
       if (!(error instanceof Overtaken)) throw error

@@ -1,14 +1,14 @@
 import { readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { currentRules, writeMemory } from '../access/sorting'
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 import { headCommit } from '../repo/branches'
 import { stagedRenames } from '../repo/commits'
 import { blobHash, listTree } from '../repo/files'
-import { readPurgeMarks } from '../store/memory/purge'
+import { readPurgeMarks } from '../store/access/purged'
+import { state } from '../store/memory/state'
 import { dropFile, ensureTree, treeFiles, writeMark } from '../store/memory/trees'
 import { findFile } from '../store/memory/write-files'
-import { state } from '../store/settings'
 import { createDrafter, draftFile, reasonToSkip } from './draft'
 import { inBatches } from './in-batches'
 import { type ScannedFile, scanWorktree } from './scan-worktree'
@@ -16,21 +16,20 @@ import type { ReadOptions } from './source'
 import { type FileChange, skippedFile, storeFiles } from './store-files'
 
 /** Reads the files of the caller's worktree. Returns false if it ran out of time first. */
-export async function readWorktree(workspace: Workspace, options: ReadOptions): Promise<boolean> {
-  const { repo, memory } = workspace
-  const { db } = memory
-  const tree = ensureTree(db, `worktree:${repo.root}`)
+export async function readWorktree(checkout: Checkout, options: ReadOptions): Promise<boolean> {
+  const { repo, store } = checkout
+  const tree = ensureTree(store, `worktree:${repo.root}`)
   const [{ files, watched }, head] = await Promise.all([scanWorktree(repo), headCommit(repo)])
-  const stored = treeFiles(db, tree)
+  const stored = treeFiles(store, tree)
   const changed = [...files.values()].filter(
     ({ path, stamp }) => stored.get(path)?.stamp !== stamp || stamp === '',
   )
   const gone = [...stored].filter(([path]) => !files.has(path))
 
   // Only a marked path or purged text needs following, so without either the extra git process is spared.
-  const { namesMarkedPath, markedAs } = currentRules(workspace)
+  const { namesMarkedPath, markedAs } = currentRules(checkout)
   const staged =
-    head && (namesMarkedPath || readPurgeMarks(workspace.access).size > 0) ? await stagedRenames(repo) : []
+    head && (namesMarkedPath || readPurgeMarks(checkout.access).size > 0) ? await stagedRenames(repo) : []
   const committed = new Map(
     (head && changed.length > 0 ? await listTree(repo, head) : []).map(({ path, blob }) => [path, blob]),
   )
@@ -42,10 +41,10 @@ export async function readWorktree(workspace: Workspace, options: ReadOptions): 
     )
   const vacated = pathsByBlob((path) => !files.has(path))
   const marked = pathsByBlob((path) => namesMarkedPath && markedAs(path))
-  if (staged.length > 0) writeMemory(workspace, () => {}, staged)
+  if (staged.length > 0) writeMemory(checkout, () => {}, staged)
 
   async function* changes(): AsyncGenerator<FileChange> {
-    const read = fileReader(workspace)
+    const read = fileReader(checkout)
     for (const file of changed) {
       const change = await read(file)
       const isEdited = committed.get(file.path) !== change.blob
@@ -59,27 +58,27 @@ export async function readWorktree(workspace: Workspace, options: ReadOptions): 
     }
   }
   let whole = true
-  const store = (batch: FileChange[]): void => {
-    whole = storeFiles(workspace, tree, batch) && whole
+  const save = (batch: FileChange[]): void => {
+    whole = storeFiles(checkout, tree, batch) && whole
   }
-  const finished = await inBatches(changes(), { ...options, stage: 'files', total: changed.length, store })
-  db.write(() => {
-    for (const [path] of gone) dropFile(db, tree, path)
-    writeMark(db, tree, finished && whole ? { watched } : undefined)
-    if (finished) state.set(db, `read:${repo.root}`, true)
+  const finished = await inBatches(changes(), { ...options, stage: 'files', total: changed.length, save })
+  store.write(() => {
+    for (const [path] of gone) dropFile(store, tree, path)
+    writeMark(store, tree, finished && whole ? { watched } : undefined)
+    if (finished) state.set(store, `read:${repo.root}`, true)
   })
   return finished
 }
 
-function fileReader(workspace: Workspace): (file: ScannedFile) => Promise<FileChange> {
-  const drafter = createDrafter(workspace)
+function fileReader(checkout: Checkout): (file: ScannedFile) => Promise<FileChange> {
+  const drafter = createDrafter(checkout)
   return async ({ stats, ...file }) => {
     const at = stats.mtimeMs
     const reason = irregular(stats) ?? reasonToSkip(file.path, stats.size)
-    const content = reason ? undefined : readIfAllowed(join(workspace.repo.root, file.name))
+    const content = reason ? undefined : readIfAllowed(join(checkout.repo.root, file.name))
     if (!content) return skippedFile(file, reason ?? 'unreadable', at)
     const blob = blobHash(content)
-    if (findFile(workspace.memory.db, file.path, blob) !== undefined) return { ...file, blob }
+    if (findFile(checkout.store, file.path, blob) !== undefined) return { ...file, blob }
     return { ...file, blob, draft: await draftFile(drafter, { path: file.path, blob, at, content }) }
   }
 }

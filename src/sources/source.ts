@@ -1,4 +1,4 @@
-import type { Workspace } from '../project/projects'
+import type { Checkout } from '../project/project'
 
 export type Progress = { stage: string; done: number; total?: number }
 
@@ -13,7 +13,7 @@ export type ReadOptions = {
 /** Something that passages come from. */
 export type Source = {
   /** Says cheaply whether there may be something new. Every question asks it, so it starts no process. */
-  isBehind(workspace: Workspace): boolean
+  isBehind(checkout: Checkout): boolean
   /** Reads what is new, in steps that each commit. Returns false if it ran out of time first. */
-  read(workspace: Workspace, options: ReadOptions): Promise<boolean>
+  read(checkout: Checkout, options: ReadOptions): Promise<boolean>
 }

@@ -1,5 +1,5 @@
 import { writeMemory } from '../access/sorting'
-import type { Workspace } from '../project/projects'
+import type { Project } from '../project/project'
 import type { Rename } from '../repo/commits'
 import { dropFile, putFile, type TreeFile } from '../store/memory/trees'
 import { addFile, type FileDraft, findFile } from '../store/memory/write-files'
@@ -13,22 +13,22 @@ export function skippedFile(file: TreeFile, skipped: string, at: number): FileCh
 }
 
 /** Puts files in a tree, in one write. Returns false if one must be read again. */
-export function storeFiles(workspace: Workspace, tree: number, changes: readonly FileChange[]): boolean {
+export function storeFiles(project: Project, tree: number, changes: readonly FileChange[]): boolean {
   const renames = changes.flatMap(({ movedFrom, path }): Rename[] =>
     movedFrom ? [{ from: movedFrom, to: path }] : [],
   )
   return writeMemory(
-    workspace,
+    project,
     (writer) => {
       let whole = true
       for (const change of changes) {
         const origin = change.draft
           ? addFile(writer, change.draft)
-          : findFile(writer.db, change.path, change.blob)
-        if (origin !== undefined) putFile(writer.db, tree, origin, change)
+          : findFile(writer.store, change.path, change.blob)
+        if (origin !== undefined) putFile(writer.store, tree, origin, change)
         else {
           // Another process let go of that version after this one had found it stored.
-          dropFile(writer.db, tree, change.path)
+          dropFile(writer.store, tree, change.path)
           whole = false
         }
       }

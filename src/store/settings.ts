@@ -6,7 +6,7 @@ type NamedValues = {
   set(database: Database, name: string, value: unknown): void
 }
 
-function namedValues(table: string): NamedValues {
+export function namedValues(table: string): NamedValues {
   return {
     get<Value>(database: Database, name: string): Value | undefined {
       const json = database.value<string>(`SELECT value FROM ${table} WHERE name = ?`, name)
@@ -20,7 +20,5 @@ function namedValues(table: string): NamedValues {
 
 /** In access.db: what must outlive the memory. */
 export const settings: NamedValues = namedValues('settings')
-/** In memory.db: how far it has read, and under which rules. */
-export const state: NamedValues = namedValues('state')
 /** In memory.db: what is written once. */
 export const reference: NamedValues = namedValues('reference')

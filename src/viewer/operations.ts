@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { requireOwner } from '../access/admit'
 import { ask } from '../actions/ask'
 import { done } from '../actions/done'
 import { approveFacts } from '../actions/facts/approve-facts'
@@ -82,7 +83,10 @@ export const OPERATIONS = {
   removePrivate: operation({ path: text }, removePrivate),
   allowPrivate: operation({ id: text }, allowPrivate),
 
-  networkName: operation({}, async (context) => networkHere(context, {}).name),
+  networkName: operation({}, async (context) => {
+    requireOwner(context, 'see the network')
+    return networkHere(context, {}).name
+  }),
   previewShare: operation(FOLDERS, previewShare),
   share: operation(SHARE, async (context, input, onStep) =>
     (await import('../actions/sharing/share')).share(context, { ...input, onStep }),

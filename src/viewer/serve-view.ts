@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto'
+import { requireOwner } from '../access/admit'
 import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
-import { listen } from '../remote/transports/http/listen'
-import { refresh, workspaceToRead } from '../sources/refresh'
+import { httpTransport } from '../remote/transports/http'
+import { checkoutToRead, refresh } from '../sources/refresh'
 import { createViewApp } from './app'
 
 export type ServeViewOptions = {
@@ -9,7 +10,7 @@ export type ServeViewOptions = {
   port?: number | undefined
 }
 
-export type View = {
+export type Viewer = {
   repo: string
   /** The page, with this launch's token. */
   url: string
@@ -19,17 +20,18 @@ export type View = {
 }
 
 /** Catches up with the repo and serves the viewer on loopback. Returns where, and how to stop it. */
-export async function serveView(context: Context, { port = 0 }: ServeViewOptions = {}): Promise<View> {
-  const workspace = await workspaceToRead(context)
-  await refresh(context, workspace)
+export async function serveView(context: Context, { port = 0 }: ServeViewOptions = {}): Promise<Viewer> {
+  requireOwner(context, 'open the viewer')
+  const checkout = await checkoutToRead(context)
+  await refresh(context, checkout)
   // Every path on the page is from the top of the repo, wherever the command was run.
-  const atTop = { ...context, cwd: workspace.repo.root, lookEvery: SERVER_LOOK_EVERY_MS }
+  const atTop = { ...context, cwd: checkout.repo.root, lookEvery: SERVER_LOOK_EVERY_MS }
   const [token, ticket] = [secret(), secret()]
-  const { url, close } = await listen(
+  const { url, close } = await httpTransport.listen(
     { port },
     (origins) => createViewApp(atTop, { origins, token, ticket }).fetch,
   )
-  return { repo: workspace.repo.name, url: `${url}/${token}/`, launchUrl: `${url}/${ticket}`, close }
+  return { repo: checkout.repo.name, url: `${url}/${token}/`, launchUrl: `${url}/${ticket}`, close }
 }
 
 function secret(): string {

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { type Context, workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
+import type { Context } from '../../src/access/context'
 import { teammateScope } from '../../src/access/scopes'
 import { ask } from '../../src/actions/ask'
 import { claim } from '../../src/actions/claim'
@@ -19,9 +20,9 @@ import { writeClaudeSession } from '../support/sessions'
 const GRANT = { folder: 'src', branch: 'main', commits: 'related', sessions: false } as const
 
 async function teammateGets(owner: Context, question: string) {
-  const workspace = workspaceOf(owner)
-  await refreshBranches(owner, workspace, [GRANT])
-  return searchAnswers([teammateScope(workspace, [GRANT])], { question, limit: 5, now: 0 }).map(
+  const checkout = checkoutOf(owner)
+  await refreshBranches(owner, checkout, [GRANT])
+  return searchAnswers([teammateScope(checkout, [GRANT])], { question, limit: 5, now: 0 }).map(
     ({ text }) => text,
   )
 }

@@ -1,5 +1,5 @@
 import { expect } from 'chai'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { claim } from '../../src/actions/claim'
 import { status } from '../../src/actions/status'
 import { recordEdits } from '../../src/store/memory/presence'
@@ -18,7 +18,7 @@ describe('Now', () => {
     await claim(asAgent(owner, 'cursor'), { topic })
     await claim(asAgent(owner, 'opencode'), { topic, override: 'The build is broken' })
     const edit = { path: 'src/jobs.ts', host: 'gemini-cli', conversation: 'one', at: Date.now() }
-    recordEdits(workspaceOf(owner).memory.db, [edit], 0)
+    recordEdits(checkoutOf(owner).store, [edit], 0)
     await sees(region(page, 'Claims'), topic, 'held by codex', 'src/queue.ts', /(29|30) min left/)
     await sees(region(page, 'Who is in which file'), 'src/jobs.ts', /gemini/i)
     await sees(

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect } from 'chai'
 import type { Hex } from 'viem'
 import { privateKeyToAddress } from 'viem/accounts'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { share } from '../../src/actions/sharing/share'
 import { ensureWallet, SETTLEMENT_WALLET } from '../../src/chain/wallet/wallet'
 import { keptNetwork } from '../../src/sharing/kept-network'
@@ -49,7 +49,7 @@ describe('the upkeep of sharing, from the command line', () => {
         .to.include('now shares on base-sepolia')
         .and.include(`src  ${reader}  made on local`)
       // The commands below name no RPC, so they must not run unless this one was kept.
-      expect(keptNetwork(workspaceOf(owner)).rpcUrls).to.deep.equal([node.url])
+      expect(keptNetwork(checkoutOf(owner)).rpcUrls).to.deep.equal([node.url])
 
       const { contract, transaction } = await knosJson(place, 'network', 'deploy')
       expect((await node.rpc('eth_getTransactionReceipt', transaction)).status).to.equal('0x1')

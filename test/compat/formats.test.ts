@@ -2,13 +2,14 @@ import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import * as knos from '../../src'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { verifyAudit } from '../../src/actions/sharing/verify-audit'
 import { openMarket } from '../../src/market/database'
 import { listPeers } from '../../src/sharing/machine-database'
 import { ACCESS_FORMAT } from '../../src/store/access/schema/format'
 import { type Database, openDatabase } from '../../src/store/database'
 import { MEMORY_FORMAT } from '../../src/store/memory/schema/format'
+import { sql } from '../../src/store/memory/sql'
 import { asAgent, textsOf } from '../support/project'
 import { repoAt } from '../support/repo'
 import { scratchDir, scratchMachine } from '../support/scratch'
@@ -47,9 +48,9 @@ for (const format of FORMATS)
     })
 
     it('migrates to just the tables that a new store has', () => {
-      const { memory, access } = workspaceOf(owner)
+      const { store, access } = checkoutOf(owner)
       const pairs = [
-        [memory.db, openDatabase(join(scratchDir(), 'memory.db'), MEMORY_FORMAT)],
+        [sql(store), openDatabase(join(scratchDir(), 'memory.db'), MEMORY_FORMAT)],
         [access, openDatabase(join(scratchDir(), 'access.db'), ACCESS_FORMAT)],
         [openMarket(owner.machine), openMarket(scratchMachine())],
       ]

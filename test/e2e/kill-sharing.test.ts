@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { grants } from '../../src/actions/sharing/grants'
 import { share } from '../../src/actions/sharing/share'
 import { unshare } from '../../src/actions/sharing/unshare'
@@ -66,7 +66,7 @@ describe('share and unshare, killed at random moments', () => {
     }
 
     const paths = ['outbox.db', 'local-chain.db', 'sharing.db'].map((name) => join(knosHome(machine), name))
-    for (const database of [workspaceOf(owner).access, ...paths.map((path) => new Database(path))])
+    for (const database of [checkoutOf(owner).access, ...paths.map((path) => new Database(path))])
       expect(database.value('PRAGMA integrity_check')).to.equal('ok')
   })
 })

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { unlockWallet } from '../../src/chain/wallet/wallet'
 import { connectHttp } from '../../src/mcp-client/connect'
 import { signIn } from '../../src/remote/authenticators/siwe/sign-in'
@@ -131,7 +131,7 @@ describe('two people, each with a home and a wallet, and a node between them', (
     expect(await says(alice, 'audit', 'verify', '--receipt', receipt))
       .to.include('genuine')
       .and.include('intact')
-    workspaceOf(alice.owner).access.run("UPDATE audit SET question = 'x' WHERE entry = 2")
+    checkoutOf(alice.owner).access.run("UPDATE audit SET question = 'x' WHERE entry = 2")
     const { code, stdout } = await knos(alice.place, 'audit', 'verify')
     expect([code, stdout.split('\n')[0]]).to.deep.equal([1, 'Entry 2 was edited.'])
   })

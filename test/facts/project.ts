@@ -1,8 +1,8 @@
+import { checkoutOf } from '../../src/access/admit'
 import type { Context } from '../../src/access/context'
-import { workspaceOf } from '../../src/access/context'
 import { ask } from '../../src/actions/ask'
 import { type RememberParameters, remember } from '../../src/actions/remember'
-import { readHere } from '../../src/memories/local'
+import { answerWithin } from '../../src/memories/answer-within'
 import { replyWith } from '../../src/reply'
 import { searchAnswers } from '../../src/search/search'
 
@@ -39,15 +39,10 @@ export const grantOf = (folder: string) => [
 /** The facts that a teammate with this folder gets. */
 export async function sharedFacts(context: Context, folder: string, question: string) {
   const search = { question, limit: 20, now: Date.now(), filter: { kinds: ['fact' as const] } }
-  const reply = await readHere(
-    context,
-    workspaceOf(context),
-    {
-      tool: 'search',
-      subject: question,
-      answer: ({ scopes }) => replyWith(searchAnswers(scopes, search), ''),
-    },
-    grantOf(folder),
-  )
+  const reply = await answerWithin(context, checkoutOf(context), grantOf(folder), {
+    tool: 'search',
+    subject: question,
+    answer: ({ scope }) => replyWith(searchAnswers([scope], search), ''),
+  })
   return reply.answers
 }

@@ -1,8 +1,10 @@
 import { expect } from 'chai'
-import { createContext, workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
+import { createContext } from '../../src/access/context'
 import { ask } from '../../src/actions/ask'
 import { claim } from '../../src/actions/claim'
 import { addPrivate } from '../../src/actions/privacy/add-private'
+import { sql } from '../../src/store/memory/sql'
 import { DAY, isoDay } from '../../src/text/time'
 import { connectAgent } from '../support/mcp'
 import { asAgent, scratchProject, textsOf } from '../support/project'
@@ -48,7 +50,7 @@ describe('remember', () => {
     const { owner } = scratchProject(FILES)
     await note(owner, 'First', { key: 'a' })
     await note(owner, 'Second', { key: 'b' })
-    const { db } = workspaceOf(owner).memory
+    const db = sql(checkoutOf(owner).store)
     db.run("UPDATE facts SET key = 'a'")
     const write =
       "INSERT INTO journal (kind, passage, at, author, text) SELECT 'fact', max(passage), 0, '', '' FROM facts"

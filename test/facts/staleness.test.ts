@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { workspaceOf } from '../../src/access/context'
-import { readingFor } from '../../src/access/view'
+import { checkoutOf } from '../../src/access/admit'
+import { localView } from '../../src/access/view'
 import { ask } from '../../src/actions/ask'
 import { forget } from '../../src/actions/forget'
 import { show } from '../../src/actions/show'
@@ -196,7 +196,7 @@ describe('other evidence', () => {
   it('takes any reference as something that exists, or refuses it clearly', async () => {
     const { agent } = scratchProject(FILES)
     await ask(agent, { question: 'queue' })
-    const { scopes } = readingFor(agent, workspaceOf(agent))
+    const view = localView(agent, checkoutOf(agent))
     const piece = fc.oneof(
       fc.constantFrom('src/queue.ts', 'src', ':', '#', '-', '3', 'L', 'drain', '.'),
       fc.string(),
@@ -205,7 +205,7 @@ describe('other evidence', () => {
       fc.property(fc.array(piece, { minLength: 1, maxLength: 5 }), (pieces) => {
         try {
           expect(['.', 'src', ...Object.keys(FILES)]).to.include.members(
-            cite(pieces.join(''), { scopes, toPath: (path) => path }).paths,
+            cite(pieces.join(''), { view, toPath: (path) => path }).paths,
           )
         } catch (error) {
           expect(error).to.be.instanceOf(KnosError)

@@ -1,9 +1,11 @@
 import { join } from 'node:path'
 import { expect } from 'chai'
 import fc from 'fast-check'
+import { checkoutOf } from '../../src/access/admit'
 import { ask } from '../../src/actions/ask'
 import { answerBuyer } from '../../src/actions/selling/answer-buyer'
 import { TOOLS } from '../../src/mcp/tools'
+import { adoptRepo } from '../../src/project/identity'
 import { connectAgent } from '../support/mcp'
 import { seeded } from '../support/property'
 import { oracleFor } from './oracle'
@@ -129,7 +131,11 @@ describe('the gate, in random worlds', () => {
       )
       for (const plant of plants) {
         const reply = await answerBuyer(owner, {
-          offer: { folders: world.grant.folders, branch: 'main' },
+          offer: {
+            folders: world.grant.folders,
+            branch: 'main',
+            project: await adoptRepo(checkoutOf(owner)),
+          },
           question: plant.word,
         })
         expect(buyer.scan('a sale', reply).status, plant.word).to.equal(

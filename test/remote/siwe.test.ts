@@ -1,11 +1,8 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import {
-  createDoorkeeper,
-  type Doorkeeper,
-  TOKEN_LIFE_MS,
-} from '../../src/remote/authenticators/siwe/authenticator'
 import { signIn, signInMessage } from '../../src/remote/authenticators/siwe/sign-in'
+import type { Verifier } from '../../src/remote/authenticators/siwe/verifier'
+import { createVerifier, TOKEN_LIFE_MS } from '../../src/remote/authenticators/siwe/verifier'
 import { MINUTE } from '../../src/text/time'
 import { installDouble, newAccount, randomAddress } from '../support/chain'
 import { startHardhatNode } from '../support/hardhat-node'
@@ -19,47 +16,50 @@ const URL = 'https://owner.example'
 describe('signing in', () => {
   const [owner, teammate] = [newAccount(), newAccount()]
   let machine: ScratchMachine
-  let door: Doorkeeper
-  const doorOn = (network, origin = URL) =>
-    createDoorkeeper({ machine, owner, origins: [origin], networks: async () => [network] })
+  let verifier: Verifier
+  const verifierOn = (network, origin = URL) =>
+    createVerifier({ machine, owner, origins: [origin], networks: async () => [network] })
   const LOCAL = { name: 'local', rpcUrls: [] }
   beforeEach(() => {
     machine = scratchMachine()
-    door = doorOn(LOCAL)
+    verifier = verifierOn(LOCAL)
   })
 
   async function signed({ address = teammate.address, edit = (text: string) => text, ...changes } = {}) {
     const options = { url: URL, owner: owner.address, now: machine.now(), ...changes }
-    const message = edit(signInMessage(address, { ...(await door.challenge()), ...changes }, options))
+    const message = edit(signInMessage(address, { ...(await verifier.challenge()), ...changes }, options))
     return { message, signature: await teammate.signMessage({ message }) }
   }
   const refusedFor = async (reason: string, request: unknown) =>
-    expect((await failsWith('sign_in_refused', door.admit(await request))).message).to.include(reason)
+    expect((await failsWith('sign_in_refused', verifier.admit(await request))).message).to.include(reason)
 
   it('gives a token that names the signer, for a while', async () => {
-    const { token } = await door.admit(await signed())
-    expect(door.identify(token)).to.deep.equal({ address: teammate.address })
-    expect(doorOn(LOCAL).identify(token)).to.equal(undefined)
+    const { token } = await verifier.admit(await signed())
+    expect(verifier.identify(token)).to.deep.equal({ address: teammate.address })
+    expect(verifierOn(LOCAL).identify(token)).to.equal(undefined)
     machine.advance(TOKEN_LIFE_MS)
-    expect(door.identify(token)).to.equal(undefined)
+    expect(verifier.identify(token)).to.equal(undefined)
   })
 
   it('takes no nonce, altered token or other text for a token', async () => {
-    const { token } = await door.admit(await signed())
-    expect(door.identify((await door.challenge()).nonce)).to.equal(undefined)
+    const { token } = await verifier.admit(await signed())
+    expect(verifier.identify((await verifier.challenge()).nonce)).to.equal(undefined)
     for (let at = 0; at < token.length; at++)
       expect(
-        door.identify(token.slice(0, at) + (token[at] === '0' ? '1' : '0') + token.slice(at + 1)),
+        verifier.identify(token.slice(0, at) + (token[at] === '0' ? '1' : '0') + token.slice(at + 1)),
       ).to.equal(undefined)
     fc.assert(
-      fc.property(fc.string({ unit: 'binary', size: 'medium' }), (text) => door.identify(text) === undefined),
+      fc.property(
+        fc.string({ unit: 'binary', size: 'medium' }),
+        (text) => verifier.identify(text) === undefined,
+      ),
       seeded(100),
     )
   })
 
   it('accepts a message once, even if it is sent twice at once', async () => {
     const request = await signed()
-    const results = await Promise.allSettled([door.admit(request), door.admit(request)])
+    const results = await Promise.allSettled([verifier.admit(request), verifier.admit(request)])
     expect(results.map(({ status }) => status)).to.deep.equal(['fulfilled', 'rejected'])
     await refusedFor('nonce', request)
   })
@@ -68,7 +68,7 @@ describe('signing in', () => {
     const request = await signed()
     machine.advance(3 * MINUTE)
     await refusedFor('nonce', request)
-    await refusedFor('nonce', signed({ nonce: (await doorOn(LOCAL).challenge()).nonce }))
+    await refusedFor('nonce', signed({ nonce: (await verifierOn(LOCAL).challenge()).nonce }))
   })
 
   it('refuses a message that has expired, or never would', async () => {
@@ -96,14 +96,14 @@ describe('signing in', () => {
   it('asks a contract wallet, and trusts it on that network alone', async () => {
     const node = await startHardhatNode()
     try {
-      door = doorOn({ name: 'base-sepolia', rpcUrls: [node.url] })
+      verifier = verifierOn({ name: 'base-sepolia', rpcUrls: [node.url] })
       const { address, send } = await installDouble(node, 'SmartWallet')
       await send('setSigner', randomAddress())
       await refusedFor('signature', signed({ address }))
       await refusedFor('signature', { ...(await signed({ address })), signature: '0x00' })
       await send('setSigner', teammate.address)
-      const { token } = await door.admit(await signed({ address }))
-      expect(door.identify(token)).to.deep.equal({ address, onlyOn: 'base-sepolia' })
+      const { token } = await verifier.admit(await signed({ address }))
+      expect(verifier.identify(token)).to.deep.equal({ address, onlyOn: 'base-sepolia' })
     } finally {
       node.stop()
     }
@@ -115,10 +115,12 @@ describe('signing in', () => {
       const server = await startLoopbackServer(async ({ method }, body) => {
         if (method === 'POST') posted.push(body)
         return {
-          body: change(method === 'GET' ? await door.challenge() : await door.admit(JSON.parse(body))),
+          body: change(
+            method === 'GET' ? await verifier.challenge() : await verifier.admit(JSON.parse(body)),
+          ),
         }
       })
-      door = doorOn(LOCAL, server.url)
+      verifier = verifierOn(LOCAL, server.url)
       return signIn(teammate, { url: server.url, owner: owner.address, now: machine.now() }).finally(
         server.stop,
       )

@@ -4,7 +4,7 @@ import { join as joinPath } from 'node:path'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { expect } from 'chai'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { ask } from '../../src/actions/ask'
 import { claim } from '../../src/actions/claim'
 import { audit } from '../../src/actions/sharing/audit'
@@ -15,8 +15,8 @@ import { verify } from '../../src/actions/sharing/verify'
 import { verifyAudit } from '../../src/actions/sharing/verify-audit'
 import { show } from '../../src/actions/show'
 import { unlockWallet } from '../../src/chain/wallet/wallet'
-import { TOKEN_LIFE_MS } from '../../src/remote/authenticators/siwe/authenticator'
 import { signIn } from '../../src/remote/authenticators/siwe/sign-in'
+import { TOKEN_LIFE_MS } from '../../src/remote/authenticators/siwe/verifier'
 import { type Serving, serve } from '../../src/server/serve'
 import { keepNetwork } from '../../src/sharing/kept-network'
 import { MINUTE } from '../../src/text/time'
@@ -117,7 +117,7 @@ describe('serve', () => {
     expect((await call('search', { query: 'ledger', repo: project.repo.root })).status).to.equal('not_shared')
     for (const ref of [joinPath(project.repo.root, 'src/billing.md'), '../shop/src/billing.md', 'C:\\shop'])
       expect((await call('read', { ref })).error).to.include({ code: 'bad_arguments' })
-    workspaceOf(project.owner).access.exec(
+    checkoutOf(project.owner).access.exec(
       `CREATE TRIGGER t BEFORE INSERT ON audit BEGIN SELECT raise(FAIL, '${project.repo.root}'); END`,
     )
     expect((await call('search', { query: 'ledger' })).error).to.include({
@@ -166,7 +166,7 @@ describe('serve', () => {
   it('leaves nothing listening when it fails to start', async () => {
     await serving.close()
     const port = Number(new URL(serving.url).port)
-    keepNetwork(workspaceOf(project.owner), { name: 'base-sepolia', rpcUrls: ['http://127.0.0.1:9'] })
+    keepNetwork(checkoutOf(project.owner), { name: 'base-sepolia', rpcUrls: ['http://127.0.0.1:9'] })
     project.machine.env.KNOS_RPC_URL = 'nonsense'
     await failsWith('bad_rpc_url', start({ port }))
     expect((await start({ port }, ledgerProject())).url).to.equal(serving.url)
@@ -315,7 +315,7 @@ describe('serve', () => {
       ])
       await failsWith('bad_receipt', check({}))
 
-      workspaceOf(project.owner).access.exec("DELETE FROM audit; DELETE FROM settings WHERE name = 'audit'")
+      checkoutOf(project.owner).access.exec("DELETE FROM audit; DELETE FROM settings WHERE name = 'audit'")
       expect(await verifyAudit(project.owner)).to.include({ intact: true })
       expect(await check(given)).to.deep.equal([{ signed: true, journalled: false }])
     })

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { point } from '../../src/actions/point'
 import { openDatabase } from '../../src/store/database'
-import { state } from '../../src/store/settings'
+import { sql } from '../../src/store/memory/sql'
+import { state } from '../../src/store/memory/state'
 import { refsOf, scratchProject } from '../support/project'
 import { failsWith } from '../support/rejection'
 import { scratchDir } from '../support/scratch'
@@ -20,11 +21,11 @@ describe('the schema', () => {
     "INSERT OR REPLACE INTO reference VALUES ('key', '1')": 'written once',
     'INSERT INTO tree_files SELECT * FROM tree_files': 'UNIQUE',
   }
-  for (const [sql, reason] of Object.entries(REWRITES))
-    it(`rejects ${sql}`, async () => {
+  for (const [statement, reason] of Object.entries(REWRITES))
+    it(`rejects ${statement}`, async () => {
       const { owner } = scratchProject()
       await point(owner)
-      expect(() => workspaceOf(owner).memory.db.exec(sql)).to.throw(reason)
+      expect(() => sql(checkoutOf(owner).store).exec(statement)).to.throw(reason)
     })
 
   it('is kept in files that only their owner can read', async () => {
@@ -36,9 +37,9 @@ describe('the schema', () => {
   it('is indexed again when text is split differently', async () => {
     const { owner, agent } = scratchProject({ 'a.txt': 'walnut', '.env': 'walnut' })
     await point(owner)
-    const { db } = workspaceOf(owner).memory
+    const db = sql(checkoutOf(owner).store)
     db.exec("INSERT INTO words (words) VALUES ('delete-all')")
-    state.set(db, 'terms', 0)
+    state.set(checkoutOf(owner).store, 'terms', 0)
     expect([await refsOf(agent, 'walnut'), (await refsOf(owner, 'walnut')).length]).to.eql([['a.txt:1'], 2])
   })
 })

@@ -1,30 +1,33 @@
 import { expect } from 'chai'
-import { workspaceOf } from '../../src/access/context'
+import { checkoutOf } from '../../src/access/admit'
 import { ownerScope } from '../../src/access/scopes'
 import { viewIndex } from '../../src/store/memory/postings'
+import { sql } from '../../src/store/memory/sql'
 import { addToIndex, removeFromIndex } from '../../src/store/memory/word-index'
 import { scratchProject } from '../support/project'
 
 describe('the word index, inside one write', () => {
   const start = () => {
-    const workspace = workspaceOf(scratchProject().owner)
-    const { db } = workspace.memory
-    const scope = ownerScope(workspace)
+    const checkout = checkoutOf(scratchProject().owner)
+    const { store } = checkout
+    const db = sql(store)
+    const scope = ownerScope(checkout)
     const impacts = [['walnut'], ...Array(14).fill([])]
     return {
       db,
-      add: (seq: number) => addToIndex(db, seq, false, impacts),
+      remove: (seq: number) => removeFromIndex(store, seq, false),
+      add: (seq: number) => addToIndex(store, seq, false, impacts),
       count: () => viewIndex(scope).postings('walnut').length,
     }
   }
 
   it('shows what was just added, and can remove it', () => {
-    const { db, add, count } = start()
+    const { db, add, remove, count } = start()
     db.write(() => {
       add(1)
       expect(count()).to.equal(1)
       add(2)
-      removeFromIndex(db, 2, false)
+      remove(2)
     })
     expect(count()).to.equal(1)
   })

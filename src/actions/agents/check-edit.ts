@@ -5,8 +5,8 @@ import { heldBy, renew, standDown } from '../../claims/standing'
 import { holdsPath } from '../../claims/work'
 import { nearestExisting } from '../../hosts/disk'
 import type { Machine } from '../../machine'
-import { glance } from '../../project/open-for-hook'
-import type { Workspace } from '../../project/projects'
+import { openForHook } from '../../project/open-for-hook'
+import type { Checkout } from '../../project/project'
 import { locateRepo, type Repo } from '../../repo/find-repo'
 import { relativeToRoots, throughLinks } from '../../repo/paths'
 import { liveClaims } from '../../store/memory/claims'
@@ -29,30 +29,30 @@ export function checkEdit(machine: Machine, { agent, paths }: CheckEditParameter
       byRoot.set(repo.root, { repo, inside: [...(byRoot.get(repo.root)?.inside ?? []), inside] })
   }
   for (const { repo, inside } of byRoot.values()) {
-    const reason = glance(machine, repo, (workspace) => checkInRepo(workspace, agent, inside))
+    const reason = openForHook(machine, repo, (checkout) => checkInRepo(checkout, agent, inside))
     if (reason) return reason
   }
   return undefined
 }
 
-function checkInRepo(workspace: Workspace, agent: HookedAgent, paths: readonly string[]): string | undefined {
-  const { machine, memory } = workspace
+function checkInRepo(checkout: Checkout, agent: HookedAgent, paths: readonly string[]): string | undefined {
+  const { machine, store } = checkout
   const at = machine.now()
   const editor = { host: agent.host.id, conversation: agent.conversation }
-  const claims = liveClaims(memory.db, at).filter((claim) => paths.some((path) => holdsPath(claim, path)))
+  const claims = liveClaims(store, at).filter((claim) => paths.some((path) => holdsPath(claim, path)))
   const { own, binding } = hookStanding(machine, agent, claims)
 
-  tryToWrite(workspace, () => {
-    standDown(workspace, { id: editor.conversation, name: agentName(editor) }, binding)
+  tryToWrite(checkout, () => {
+    standDown(checkout, { id: editor.conversation, name: agentName(editor) }, binding)
     if (binding.length > 0) return
-    renew(workspace, own)
+    renew(checkout, own)
     const edits = paths.map((path) => ({ ...editor, path, at }))
-    recordEdits(memory.db, edits, at - PRESENCE_LIFE)
+    recordEdits(store, edits, at - PRESENCE_LIFE)
   })
   if (binding.length === 0) return undefined
 
   const held = paths.filter((path) => binding.some((claim) => holdsPath(claim, path)))
-  const holders = binding.map((claim) => heldBy(workspace, claim))
+  const holders = binding.map((claim) => heldBy(checkout, claim))
   return [
     `${held.join(', ')} ${held.length === 1 ? 'is' : 'are'} held`,
     `${holders.map(({ by, topic, until }) => `by ${by} for "${topic}" until ${until}`).join(', and ')}.`,
@@ -62,9 +62,9 @@ function checkInRepo(workspace: Workspace, agent: HookedAgent, paths: readonly s
 }
 
 /** The verdict stands even when a long write elsewhere keeps the record of it from being made. */
-function tryToWrite({ memory }: Workspace, work: () => void): void {
+function tryToWrite({ store }: Checkout, work: () => void): void {
   try {
-    memory.db.write(work)
+    store.write(work)
   } catch {
     // Presence and stand-downs are news; nothing depends on them.
   }

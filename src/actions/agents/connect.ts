@@ -1,4 +1,5 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { alters, applyAdding, byFile, planAdding } from '../../hosts/config/changes'
 import { configuredServers } from '../../hosts/config/configured'
 import { isInstalled } from '../../hosts/config/installed'

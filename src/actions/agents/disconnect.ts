@@ -1,4 +1,5 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { applyRemoving, byFile, planRemoving } from '../../hosts/config/changes'
 import { launcherOn } from '../../hosts/launch/launcher'
 import { chooseHosts, type FileReport, type Problem, problemOf, reportOn } from './wiring'

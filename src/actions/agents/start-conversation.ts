@@ -1,10 +1,11 @@
+import { admit } from '../../access/admit'
 import { createContext } from '../../access/context'
-import { readingFor } from '../../access/view'
+import { localView } from '../../access/view'
 import { composeBrief } from '../../brief/compose-brief'
 import { type HookedAgent, hookStanding } from '../../claims/recognise'
 import { markSwitch } from '../../claims/switches'
 import type { Machine } from '../../machine'
-import { glance } from '../../project/open-for-hook'
+import { openForHook } from '../../project/open-for-hook'
 import { locateRepo } from '../../repo/find-repo'
 import { liveClaims } from '../../store/memory/claims'
 
@@ -30,11 +31,12 @@ export function startConversation(
     machine,
     caller: { kind: 'agent', agent: { id: 'hook', name: agent.host.id } },
   })
+  admit(context, ['agent'], 'be briefed')
   try {
-    return glance(machine, repo, (workspace) => {
-      const claims = liveClaims(workspace.memory.db, machine.now())
+    return openForHook(machine, repo, (checkout) => {
+      const claims = liveClaims(checkout.store, machine.now())
       const standing = hookStanding(machine, agent, claims)
-      return composeBrief(readingFor(context, workspace), { claims, standing, budget: BUDGET }).text
+      return composeBrief(checkout, localView(context, checkout), { standing, budget: BUDGET }).text
     })
   } finally {
     context.close()

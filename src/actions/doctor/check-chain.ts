@@ -1,12 +1,15 @@
-import type { Context } from '../../access/context'
+import type { Admitted } from '../../access/admit'
 import { findWallet } from '../../chain/wallet/wallet'
 import { network } from '../network/network'
 import { wallet } from '../wallet/wallet'
 import { type Check, type Finding, failure } from './check'
 
 /** Returns a check of the network and its contract, and of the wallet. It makes no wallet and sends nothing. */
-export async function checkChain(context: Context): Promise<Check[]> {
-  const run = async (name: string, check: (context: Context) => Promise<Finding>): Promise<Check> => {
+export async function checkChain(context: Admitted<'owner'>): Promise<Check[]> {
+  const run = async (
+    name: string,
+    check: (context: Admitted<'owner'>) => Promise<Finding>,
+  ): Promise<Check> => {
     try {
       return { area: 'chain', name, ...(await check(context)) }
     } catch (error) {
@@ -17,7 +20,7 @@ export async function checkChain(context: Context): Promise<Check[]> {
   return reached.status === 'failed' ? [reached] : [reached, await run('wallet', checkWallet)]
 }
 
-async function checkNetwork(context: Context): Promise<Finding> {
+async function checkNetwork(context: Admitted<'owner'>): Promise<Finding> {
   const { network: name, blockNumber, deployed } = await network(context)
   const detail = `${name} is at block ${blockNumber}`
   if (deployed || name === 'local') return { status: 'ok', detail }
@@ -28,7 +31,7 @@ async function checkNetwork(context: Context): Promise<Finding> {
   }
 }
 
-async function checkWallet(context: Context): Promise<Finding> {
+async function checkWallet(context: Admitted<'owner'>): Promise<Finding> {
   if (!findWallet(context.machine)) return { status: 'ok', detail: 'None yet; one is made when first needed' }
   const { address, balance, faucet, network: name } = await wallet(context)
   const detail = `${address} has ${balance ?? 'an unknown amount of'} ETH`

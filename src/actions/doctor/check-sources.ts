@@ -1,4 +1,4 @@
-import type { Context } from '../../access/context'
+import type { Admitted } from '../../access/admit'
 import { ownerScope } from '../../access/scopes'
 import type { Repo } from '../../repo/find-repo'
 import { wasRead } from '../../sources/catch-up'
@@ -10,7 +10,7 @@ import { counted } from '../../text/phrases'
 import { type Check, failure } from './check'
 
 /** Returns a check of the repo's commits and files, and of each agent history. It starts no first read. */
-export async function checkSources(context: Context, repo: Repo | undefined): Promise<Check[]> {
+export async function checkSources(context: Admitted<'owner'>, repo: Repo | undefined): Promise<Check[]> {
   const warn = (name: string, detail: string, fix: string): Check => ({
     area: 'source',
     name,
@@ -23,18 +23,18 @@ export async function checkSources(context: Context, repo: Repo | undefined): Pr
       warn('repo', `${context.cwd} is not in a git repository.`, 'Run this in a repo to check its memory.'),
     ]
   try {
-    const workspace = context.stores.existing(repo)
-    if (!workspace || !wasRead(workspace))
+    const checkout = context.projects.existing(repo)
+    if (!checkout || !wasRead(checkout))
       return [warn('repo', `${repo.name} has not been read.`, 'Run `knos point`.')]
-    const isCurrent = await refresh(context, workspace)
-    const scope = ownerScope(workspace)
+    const isCurrent = await refresh(context, checkout)
+    const scope = ownerScope(checkout)
     const { commit, file } = countVisible(scope)
     const detail = `${counted(commit, 'commit')}, ${counted(file, 'file')}`
     return [
       isCurrent
         ? { area: 'source', name: 'repo', status: 'ok', detail }
         : warn('repo', `${detail}, and more unread.`, 'Run `knos point`.'),
-      ...(readsSessions(workspace)
+      ...(readsSessions(checkout)
         ? historyStatus(scope).map(checkHistory)
         : [
             warn(

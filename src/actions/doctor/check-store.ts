@@ -1,10 +1,10 @@
 import { accessSync, constants, existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import type { Context } from '../../access/context'
+import type { Admitted } from '../../access/admit'
 import { errorCode } from '../../errors'
 import { nearestExisting } from '../../hosts/disk'
 import { knosHome } from '../../machine'
-import { repoFolder } from '../../project/folder'
+import { projectFolder } from '../../project/folder'
 import type { Repo } from '../../repo/find-repo'
 import { ACCESS_FORMAT } from '../../store/access/schema/format'
 import { databaseProblem } from '../../store/health'
@@ -14,14 +14,14 @@ import { openSqlite } from '../../store/sqlite'
 import { type Check, failure } from './check'
 
 /** Returns a check of knos's folder, and of each database that this repo or the person has. */
-export function checkStore({ machine, stores }: Context, repo: Repo | undefined): Check[] {
+export function checkStore({ machine, projects }: Admitted<'owner'>, repo: Repo | undefined): Check[] {
   try {
     openSqlite(':memory:').close()
   } catch (error) {
     // Every database would look damaged, and none is.
     return [{ area: 'store', name: 'SQLite', ...failure(error) }]
   }
-  const folder = repo && stores.has(repo) ? repoFolder(machine, repo) : undefined
+  const folder = repo && projects.has(repo) ? projectFolder(machine, repo) : undefined
   const databases = [
     { path: folder && join(folder, 'memory.db'), format: MEMORY_FORMAT },
     { path: folder && join(folder, 'access.db'), format: ACCESS_FORMAT },

@@ -1,4 +1,5 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { locateRepo } from '../../repo/find-repo'
 import type { Check } from './check'
 import { checkHosts } from './check-hosts'

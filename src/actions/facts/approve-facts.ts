@@ -1,3 +1,4 @@
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
 import { reviewFacts } from '../../facts/review'
@@ -16,16 +17,17 @@ export async function approveFacts(
   context: Context,
   { ids, revoke = false }: ApproveFactsParameters,
 ): Promise<ApproveFactsResult> {
-  const review = await reviewFacts(context, 'approve a fact')
+  requireOwner(context, 'approve a fact')
+  const review = await reviewFacts(context)
   const found = ids.map((id) => review.locate(id))
-  const personal = found.find(({ scope }) => scope !== review.scope)
+  const personal = found.find(({ scope }) => scope.personal)
   if (personal)
     throw new KnosError('personal_fact', `${personal.passage.id} is personal, and is never shared.`, {
       hint: 'Remember it again without --personal, and with a --path.',
     })
-  const { db } = review.scope.memory
-  db.write(() => {
-    for (const { passage } of found) setApproved(db, passage.seq, !revoke)
+  const { store } = review.checkout
+  store.write(() => {
+    for (const { passage } of found) setApproved(store, passage.seq, !revoke)
   })
   return { facts: found.map(({ passage: { id, paths } }) => ({ id, approved: !revoke, paths })) }
 }

@@ -1,11 +1,12 @@
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import type { Fact } from '../../facts/record'
 import { reviewFacts } from '../../facts/review'
 import { doubtsAbout } from '../../facts/staleness'
 import { changedSince } from '../../repo/changes'
 import { isWithin } from '../../repo/paths'
-import { namesOf } from '../../store/access/rules'
 import { detailsOf } from '../../store/memory/read-facts'
+import { namesOf } from '../../store/memory/renames'
 
 export type CheckFactsParameters = {
   /** A branch, tag or commit. Only what has changed since this branch left it counts. */
@@ -26,11 +27,12 @@ export async function checkFacts(
   context: Context,
   { since }: CheckFactsParameters = {},
 ): Promise<CheckFactsResult> {
-  const review = await reviewFacts(context, 'check facts')
-  const changed = since === undefined ? undefined : await changedSince(review.workspace.repo, since)
+  requireOwner(context, 'check facts')
+  const review = await reviewFacts(context)
+  const changed = since === undefined ? undefined : await changedSince(review.checkout.repo, since)
   const { scope } = review
   const hasChanged = (path: string): boolean => {
-    const names = [path, ...namesOf(scope.memory.db, path, 'later')]
+    const names = [path, ...namesOf(scope, path, 'later')]
     return changed?.some((file) => names.some((name) => isWithin(file, name))) ?? true
   }
   const facts = review.all().filter((located) => located.scope === scope)

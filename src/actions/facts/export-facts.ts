@@ -1,6 +1,7 @@
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
-import { agentScope, personalScope } from '../../access/scopes'
 import { KnosError } from '../../errors'
+import { factStore } from '../../facts/fact-store'
 import { toJsonLine } from '../../facts/formats/json-lines'
 import { writeMarkdown } from '../../facts/formats/markdown'
 import { toFact } from '../../facts/record'
@@ -28,19 +29,20 @@ export async function exportFacts(
   context: Context,
   parameters: ExportFactsParameters = {},
 ): Promise<ExportFactsResult> {
+  requireOwner(context, 'export facts')
   const { personal = false } = parameters
   const format = toFormat(parameters.format ?? 'jsonl')
-  const { workspace, scopes } = await reviewFacts(context, 'export facts')
-  const whole = scopes[Number(personal)]
+  const review = await reviewFacts(context)
+  const whole = personal ? review.personal : review.scope
   if (!whole) return { format, count: 0, privateLeftOut: 0, content: '' }
-  const open = personal ? personalScope(workspace, whole.memory, 'agent') : agentScope(workspace)
+  const open = factStore(context, review.checkout, personal).scope('agent')
   const scope = parameters.private ? whole : open
   const filter = { archived: format === 'jsonl' }
   const passages = allFacts(scope, filter)
   const content =
     format === 'jsonl'
-      ? passages.map((passage) => `${toJsonLine(scope, passage, personal)}\n`).join('')
-      : writeMarkdown(passages.map((passage) => toFact(scope, passage, personal)))
+      ? passages.map((passage) => `${toJsonLine(scope, passage)}\n`).join('')
+      : writeMarkdown(passages.map((passage) => toFact(scope, passage)))
   const exported = new Set(passages.map(({ id }) => id))
   const privateLeftOut = allFacts(whole, filter).filter(({ id }) => !exported.has(id)).length
   return { format, count: passages.length, privateLeftOut, content }

@@ -1,4 +1,6 @@
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
+import { scopesOf } from '../../access/view'
 import { KnosError } from '../../errors'
 import type { Fact } from '../../facts/record'
 import { type Located, type Review, reviewFacts } from '../../facts/review'
@@ -19,8 +21,9 @@ export async function factTimeline(
   context: Context,
   parameters: FactTimelineParameters,
 ): Promise<FactTimelineResult> {
+  requireOwner(context, "see a fact's timeline")
   const ref = requireText('The id or key', parameters.ref, LIMITS.nameCharacters, '"retry limit"')
-  const review = await reviewFacts(context, "see a fact's timeline")
+  const review = await reviewFacts(context)
   const start = findFact(review, ref, context.machine.now())
   if (!start)
     throw new KnosError('unknown_id', 'No fact has that id or key, or those words.', {
@@ -39,7 +42,8 @@ export async function factTimeline(
   return { versions: inOrder.map((passage) => review.describe({ scope, passage })) }
 }
 
-function findFact({ scopes }: Review, ref: string, now: number): Located | undefined {
+function findFact(review: Review, ref: string, now: number): Located | undefined {
+  const scopes = scopesOf(review)
   const filter = { kinds: ['fact' as const], archived: true }
   for (const scope of scopes) {
     const passage = passageById(scope, ref.toLowerCase(), filter) ?? factsWithKey(scope, ref, filter)[0]

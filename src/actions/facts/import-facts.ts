@@ -1,13 +1,15 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import type { LocalContext } from '../../access/admit'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { currentRules } from '../../access/sorting'
 import { draftFact } from '../../facts/draft-fact'
-import { factShelf } from '../../facts/fact-store'
+import { factStore } from '../../facts/fact-store'
 import { type Bullet, readMarkdown } from '../../facts/formats/markdown'
 import { type FactFile, readJson } from '../../facts/formats/read-json'
 import { type Incoming, mergeFacts } from '../../facts/merge'
 import { subjectPath } from '../../facts/subject-path'
 import { checkLimit, LIMITS } from '../../limits'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { resolveRepoPath } from '../../repo/paths'
 import { findCredentials } from '../../secrets/find-credentials'
 import { loadPurged } from '../../sources/purge-marks'
@@ -41,9 +43,9 @@ export async function importFacts(
   requireOwner(context, 'import facts')
   checkLimit('The file', content.length, LIMITS.importBytes)
   const { facts: lines, ignoredFields } = readFacts(content.replace(/^\ufeff/, ''))
-  const workspace = workspaceOf(context)
-  const { repo } = workspace
-  const purged = loadPurged(workspace)
+  const checkout = checkoutOf(context)
+  const { repo } = checkout
+  const purged = loadPurged(checkout)
   const now = context.machine.now()
   // A path that leads outside the repo is kept as one that no share covers.
   const toPath = (path: string): string =>
@@ -55,7 +57,7 @@ export async function importFacts(
       (line) => (personal || line.personal === true) === isPersonal && !purged.text(line.text),
     )
     if (batch.length === 0) continue
-    const shelf = factShelf(context, workspace, isPersonal)
+    const facts = factStore(context, checkout, isPersonal)
     const incoming: Incoming[] = []
     for (const line of batch) {
       const { text, kind = 'fact', about, key } = line
@@ -65,14 +67,14 @@ export async function importFacts(
         kind === 'file' || kind === 'symbol' ? (fingerprint?.path ?? ref.replace(/#.*|:[\d-]+$/, '')) : [],
       )
       const paths = [...(line.paths ?? []), ...cited].map(toPath)
-      paths.push(...(await privateSubject(context, workspace, line)))
+      paths.push(...(await privateSubject(context, checkout, line)))
       const at = Math.min(now, line.at === undefined ? now : Date.parse(line.at))
       incoming.push({
         line: { ...line, evidence },
-        draft: await draftFact(shelf.memory, { text, kind, about, key, paths, at }),
+        draft: await draftFact(facts.store, { text, kind, about, key, paths, at }),
       })
     }
-    const merged = shelf.write((writer) => mergeFacts(writer, shelf.scope(), incoming, now))
+    const merged = facts.write((writer) => mergeFacts(writer, facts.scope(), incoming, now))
     for (const name of ['imported', 'retired', 'conflicts'] as const) total[name] += merged[name]
   }
   return {
@@ -84,16 +86,16 @@ export async function importFacts(
 
 /** A subject or heading that is a private path hides its fact. Any other is left as words: resting on it could share the fact. */
 async function privateSubject(
-  context: Context,
-  workspace: Workspace,
+  context: LocalContext,
+  checkout: Checkout,
   { id, about, paths, headings = [] }: Bullet,
 ): Promise<string[]> {
   // An export lists all that a fact rests on.
   if (id && paths) return []
   const found: string[] = []
   for (const subject of new Set(about === undefined ? headings : [...headings, about])) {
-    const path = await subjectPath(context, workspace, subject)
-    if (path !== undefined && currentRules(workspace).path(path) !== PUBLIC) found.push(path)
+    const path = await subjectPath(context, checkout, subject)
+    if (path !== undefined && currentRules(checkout).path(path) !== PUBLIC) found.push(path)
   }
   return found
 }

@@ -1,3 +1,4 @@
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { reviewFacts } from '../../facts/review'
 import { dropLookAlikes } from '../../store/memory/facts'
@@ -8,7 +9,9 @@ export type KeepFactResult = { id: string; status: 'kept' }
 
 /** Settles a fact's conflicts by saying that it and the others are all true. Returns its id. */
 export async function keepFact(context: Context, { id }: KeepFactParameters): Promise<KeepFactResult> {
-  const { scope, passage } = (await reviewFacts(context, 'settle a conflict')).locate(id)
-  dropLookAlikes(scope.memory.db, passage.seq)
+  requireOwner(context, 'settle a conflict')
+  const review = await reviewFacts(context)
+  const { scope, passage } = review.locate(id)
+  dropLookAlikes(review.storeUnder(scope), passage.seq)
   return { id: passage.id, status: 'kept' }
 }

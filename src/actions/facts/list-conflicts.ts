@@ -1,3 +1,4 @@
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import type { Fact } from '../../facts/record'
 import { reviewFacts } from '../../facts/review'
@@ -14,7 +15,8 @@ export type ListConflictsResult = { conflicts: Conflict[] }
 
 /** Returns each pair of current facts that may contradict each other. */
 export async function listConflicts(context: Context): Promise<ListConflictsResult> {
-  const review = await reviewFacts(context, 'list conflicts')
+  requireOwner(context, 'list conflicts')
+  const review = await reviewFacts(context)
   const conflicts = review.all().flatMap(({ scope, passage }) => {
     const inOrder = newestFirst(scope, [passage, ...lookAlikesOf(scope, passage)])
     return inOrder.slice(inOrder.indexOf(passage) + 1).map((older) => ({

@@ -1,3 +1,4 @@
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { pathOf } from '../../access/typed-path'
 import { toFactKind } from '../../facts/kinds'
@@ -25,10 +26,11 @@ export async function listFacts(
   context: Context,
   parameters: ListFactsParameters = {},
 ): Promise<ListFactsResult> {
+  requireOwner(context, 'list facts')
   const kind = parameters.kind === undefined ? undefined : toFactKind(parameters.kind)
-  const review = await reviewFacts(context, 'list facts')
+  const review = await reviewFacts(context)
   const path =
-    parameters.path === undefined ? undefined : pathOf(context, review.workspace.repo, parameters.path)
+    parameters.path === undefined ? undefined : pathOf(context, review.checkout.repo, parameters.path)
   const facts = review
     .all({ path, archived: parameters.all })
     .map(review.describe)

@@ -1,3 +1,4 @@
+import { requireOwner } from '../../access/admit'
 import { authorOf } from '../../access/caller'
 import type { Context } from '../../access/context'
 import { reviewFacts } from '../../facts/review'
@@ -20,15 +21,17 @@ export async function restoreFact(
   context: Context,
   { id: typed }: RestoreFactParameters,
 ): Promise<RestoreFactResult> {
-  const { scope, passage } = (await reviewFacts(context, 'restore a fact')).locate(typed, {})
+  requireOwner(context, 'restore a fact')
+  const review = await reviewFacts(context)
+  const { scope, passage } = review.locate(typed, {})
   const { id, seq, key, kind, text } = passage
-  const { db } = scope.memory
-  const stamp = { at: context.machine.now(), author: authorOf(context) }
-  return db.write(() => {
+  const store = review.storeUnder(scope)
+  const stamp = { at: context.machine.now(), author: authorOf(context.caller) }
+  return store.write(() => {
     const holders = key === null ? [] : factsWithKey(scope, key)
-    if (!restorePassage(db, id, stamp.at)) return { id, status: 'current', superseded: [] }
-    for (const holder of holders) archivePassage(db, holder.id, { ...stamp, successor: seq })
-    if (kind === 'fact') appendToJournal(db, { kind, passage: seq, ...stamp, text })
+    if (!restorePassage(store, id, stamp.at)) return { id, status: 'current', superseded: [] }
+    for (const holder of holders) archivePassage(store, holder.id, { ...stamp, successor: seq })
+    if (kind === 'fact') appendToJournal(store, { kind, passage: seq, ...stamp, text })
     return { id, status: 'restored', superseded: holders.map((holder) => holder.id) }
   })
 }

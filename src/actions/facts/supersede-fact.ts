@@ -1,3 +1,4 @@
+import { requireOwner } from '../../access/admit'
 import { authorOf } from '../../access/caller'
 import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
@@ -19,7 +20,8 @@ export async function supersedeFact(
   context: Context,
   { id, by }: SupersedeFactParameters,
 ): Promise<SupersedeFactResult> {
-  const review = await reviewFacts(context, 'supersede a fact by hand')
+  requireOwner(context, 'supersede a fact by hand')
+  const review = await reviewFacts(context)
   const { scope, passage: old } = review.locate(id)
   const { scope: other, passage: heir } = review.locate(by)
   if (old.id === heir.id)
@@ -30,14 +32,18 @@ export async function supersedeFact(
     throw new KnosError('bad_option', "A personal fact and a repo's fact cannot supersede each other.", {
       hint: `Run \`knos forget ${old.id}\` instead.`,
     })
-  const { db } = scope.memory
-  db.write(() => {
+  const store = review.storeUnder(scope)
+  store.write(() => {
     const retired = [old, heir].find((fact) => !passageById(scope, fact.id))
     if (retired)
       throw new KnosError('not_current', `${retired.id} is retired already.`, {
         hint: `See \`knos facts timeline ${retired.id}\`, or bring it back with \`knos facts restore ${retired.id}\`.`,
       })
-    archivePassage(db, old.id, { at: context.machine.now(), author: authorOf(context), successor: heir.seq })
+    archivePassage(store, old.id, {
+      at: context.machine.now(),
+      author: authorOf(context.caller),
+      successor: heir.seq,
+    })
   })
   return { id: old.id, status: 'superseded', supersededBy: heir.id }
 }

@@ -1,4 +1,5 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import type { NetworkFlags } from '../../chain/network-choice'
 import { forgetChain } from '../../chain/outbox'
@@ -28,7 +29,7 @@ export async function useNetwork(
 ): Promise<UseNetworkResult> {
   requireOwner(context, 'switch networks')
   const { machine } = context
-  const repo = parameters.asDefault || !locateRepo(machine, context.cwd) ? undefined : workspaceOf(context)
+  const repo = parameters.asDefault || !locateRepo(machine, context.cwd) ? undefined : checkoutOf(context)
   const choice = networkFor(machine, repo, parameters)
   await withChain(machine, choice, async ({ network, outbox }) => {
     // A URL that was typed is tried first, so that a wrong one is never kept.

@@ -1,4 +1,5 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import { isDeployed } from '../../chain/deploy'
 import { LOCAL, type NetworkFlags } from '../../chain/network-choice'

@@ -1,11 +1,13 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { agentScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import { toRule } from '../../access/to-rule'
 import { SOURCE_KINDS } from '../../reply'
 import { findRepo } from '../../repo/find-repo'
-import { addRule, listRenames, namesOf } from '../../store/access/rules'
+import { addRule } from '../../store/access/rules'
 import { countVisible, type KindCounts } from '../../store/memory/counts'
+import { allNamesOf, listRenames } from '../../store/memory/renames'
 import { findTree, writeMark } from '../../store/memory/trees'
 
 export type AddPrivateParameters = {
@@ -30,17 +32,17 @@ export async function addPrivate(
 ): Promise<AddPrivateResult> {
   requireOwner(context, 'add a private rule')
   const rule = toRule(context, findRepo(context.machine, context.cwd), path)
-  const workspace = workspaceOf(context)
-  const hidden = countVisible(agentScope(workspace))
-  const added = addRule(workspace.access, rule)
+  const checkout = checkoutOf(context)
+  const hidden = countVisible(agentScope(checkout))
+  const added = addRule(checkout.access, rule)
   // Staged renames are looked for only while there is a rule to follow, so the files need another look.
-  writeMark(workspace.memory.db, findTree(workspace.memory.db, `worktree:${workspace.repo.root}`), undefined)
-  const left = countVisible(agentScope(workspace))
+  writeMark(checkout.store, findTree(checkout.store, `worktree:${checkout.repo.root}`), undefined)
+  const left = countVisible(agentScope(checkout))
   for (const kind of SOURCE_KINDS) hidden[kind] -= left[kind]
-  const { markedAs, ruleFor } = currentRules(workspace)
-  const covered = listRenames(workspace.memory.db)
+  const { markedAs, ruleFor } = currentRules(checkout)
+  const covered = listRenames(checkout.store)
     .map(({ to }) => to)
     .filter((to) => ruleFor(to) === rule)
-  const earlier = new Set(covered.flatMap((each) => namesOf(workspace.memory.db, each, 'earlier')))
+  const earlier = new Set(covered.flatMap((each) => allNamesOf(checkout.store, each, 'earlier')))
   return { rule, added, hidden, formerPaths: [...earlier].filter((old) => !markedAs(old)).sort() }
 }

@@ -1,4 +1,5 @@
-import { type Context, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { ensureSorted } from '../../access/sorting'
 import { KnosError } from '../../errors'
 import { addAllowed } from '../../store/access/rules'
@@ -13,6 +14,7 @@ export async function allowPrivate(
   context: Context,
   parameters: AllowPrivateParameters,
 ): Promise<AllowPrivateResult> {
+  requireOwner(context, 'clear a false alarm')
   const id = parameters.id.trim().toLowerCase()
   const passage = (await listHidden(context)).hidden.find((hidden) => hidden.id === id)
   if (!passage)
@@ -23,8 +25,8 @@ export async function allowPrivate(
     throw new KnosError('private_by_rule', `That is no false alarm: ${passage.reason}.`, {
       hint: "Remove the rule, or exempt the path with `knos private '!<path>'`.",
     })
-  const workspace = workspaceOf(context)
-  addAllowed(workspace.access, id)
-  ensureSorted(workspace)
+  const checkout = checkoutOf(context)
+  addAllowed(checkout.access, id)
+  ensureSorted(checkout)
   return { id, allowed: true }
 }

@@ -1,8 +1,9 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { ownerScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import type { SourceKind } from '../../reply'
-import { refresh, workspaceToRead } from '../../sources/refresh'
+import { checkoutToRead, refresh } from '../../sources/refresh'
 import { type HiddenPassage, hiddenPassages } from '../../store/memory/hidden'
 
 export type Hidden = {
@@ -17,10 +18,10 @@ export type Hidden = {
 /** Returns each passage that agents cannot see and why, without its text. */
 export async function listHidden(context: Context): Promise<{ hidden: Hidden[] }> {
   requireOwner(context, 'list what is private')
-  const workspace = await workspaceToRead(context)
-  await refresh(context, workspace)
-  const passages = hiddenPassages(ownerScope(workspace))
-  const { ruleFor } = currentRules(workspace)
+  const checkout = await checkoutToRead(context)
+  await refresh(context, checkout)
+  const passages = hiddenPassages(ownerScope(checkout))
+  const { ruleFor } = currentRules(checkout)
   const reasonFor = ({ privatePath, credential, flagged }: HiddenPassage): string => {
     if (privatePath) return `${privatePath} matches the rule ${ruleFor(privatePath)}`
     if (credential && flagged) return `holds a credential (${credential})`

@@ -1,4 +1,5 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { DEFAULT_RULES } from '../../access/rules'
 import { currentRules, ensureSorted } from '../../access/sorting'
 import { readRules } from '../../store/access/rules'
@@ -16,10 +17,10 @@ export type PrivateRules = {
 /** Returns the private rules of the repo. */
 export async function listPrivate(context: Context): Promise<PrivateRules> {
   requireOwner(context, 'list the private rules')
-  const workspace = workspaceOf(context)
-  ensureSorted(workspace)
-  const { patterns, followed, allowed } = readRules(workspace.access)
-  const { markedAs } = currentRules(workspace)
+  const checkout = checkoutOf(context)
+  ensureSorted(checkout)
+  const { patterns, followed, allowed } = readRules(checkout.access)
+  const { markedAs } = currentRules(checkout)
   const moved = followed
     .filter(([path, from]) => markedAs(path) === from)
     .map(([path, from]) => ({ path, from }))

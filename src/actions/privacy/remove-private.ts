@@ -1,4 +1,5 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { DEFAULT_RULES } from '../../access/rules'
 import { ensureSorted } from '../../access/sorting'
 import { toRule } from '../../access/to-rule'
@@ -15,10 +16,10 @@ export async function removePrivate(
   { path }: RemovePrivateParameters,
 ): Promise<RemovePrivateResult> {
   requireOwner(context, 'remove a private rule')
-  const workspace = workspaceOf(context)
-  const { patterns } = readRules(workspace.access)
+  const checkout = checkoutOf(context)
+  const { patterns } = readRules(checkout.access)
   const bare = (pattern: string): string => pattern.replace(/\\(?=.)|\/$/g, '').toLowerCase()
-  const meant = patterns.includes(path) ? path : toRule(context, workspace.repo, path)
+  const meant = patterns.includes(path) ? path : toRule(context, checkout.repo, path)
   const rule =
     patterns.find((pattern) => pattern === meant) ?? patterns.find((pattern) => bare(pattern) === bare(meant))
   if (rule === undefined) {
@@ -33,7 +34,7 @@ export async function removePrivate(
       },
     )
   }
-  removeRule(workspace.access, rule)
-  ensureSorted(workspace)
+  removeRule(checkout.access, rule)
+  ensureSorted(checkout)
   return { rule, removed: true }
 }

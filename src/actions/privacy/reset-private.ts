@@ -1,6 +1,6 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { KnosError, toKnosError } from '../../errors'
-import { repoFolder } from '../../project/folder'
 import { resetAccess } from '../../project/reset-access'
 import { findRepo } from '../../repo/find-repo'
 import { readRules } from '../../store/access/rules'
@@ -14,15 +14,15 @@ export type ResetPrivateResult = {
 /** Replaces an access.db that is lost or damaged with one that has only the default rules. */
 export async function resetPrivate(context: Context): Promise<ResetPrivateResult> {
   requireOwner(context, 'reset the private rules')
-  const { machine, stores } = context
+  const { machine, projects } = context
   const repo = findRepo(machine, context.cwd)
   try {
-    readRules(stores.workspace(repo).access)
+    readRules(projects.checkout(repo).access)
   } catch (error) {
     const { code, message } = toKnosError(error)
     if (code !== 'access_lost' && (code !== 'store_damaged' || message.includes('memory.db'))) throw error
-    stores.close()
-    const keptAt = resetAccess(repoFolder(machine, repo), machine.now())
+    projects.close()
+    const keptAt = resetAccess(projects.folderOf(repo), machine.now())
     return { reset: true, ...(keptAt && { keptAt }) }
   }
   throw new KnosError('not_damaged', 'The private rules can be read, so there is nothing to reset.', {

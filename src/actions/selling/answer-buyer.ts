@@ -1,12 +1,15 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
-import type { Read } from '../../access/view'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
+import { KnosError } from '../../errors'
 import { ANSWERS_PER_QUESTION, grantsOf, type Offer } from '../../market/offer'
-import { readHere } from '../../memories/local'
+import { answerWithin } from '../../memories/answer-within'
+import type { Query } from '../../memories/memory'
+import { projectIdOf } from '../../project/identity'
 import { notShared, type Reply, replyWith } from '../../reply'
 import { searchAnswers } from '../../search/search'
 import { toQuestion } from '../../search/to-question'
 
-export type AnswerBuyerParameters = { offer: Pick<Offer, 'folders' | 'branch'>; question: string }
+export type AnswerBuyerParameters = { offer: Pick<Offer, 'folders' | 'branch' | 'project'>; question: string }
 
 /** Returns what a buyer of the offer would be told right now. It takes no payment and records no sale. */
 export async function answerBuyer(context: Context, parameters: AnswerBuyerParameters): Promise<Reply> {
@@ -14,12 +17,12 @@ export async function answerBuyer(context: Context, parameters: AnswerBuyerParam
   const question = toQuestion(parameters.question)
   const grants = grantsOf(parameters.offer)
   if (grants.length === 0) return notShared()
-  const read: Read = {
+  const query: Query = {
     tool: 'search',
     subject: question,
-    answer: ({ scopes }) =>
+    answer: ({ scope }) =>
       replyWith(
-        searchAnswers(scopes, {
+        searchAnswers([scope], {
           question,
           limit: ANSWERS_PER_QUESTION,
           now: context.machine.now(),
@@ -28,5 +31,14 @@ export async function answerBuyer(context: Context, parameters: AnswerBuyerParam
         'Nothing in the offered folders answers that.',
       ),
   }
-  return readHere(context, workspaceOf(context), read, grants)
+  const checkout = checkoutOf(context)
+  const reply = await answerWithin(context, checkout, grants, query)
+  if ((await projectIdOf(checkout)) === parameters.offer.project) return reply
+  throw new KnosError(
+    'other_project',
+    `A different repo is now at ${checkout.repo.root}, so nothing is sold.`,
+    {
+      hint: 'Run `knos sell` again to offer this one.',
+    },
+  )
 }

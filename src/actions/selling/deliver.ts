@@ -1,7 +1,8 @@
-import { type Context, workspaceOf } from '../../access/context'
-import { everyAnswer } from '../../access/view'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { narrowOffer, type Offer } from '../../market/offer'
 import type { Reply } from '../../reply'
+import { everyAnswer } from '../../reply'
 import { type AuditedRead, appendAudit } from '../../store/access/audit'
 import { counted } from '../../text/phrases'
 import { answerBuyer } from './answer-buyer'
@@ -18,9 +19,10 @@ export type DeliverParameters = {
 
 /** Returns a paid answer, through the gate as it is now, once the audit trail has it. */
 export async function deliver(context: Context, parameters: DeliverParameters): Promise<Reply> {
+  requireOwner(context, 'sell')
   const { offer, folders, buyer, question, payment } = parameters
   const journal = (outcome: AuditedRead['outcome'], reply?: Reply): void => {
-    appendAudit(workspaceOf(context).access, {
+    appendAudit(checkoutOf(context).access, {
       at: context.machine.now(),
       reader: buyer,
       question,

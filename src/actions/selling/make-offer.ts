@@ -1,9 +1,11 @@
 import { basename } from 'node:path'
-import { type Context, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import type { NetworkChoice, NetworkFlags } from '../../chain/network-choice'
 import { KnosError } from '../../errors'
 import type { Offer } from '../../market/offer'
 import { parsePrice } from '../../market/price'
+import { adoptRepo } from '../../project/identity'
 import { networkFor } from '../../sharing/kept-network'
 import { type OfferPreview, type PreviewOfferParameters, previewOffer } from './preview-offer'
 
@@ -23,22 +25,23 @@ export type MadeOffer = {
 
 /** Returns the offer that either marketplace sells, after showing the seller what it exposes. */
 export async function makeOffer(context: Context, parameters: MakeOfferParameters): Promise<MadeOffer> {
+  requireOwner(context, 'sell')
   const preview = await previewOffer(context, parameters)
   const { folders, branch, price, visible } = preview
   if (Object.values(visible).every((count) => count === 0))
     throw new KnosError('nothing_to_sell', `A buyer would see nothing in ${folders.join(', ')}.`, {
       hint: `Only what is committed on ${branch} and not private is sold. Add --dry-run to see why.`,
     })
-  const workspace = workspaceOf(context)
-  const network = networkFor(context.machine, workspace, parameters)
+  const checkout = checkoutOf(context)
+  const network = networkFor(context.machine, checkout, parameters)
   parameters.onPreview?.(preview)
   context.onNotice(
     'Anyone who pays can ask. Enough questions can rebuild whole files, and no answer can be recalled.',
   )
   return {
-    offer: { folders, branch, price: parsePrice(price) },
+    offer: { folders, branch, price: parsePrice(price), project: await adoptRepo(checkout) },
     preview,
     network,
-    repo: basename(workspace.folder),
+    repo: basename(checkout.folder),
   }
 }

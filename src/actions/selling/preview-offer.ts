@@ -1,8 +1,9 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import type { Offer } from '../../market/offer'
 import { DEFAULT_PRICE, formatPrice, parsePrice } from '../../market/price'
 import { defaultBranch } from '../../repo/branches'
-import { workspaceToRead } from '../../sources/refresh'
+import { checkoutToRead } from '../../sources/refresh'
 import { previewShare, type SharePreview } from '../sharing/preview-share'
 
 export type PreviewOfferParameters = {
@@ -12,7 +13,7 @@ export type PreviewOfferParameters = {
 }
 
 export type OfferPreview = Omit<SharePreview, 'grants'> &
-  Omit<Offer, 'price'> & { repo: string; price: string }
+  Pick<Offer, 'folders' | 'branch'> & { repo: string; price: string }
 
 /** Returns what selling these folders would expose, and what it would not and why. It starts nothing. */
 export async function previewOffer(
@@ -21,7 +22,7 @@ export async function previewOffer(
 ): Promise<OfferPreview> {
   requireOwner(context, 'sell')
   const price = formatPrice(parsePrice(parameters.price ?? DEFAULT_PRICE))
-  const { repo } = await workspaceToRead(context)
+  const { repo } = await checkoutToRead(context)
   const branch = await defaultBranch(repo)
   const { grants, hidden, ...exposed } = await previewShare(context, { folders: parameters.folders, branch })
   // A share's reasons name flags that would widen it. An offer has no such flags.

@@ -1,4 +1,5 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { parseAddress } from '../../chain/address'
 import { KnosError } from '../../errors'
 import { strangerAttempts } from '../../sharing/machine-database'
@@ -35,7 +36,7 @@ export async function audit(
     throw new KnosError('bad_limit', `The limit must be a whole number from 1 to ${MOST_ENTRIES}.`, {
       hint: 'Leave it out to get 50.',
     })
-  const { access, machine } = workspaceOf(context)
+  const { access, machine } = checkoutOf(context)
   const since = typed === undefined ? undefined : parseMoment(typed, { now: machine.now(), edge: 'start' })
   const shares = listShares(access)
 

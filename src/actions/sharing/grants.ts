@@ -1,17 +1,20 @@
-import { type Context, requireOwner } from '../../access/context'
+import type { Admitted } from '../../access/admit'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import { LOCAL, type NetworkChoice, type NetworkFlags } from '../../chain/network-choice'
 import { readAllGrants } from '../../chain/read-grants'
 import { findWallet } from '../../chain/wallet/wallet'
 import { settleIfIdle } from '../../chain/wallet-turn'
-import type { Machine } from '../../machine'
-import { type KnownRepo, withEveryRepo } from '../../project/every-project'
+import { type KnownProject, withEveryProject } from '../../project/every-project'
 import { nameOf } from '../../remote/peers'
 import { type GrantView, readPeerGrants, viewOf } from '../../sharing/grant-view'
 import { listPeers } from '../../sharing/machine-database'
 import { networkHere } from '../../sharing/network-here'
 import { type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { grantOf, reconcile } from '../../sharing/reconcile'
+import type { ShownState, Suspension } from '../../sharing/suspension'
+import { shownState, suspensionIn } from '../../sharing/suspension'
 import { listShares, type Share } from '../../store/access/shares'
 
 export type GrantsResult = Whereabouts & {
@@ -25,7 +28,7 @@ export type GrantsResult = Whereabouts & {
   unchecked: string[]
 }
 
-type NamedShare = Share & { repo: string | undefined }
+type NamedShare = Share & { here: ShownState; repo: string | undefined }
 
 /** Returns every grant that the chain holds from this wallet, and to it from joined owners. It needs no key. */
 export async function grants(context: Context, flags: NetworkFlags = {}): Promise<GrantsResult> {
@@ -33,7 +36,7 @@ export async function grants(context: Context, flags: NetworkFlags = {}): Promis
   const { machine } = context
   const network = networkHere(context, flags)
   const address = findWallet(machine)?.address
-  const given = await withEveryRepo(machine, (repos) => readGiven(machine, network, repos, address))
+  const given = await withEveryProject(machine, (repos) => readGiven(context, network, repos, address))
 
   const peers = listPeers(machine)
   const received: GrantView[] = []
@@ -52,16 +55,18 @@ export async function grants(context: Context, flags: NetworkFlags = {}): Promis
   }
 }
 
-function readGiven(
-  machine: Machine,
+async function readGiven(
+  context: Admitted<'owner'>,
   network: NetworkChoice,
-  repos: KnownRepo[],
+  repos: KnownProject[],
   address: `0x${string}` | undefined,
 ): Promise<Pick<GrantsResult, 'grants' | 'pending'>> {
-  const recorded = (): NamedShare[] => repos.flatMap((repo) => sharesOf(repo, network.name))
+  const suspensions = await Promise.all(repos.map((known) => suspensionOf(context, known)))
+  const recorded = (): NamedShare[] =>
+    repos.flatMap((repo, at) => sharesOf(repo, network.name, suspensions[at]))
   // A wallet that was replaced, or is only in another shell's environment, still has its grants.
   const owners = new Set([...(address ? [address] : []), ...recorded().map(({ owner }) => owner)])
-  return withChain(machine, network, async (chain) => {
+  return withChain(context.machine, network, async (chain) => {
     const found: Pick<GrantsResult, 'grants' | 'pending'> = { grants: [], pending: [] }
     for (const owner of owners) {
       found.pending.push(...(await settleIfIdle(chain, owner)))
@@ -73,7 +78,7 @@ function readGiven(
       for (const { access, shares } of records) reconcile(access, { shares, grants, final: false })
       const shares = recorded()
       for (const grant of grants) {
-        const { repo, folder: path, readerName, state: here } = grantOf(shares, grant) ?? {}
+        const { repo, folder: path, readerName, here } = grantOf(shares, grant) ?? {}
         found.grants.push(viewOf(network.name, grant, { repo, path, readerName, here }))
       }
     }
@@ -81,6 +86,27 @@ function readGiven(
   })
 }
 
-function sharesOf({ access, repo }: KnownRepo, network: string): NamedShare[] {
-  return listShares(access, { network }).map((share) => ({ ...share, repo: repo?.name }))
+function sharesOf(
+  { access, repo }: KnownProject,
+  network: string,
+  suspension: Suspension | undefined,
+): NamedShare[] {
+  return listShares(access, { network }).map((share) => ({
+    ...share,
+    repo: repo?.name,
+    here: shownState(share, suspension),
+  }))
+}
+
+/** Listing grants is the way out of a damaged memory or repo, so neither may stop it. */
+async function suspensionOf(
+  { projects }: Admitted<'owner'>,
+  { repo, access }: KnownProject,
+): Promise<Suspension | undefined> {
+  try {
+    const checkout = repo && listShares(access).length > 0 ? projects.existing(repo) : undefined
+    return checkout && (await suspensionIn(checkout))
+  } catch {
+    return undefined
+  }
 }

@@ -1,4 +1,5 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
 import { findPeer, nameOf } from '../../remote/peers'
 import { deletePeer, listPeers } from '../../sharing/machine-database'

@@ -1,16 +1,17 @@
 import { lstatSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { agentScope, ownerScope, teammateScope } from '../../access/scopes'
 import { pathOf } from '../../access/typed-path'
 import { KnosError } from '../../errors'
 import { checkLimit, LIMITS } from '../../limits'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { defaultBranch, listBranches } from '../../repo/branches'
 import { listTree } from '../../repo/files'
 import { realPath } from '../../repo/find-repo'
 import { isWithin } from '../../repo/paths'
-import { refresh, refreshBranches, workspaceToRead } from '../../sources/refresh'
+import { checkoutToRead, refresh, refreshBranches } from '../../sources/refresh'
 import { listVisible, type Visible } from '../../store/memory/list-visible'
 import type { CommitPolicy, FolderGrant } from '../../store/memory/scope'
 import { oneLine } from '../../text/phrases'
@@ -42,17 +43,17 @@ export async function previewShare(
   parameters: PreviewShareParameters,
 ): Promise<SharePreview> {
   requireOwner(context, 'share')
-  const workspace = await workspaceToRead(context)
-  const grants = await toGrants(context, workspace, parameters)
-  await refresh(context, workspace)
-  await refreshBranches(context, workspace, grants)
+  const checkout = await checkoutToRead(context)
+  const grants = await toGrants(context, checkout, parameters)
+  await refresh(context, checkout)
+  await refreshBranches(context, checkout, grants)
 
   const paths = grants.map(({ folder }) => folder)
-  const shown = listVisible(teammateScope(workspace, grants), paths)
+  const shown = listVisible(teammateScope(checkout, grants), paths)
   const widest = grants.map((grant) => ({ ...grant, commits: 'touching' as const, sessions: true }))
-  const withFlags = listVisible(teammateScope(workspace, widest), paths)
-  const notPrivate = listVisible(agentScope(workspace), paths)
-  const all = listVisible(ownerScope(workspace), paths)
+  const withFlags = listVisible(teammateScope(checkout, widest), paths)
+  const notPrivate = listVisible(agentScope(checkout), paths)
+  const all = listVisible(ownerScope(checkout), paths)
 
   const branch = grants[0]?.branch
   const reasons: Record<keyof Visible, [needsFlag: string, never: string]> = {
@@ -80,7 +81,7 @@ export async function previewShare(
 
 async function toGrants(
   context: Context,
-  { repo }: Workspace,
+  { repo }: Checkout,
   parameters: PreviewShareParameters,
 ): Promise<FolderGrant[]> {
   const { commits: policy = 'related', sessions = false } = parameters

@@ -1,7 +1,8 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
 import { eraseAuditEntry } from '../../store/access/audit'
-import { scrub } from '../../store/memory/purge'
+import { scrub } from '../../store/scrub'
 
 export type PurgeAuditParameters = { entries: readonly number[] }
 
@@ -13,7 +14,7 @@ export async function purgeAudit(
   { entries }: PurgeAuditParameters,
 ): Promise<PurgeAuditResult> {
   requireOwner(context, 'purge')
-  const { access } = workspaceOf(context)
+  const { access } = checkoutOf(context)
   access.write(() => {
     for (const entry of entries)
       if (!eraseAuditEntry(access, entry))

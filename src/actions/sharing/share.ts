@@ -1,7 +1,9 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import type { NetworkFlags } from '../../chain/network-choice'
 import { roleFor } from '../../chain/read-grants'
 import { KnosError } from '../../errors'
+import { adoptRepo } from '../../project/identity'
 import { joinLine } from '../../remote/join-line'
 import { expiryOf } from '../../sharing/expiry'
 import { grantFolders } from '../../sharing/grant-folders'
@@ -9,7 +11,7 @@ import { keptNetwork, networkFor } from '../../sharing/kept-network'
 import { type Sent, sentOn, type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { signerOf } from '../../sharing/own-wallet'
 import { nicknamed, readersOf, resolvePeople } from '../../sharing/people'
-import { workspaceToRead } from '../../sources/refresh'
+import { checkoutToRead } from '../../sources/refresh'
 import { listShares, type Share } from '../../store/access/shares'
 import { oneLine } from '../../text/phrases'
 import { DAY, readDuration, SECOND } from '../../text/time'
@@ -52,9 +54,9 @@ export async function share(context: Context, parameters: ShareParameters): Prom
   requireOwner(context, 'share')
   const { machine } = context
   const duration = parameters.duration === undefined ? undefined : toDuration(parameters.duration)
-  const workspace = await workspaceToRead(context)
-  const network = networkFor(machine, workspace, parameters)
-  const kept = keptNetwork(workspace)?.name ?? network.name
+  const checkout = await checkoutToRead(context)
+  const network = networkFor(machine, checkout, parameters)
+  const kept = keptNetwork(checkout)?.name ?? network.name
   if (kept !== network.name)
     throw new KnosError('other_network', `This repo shares on ${kept}, not ${network.name}.`, {
       hint: `Run \`knos network use ${network.name}\` to switch, or leave out --network.`,
@@ -62,7 +64,7 @@ export async function share(context: Context, parameters: ShareParameters): Prom
 
   // A name that nobody holds a share under any more is looked up afresh, unless it is a nickname.
   const known = readersOf(
-    listShares(workspace.access)
+    listShares(checkout.access)
       .filter(({ state, readerName }) => state === 'active' || !readerName?.includes('.'))
       .sort((a, b) => b.sharedAt - a.sharedAt),
   )
@@ -70,9 +72,10 @@ export async function share(context: Context, parameters: ShareParameters): Prom
   const reader = nicknamed(person, parameters.name, known)
   const { grants, visible, hidden } = await previewShare(context, parameters)
 
-  const { shares, deployment, ...landed } = await grantFolders(workspace, {
+  const { shares, deployment, ...landed } = await grantFolders(checkout, {
     network,
     reader,
+    project: await adoptRepo(checkout),
     grants,
     duration,
     publish: parameters.public ?? false,

@@ -1,13 +1,15 @@
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import type { Admitted } from '../../access/admit'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { pathOf } from '../../access/typed-path'
 import type { NetworkFlags } from '../../chain/network-choice'
 import { roleFor } from '../../chain/read-grants'
 import { findWallet, unlockWallet } from '../../chain/wallet/wallet'
 import { KnosError, toKnosError } from '../../errors'
-import { withEveryRepo } from '../../project/every-project'
+import { withEveryProject } from '../../project/every-project'
 import { findRepo } from '../../repo/find-repo'
 import { isWithin } from '../../repo/paths'
-import { keptNetwork, type RepoAccess } from '../../sharing/kept-network'
+import { keptNetwork, type ProjectAccess } from '../../sharing/kept-network'
 import { type Sent, sentOn, type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { readersOf, resolvePeople } from '../../sharing/people'
 import { grantOf } from '../../sharing/reconcile'
@@ -54,13 +56,13 @@ export async function unshare(context: Context, parameters: UnshareParameters): 
     throw new KnosError('usage', all ? '--all takes no folder.' : 'Nobody was named.', {
       hint: 'Run `knos unshare <folder> --with <who>`, or `knos unshare --all`.',
     })
-  if (all) return withEveryRepo(context.machine, (repos) => unshareFrom(context, repos, parameters))
-  return unshareFrom(context, [workspaceOf(context)], parameters)
+  if (all) return withEveryProject(context.machine, (repos) => unshareFrom(context, repos, parameters))
+  return unshareFrom(context, [checkoutOf(context)], parameters)
 }
 
 async function unshareFrom(
-  context: Context,
-  repos: RepoAccess[],
+  context: Admitted<'owner'>,
+  repos: ProjectAccess[],
   parameters: UnshareParameters,
 ): Promise<UnshareResult> {
   const { machine, cwd } = context
@@ -138,19 +140,19 @@ async function send(
   }
 }
 
-function standingIn(repo: RepoAccess, readers: Target['readers']): Share[] {
+function standingIn(repo: ProjectAccess, readers: Target['readers']): Share[] {
   return listShares(repo.access, { network: keptNetwork(repo)?.name }).filter(
     (share) => readers?.includes(share.reader) && isInForce(share, repo.machine.now()),
   )
 }
 
-function keptInside(repo: RepoAccess, { readers, folders = [] }: Target): string[] {
+function keptInside(repo: ProjectAccess, { readers, folders = [] }: Target): string[] {
   return standingIn(repo, readers)
     .map(({ folder }) => folder)
     .filter((folder) => folders.some((path) => isWithin(folder, path)))
 }
 
-function coveredIn(repo: RepoAccess, { readers, folders = [] }: Target): UnshareResult['stillCovered'] {
+function coveredIn(repo: ProjectAccess, { readers, folders = [] }: Target): UnshareResult['stillCovered'] {
   const standing = standingIn(repo, readers)
   return folders.flatMap((path) =>
     standing.filter(({ folder }) => isWithin(path, folder)).map(({ folder }) => ({ path, by: folder })),

@@ -1,7 +1,8 @@
 import { z } from 'zod'
-import { type Context, requireOwner, workspaceOf } from '../../access/context'
+import { checkoutOf, requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
-import { withEveryRepo } from '../../project/every-project'
+import { withEveryProject } from '../../project/every-project'
 import { isSignedBy, Receipt } from '../../remote/receipt'
 import { type AuditFault, checkAudit, hasAuditEntry } from '../../store/access/audit'
 import { listShares } from '../../store/access/shares'
@@ -31,10 +32,10 @@ export async function verifyAudit(
   { reply }: VerifyAuditParameters = {},
 ): Promise<VerifyAuditResult> {
   requireOwner(context, 'verify the audit trail')
-  const found = checkAudit(workspaceOf(context).access)
+  const found = checkAudit(checkoutOf(context).access)
   const given = reply === undefined ? [] : parseReceipts(reply)
   // One reply can draw on several repos, each with an entry of its own.
-  const receipts = await withEveryRepo(context.machine, (repos) =>
+  const receipts = await withEveryProject(context.machine, (repos) =>
     Promise.all(
       given.map(async (receipt) => ({
         signed:

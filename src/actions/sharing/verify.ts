@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { pathOf } from '../../access/typed-path'
 import { withChain } from '../../chain/chain'
 import { LOCAL, type NetworkFlags } from '../../chain/network-choice'
@@ -7,7 +8,7 @@ import { type ChainGrant, readGrants, roleFor } from '../../chain/read-grants'
 import { findWallet } from '../../chain/wallet/wallet'
 import { settleIfIdle } from '../../chain/wallet-turn'
 import { KnosError } from '../../errors'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { findPeer } from '../../remote/peers'
 import { isWithin } from '../../repo/paths'
 import { type GrantView, readPeerGrants, viewOf } from '../../sharing/grant-view'
@@ -16,6 +17,7 @@ import { listPeers, type Peer } from '../../sharing/machine-database'
 import { findKnown, readersOf, resolvePeople } from '../../sharing/people'
 import { type GrantKey, grantOf, reconcile } from '../../sharing/reconcile'
 import { repoHere } from '../../sharing/repo-here'
+import { shownState, suspensionIn } from '../../sharing/suspension'
 import { listShares } from '../../store/access/shares'
 
 export type VerifyParameters = NetworkFlags & {
@@ -43,14 +45,14 @@ export async function verify(context: Context, parameters: VerifyParameters): Pr
     ),
   )
 
-  const workspace = parameters.owner === undefined ? repoHere(context) : undefined
+  const checkout = parameters.owner === undefined ? repoHere(context) : undefined
   const given =
-    workspace && typed !== undefined ? await checkGiven(context, workspace, parameters, named.length > 0) : []
+    checkout && typed !== undefined ? await checkGiven(context, checkout, parameters, named.length > 0) : []
   const views =
     given.length > 0 || !address ? given : await checkReceived(context, named, address, parameters)
   const [best] = views.sort((a, b) => Number(b.live) - Number(a.live) || depthOf(b) - depthOf(a))
   if (best) return best
-  if (workspace && typed === undefined && listShares(workspace.access).length > 0)
+  if (checkout && typed === undefined && listShares(checkout.access).length > 0)
     throw new KnosError('not_shared', 'No reader was named, so there is no grant to check.', {
       hint: 'Add --with <who>. `knos grants` lists the readers.',
     })
@@ -61,12 +63,12 @@ export async function verify(context: Context, parameters: VerifyParameters): Pr
 
 async function checkGiven(
   context: Context,
-  workspace: Workspace,
+  checkout: Checkout,
   parameters: VerifyParameters,
   mayBePeer: boolean,
 ): Promise<GrantView[]> {
-  const { machine, access, repo } = workspace
-  const network = networkFor(machine, workspace, parameters)
+  const { machine, access, repo } = checkout
+  const network = networkFor(machine, checkout, parameters)
   const path = pathOf(context, repo, parameters.folder)
   const covering = listShares(access).filter(({ folder }) => isWithin(path, folder))
   const typed = parameters.reader ?? ''
@@ -75,6 +77,8 @@ async function checkGiven(
     known: readersOf(listShares(access)),
     network,
   })
+
+  const suspension = await suspensionIn(checkout)
 
   return withChain(machine, network, async (chain) => {
     const views: GrantView[] = []
@@ -86,7 +90,8 @@ async function checkGiven(
       reconcile(access, { shares, grants, final: false })
       for (const { folder, folderId } of covering) {
         const key = { owner, reader, folderId }
-        const here = grantOf(listShares(access, theirs), key)?.state
+        const share = grantOf(listShares(access, theirs), key)
+        const here = share && shownState(share, suspension)
         views.push(
           viewOf(network.name, heldOrNot(grants, key), {
             repo: repo.name,

@@ -1,14 +1,16 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { agentScope, ownerScope, teammateScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import { pathOf } from '../../access/typed-path'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { isWithin } from '../../repo/paths'
 import { expiryOf } from '../../sharing/expiry'
 import { liveShares } from '../../sharing/live-shares'
-import { refresh, refreshBranches, workspaceToRead } from '../../sources/refresh'
+import { suspensionIn } from '../../sharing/suspension'
+import { checkoutToRead, refresh, refreshBranches } from '../../sources/refresh'
 import { listShares, type Share } from '../../store/access/shares'
 import { listVisible } from '../../store/memory/list-visible'
 import type { Scope } from '../../store/memory/scope'
@@ -30,14 +32,14 @@ export type WhoResult = {
 /** Returns who can see a file or folder besides its owner, and by which rule or grant. */
 export async function who(context: Context, parameters: WhoParameters): Promise<WhoResult> {
   requireOwner(context, 'ask who sees a path')
-  const workspace = await workspaceToRead(context)
-  const path = pathOf(context, workspace.repo, parameters.path)
-  await refresh(context, workspace)
-  const isFolder = statSync(join(workspace.repo.root, path), { throwIfNoEntry: false })?.isDirectory()
-  const rule = currentRules(workspace).ruleFor(isFolder ? `${path}/` : path) ?? null
+  const checkout = await checkoutToRead(context)
+  const path = pathOf(context, checkout.repo, parameters.path)
+  await refresh(context, checkout)
+  const isFolder = statSync(join(checkout.repo.root, path), { throwIfNoEntry: false })?.isDirectory()
+  const rule = currentRules(checkout).ruleFor(isFolder ? `${path}/` : path) ?? null
 
   const filesIn = (scope: Scope): number => listVisible(scope, [path]).file.size
-  const [all, open] = [filesIn(ownerScope(workspace)), filesIn(agentScope(workspace))]
+  const [all, open] = [filesIn(ownerScope(checkout)), filesIn(agentScope(checkout))]
   const unseen = rule
     ? `the private rule ${rule} matches it`
     : all > 0
@@ -52,18 +54,21 @@ export async function who(context: Context, parameters: WhoParameters): Promise<
         }
       : { sees: false, reason: unseen }
 
-  const shares = listShares(workspace.access).filter(
+  const shares = listShares(checkout.access).filter(
     ({ state, folder }) => state === 'active' && (isWithin(path, folder) || isWithin(folder, path)),
   )
-  await refreshBranches(context, workspace, shares)
-  const live = await liveAmong(workspace, shares)
+  await refreshBranches(context, checkout, shares)
+  const live = await liveAmong(checkout, shares)
+  const suspension = shares.length > 0 ? await suspensionIn(checkout) : undefined
   const teammates = shares.map((share) => {
     const { reader, readerName, folder, branch, network } = share
     const until = expiryOf(share.expiresAt)
     const sight = (): Sight => {
+      if (suspension?.(share))
+        return { sees: false, reason: `the grant of ${folder} is suspended; see knos status` }
       if (!live.includes(share))
         return { sees: false, reason: `the grant of ${folder} on ${network} is not in force` }
-      if (filesIn(teammateScope(workspace, [share])) > 0)
+      if (filesIn(teammateScope(checkout, [share])) > 0)
         return {
           sees: true,
           reason: `the grant of ${folder}, as committed on ${branch}${until ? `, until ${until}` : ''}`,
@@ -78,10 +83,10 @@ export async function who(context: Context, parameters: WhoParameters): Promise<
   return { path, rule, agents, teammates }
 }
 
-async function liveAmong(workspace: Workspace, shares: Share[]): Promise<Share[]> {
+async function liveAmong(checkout: Checkout, shares: Share[]): Promise<Share[]> {
   const live: Share[] = []
   for (const reader of new Set(shares.map((share) => share.reader)))
-    live.push(...(await liveShares(workspace, { reader })).shares)
+    live.push(...(await liveShares(checkout, { reader })).shares)
   return shares.filter(({ network, reader, folderId }) =>
     live.some((each) => each.network === network && each.reader === reader && each.folderId === folderId),
   )

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { exportKey } from '../../chain/wallet/transfer'
 import { MAIN_WALLET, SETTLEMENT_WALLET } from '../../chain/wallet/wallet'
 

@@ -1,4 +1,5 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { importKey } from '../../chain/wallet/transfer'
 import { findWallet, type Wallet } from '../../chain/wallet/wallet'
 

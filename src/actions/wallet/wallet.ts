@@ -1,4 +1,5 @@
-import { type Context, requireOwner } from '../../access/context'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { balanceOf } from '../../chain/balance'
 import { withChain } from '../../chain/chain'
 import { explorerUrl, type NetworkFlags, networkFacts } from '../../chain/network-choice'

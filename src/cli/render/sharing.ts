@@ -1,5 +1,6 @@
 import type { SharePreview } from '../../actions/sharing/preview-share'
 import type { GrantView } from '../../sharing/grant-view'
+import type { ShownState } from '../../sharing/suspension'
 import { countedKind } from '../../text/kind-counts'
 import type { Style } from '../terminal'
 import { indent, table } from './layout'
@@ -50,6 +51,14 @@ export function sentRows({
   ]
 }
 
+const STOPPED = 'Reads have stopped here. Run `knos unshare` again to clear the chain.'
+/** Why a grant that is live on the chain is not served. */
+const NOTES: Partial<Record<ShownState, string>> = {
+  revoking: STOPPED,
+  revoked: STOPPED,
+  suspended: 'It is suspended here, so nothing is served. `knos status` in its repo says why.',
+}
+
 /** Returns one grant, with all that is needed to check it on the explorer. */
 export function renderGrant(grant: GrantView, style: Style): string {
   const { repo, path, live, expiresAt, here, hasRole } = grant
@@ -65,12 +74,7 @@ export function renderGrant(grant: GrantView, style: Style): string {
     ['role', grant.role],
     ['check', `hasRole(${hasRole.role}, ${hasRole.account})`],
     ['explorer', grant.contractUrl],
-    [
-      'note',
-      live &&
-        here?.startsWith('revok') &&
-        'Reads have stopped here. Run `knos unshare` again to clear the chain.',
-    ],
+    ['note', live && here && NOTES[here]],
   ] as const
   return `${style.bold(folder)}: ${state}\n${indent(facts(rows, style))}`
 }

@@ -62,8 +62,9 @@ export const factLine = z.extend(
 export type FactLine = z.infer<typeof factLine>
 
 /** Returns a fact as one line of JSON. Times keep their milliseconds, since they say which fact is newer. */
-export function toJsonLine(scope: Scope, passage: Passage, personal: boolean): string {
-  const fact = toFact(scope, passage, personal)
+export function toJsonLine(scope: Scope, passage: Passage): string {
+  const fact = toFact(scope, passage)
+  const { personal } = fact
   const { id, text, kind, about, key, author, status, supersededBy, approved, conflictsWith } = fact
   const exact = (at: number): string => new Date(at).toISOString()
   const affirmed = lastAffirmed(scope, passage)

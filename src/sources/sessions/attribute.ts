@@ -1,6 +1,6 @@
 import type { SessionEvent, Step, Transcript } from '../../hosts/history/history'
 import { MINUTE } from '../../text/time'
-import type { Territory } from './repo-roots'
+import type { RepoRoots } from './repo-roots'
 
 // Which parts of a transcript belong to this repo:
 // - none, if it began in another repo or an unrelated folder;
@@ -37,15 +37,15 @@ const START: Bookmark = {
   skipped: 0,
 }
 
-export type Sifting = {
-  territory: Territory
+export type Attribution = {
+  roots: RepoRoots
   /** Whether the memory already has some of a session. */
   isKnown: (session: string) => boolean
   now: number
 }
 
 /** This repo's events from a stretch of a transcript, and where to go on from once they are stored. */
-export type Sifted = {
+export type Attributed = {
   events: SessionEvent[]
   bookmark: string
   skipped: number
@@ -54,14 +54,18 @@ export type Sifted = {
 }
 
 /** Yields the events of a transcript that belong to this repo, from a bookmark on. */
-export function* sift(transcript: Transcript, bookmark: string, sifting: Sifting): Generator<Sifted> {
-  const sieve = new Sieve(bookmark ? (JSON.parse(bookmark) as Bookmark) : START, sifting)
+export function* attribute(
+  transcript: Transcript,
+  bookmark: string,
+  attribution: Attribution,
+): Generator<Attributed> {
+  const sieve = new Sieve(bookmark ? (JSON.parse(bookmark) as Bookmark) : START, attribution)
   let hasDirectory = sieve.cursor !== ''
   for (const step of transcript.read(sieve.cursor)) {
     if (!hasDirectory && step.directory) {
-      const where = sifting.territory.locate(step.directory)
+      const where = attribution.roots.locate(step.directory)
       // A subagent may be started anywhere.
-      if (where !== 'this repo' && where !== 'above' && !sifting.isKnown(step.session))
+      if (where !== 'this repo' && where !== 'above' && !attribution.isKnown(step.session))
         return yield { events: [], bookmark: '', skipped: 0, end: 'elsewhere' }
       hasDirectory = true
     }
@@ -76,7 +80,7 @@ export function isPrompt(event: SessionEvent | undefined): boolean {
 
 /** Holds each exchange until it is clear whose it is. Held text is never saved: the bookmark stays before it. */
 class Sieve {
-  readonly #sifting: Sifting
+  readonly #attribution: Attribution
   readonly #state: Bookmark
   #kept: SessionEvent[] = []
   #held: SessionEvent[] = []
@@ -84,16 +88,16 @@ class Sieve {
   #heldIsTheirs = false
   #beforeHeld = START
 
-  constructor(bookmark: Bookmark, sifting: Sifting) {
+  constructor(bookmark: Bookmark, attribution: Attribution) {
     this.#state = { ...bookmark }
-    this.#sifting = sifting
+    this.#attribution = attribution
   }
 
   get cursor(): string {
     return this.#state.cursor
   }
 
-  take({ events, cursor, skipped }: Step): Sifted {
+  take({ events, cursor, skipped }: Step): Attributed {
     const before = { ...this.#state }
     for (const event of events) this.#add(event, before)
     this.#state.cursor = cursor
@@ -101,17 +105,17 @@ class Sieve {
     return this.#result()
   }
 
-  finish(): Sifted {
+  finish(): Attributed {
     const last = this.#held.at(-1)
     const follows = last && this.#state.verdict === 'ours' && !this.#heldIsTheirs
-    const waits = follows && Math.abs(this.#sifting.now - last.at) < SETTLING_MS
+    const waits = follows && Math.abs(this.#attribution.now - last.at) < SETTLING_MS
     if (follows && !waits) this.#keepHeld()
     return { ...this.#result(), end: waits ? 'waiting' : this.#state.hasEvents ? 'read' : 'silent' }
   }
 
   #add(event: SessionEvent, before: Bookmark): void {
     const state = this.#state
-    const { territory, isKnown } = this.#sifting
+    const { roots, isKnown } = this.#attribution
     state.hasEvents = true
     if (isPrompt(event)) {
       if (this.#heldIsTheirs || state.verdict) this.#judgeHeld()
@@ -124,7 +128,7 @@ class Sieve {
     if (event.type === 'turn') this.#heldCharacters += event.text.length
 
     const places = state.settled ? [] : [event.directory, event.type === 'touch' ? event.path : '']
-    const signs = places.map(territory.locate)
+    const signs = places.map(roots.locate)
     if (state.settled || signs.includes('this repo')) this.#keepHeld()
     else {
       this.#heldIsTheirs ||= signs.includes('another repo')
@@ -160,7 +164,7 @@ class Sieve {
     this.#heldIsTheirs = false
   }
 
-  #result(): Sifted {
+  #result(): Attributed {
     const events = this.#kept
     this.#kept = []
     const bookmark = this.#held.length > 0 ? this.#beforeHeld : this.#state

@@ -2,7 +2,7 @@ import { fileStamp, statOf } from '../../hosts/disk'
 import type { Reader } from '../../hosts/history/history'
 import { inOrder } from '../../hosts/history/in-order'
 import { HOSTS } from '../../hosts/hosts'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { historyStamps } from '../../store/memory/histories'
 
 export type ChangedFile = { host: string; reader: Reader; file: string; stamp: string }
@@ -12,10 +12,10 @@ export type ChangedFile = { host: string; reader: Reader; file: string; stamp: s
  * leaves the repo that it began in, so only a thorough look spends time on those of other repos.
  */
 export async function changedFiles(
-  { machine, memory }: Workspace,
+  { machine, store }: Checkout,
   thorough: boolean,
 ): Promise<{ changed: ChangedFile[]; gone: string[] }> {
-  const { own, elsewhere } = historyStamps(memory.db)
+  const { own, elsewhere } = historyStamps(store)
   const isIgnored = (file: string): boolean => !thorough && elsewhere.has(file)
   const changed: ChangedFile[] = []
   const unseen = new Set(thorough ? [...own.keys(), ...elsewhere.keys()] : [])

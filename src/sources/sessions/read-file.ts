@@ -1,8 +1,8 @@
 import { errorCode, messageOf } from '../../errors'
 import type { SessionEvent } from '../../hosts/history/history'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { type HistoryMark, readHistoryMark } from '../../store/memory/histories'
-import { type Sifting, sift } from './attribute'
+import { type Attribution, attribute } from './attribute'
 import type { ChangedFile } from './changed-files'
 import { wholeExchanges } from './whole-exchanges'
 
@@ -11,9 +11,9 @@ export type Stretch<Event = SessionEvent> = { events: Event[]; mark: HistoryMark
 
 /** Yields what is new in one history file. A file that cannot be read is noted, and stops no other. */
 export function* readFile(
-  { machine, memory: { db } }: Workspace,
+  { machine, store }: Checkout,
   { host, reader, file, stamp }: ChangedFile,
-  sifting: Sifting & { thorough: boolean },
+  attribution: Attribution & { thorough: boolean },
 ): Generator<Stretch> {
   const blank: HistoryMark = {
     file,
@@ -30,16 +30,16 @@ export function* readFile(
   try {
     for (const transcript of reader(file, {
       machine,
-      likelyDirectories: sifting.territory.folders,
+      likelyDirectories: attribution.roots.folders,
     })) {
       const { part } = transcript
-      const saved = readHistoryMark(db, file, part?.id ?? '')
+      const saved = readHistoryMark(store, file, part?.id ?? '')
       isDatabase = part !== undefined
-      if (saved?.elsewhere && !sifting.thorough) continue
+      if (saved?.elsewhere && !attribution.thorough) continue
       const current = part?.stamp() ?? stamp
       if (saved?.stamp === current) continue
       for (const { events, end, ...progress } of wholeExchanges(
-        sift(transcript, saved?.bookmark ?? '', sifting),
+        attribute(transcript, saved?.bookmark ?? '', attribution),
       )) {
         isWaiting ||= end === 'waiting'
         const mark = {
@@ -59,7 +59,7 @@ export function* readFile(
     const error = messageOf(cause)
     // A lock passes, and mending permissions leaves the stamp as it was.
     const mayPass = /^(SQLITE_(BUSY|CANTOPEN|READONLY|IOERR)|E[A-Z]+$)/.test(errorCode(cause))
-    const bookmark = readHistoryMark(db, file, '')?.bookmark ?? ''
+    const bookmark = readHistoryMark(store, file, '')?.bookmark ?? ''
     yield { events: [], mark: { ...blank, bookmark, error, stamp: mayPass ? '' : stamp } }
   }
 }

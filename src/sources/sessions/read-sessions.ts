@@ -1,6 +1,6 @@
 import { writeMemory } from '../../access/sorting'
 import type { Touch, Turn } from '../../hosts/history/history'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { hasSession, writeHistoryMark } from '../../store/memory/histories'
 import { addTouch, addTurn } from '../../store/memory/write-messages'
 import type { Draft } from '../../store/memory/write-passages'
@@ -9,47 +9,47 @@ import { inBatches } from '../in-batches'
 import type { ReadOptions } from '../source'
 import type { ChangedFile } from './changed-files'
 import { readFile, type Stretch } from './read-file'
-import { territoryOf } from './repo-roots'
+import { repoRootsOf } from './repo-roots'
 
 type Drafted = Touch | (Turn & { drafts: Draft[] })
 
 /** Reads this repo's sessions from the files that changed. Returns false if it ran out of time first. */
 export function readSessions(
-  workspace: Workspace,
+  checkout: Checkout,
   files: readonly ChangedFile[],
   { outOfTime, onProgress, thorough = false }: ReadOptions,
 ): Promise<boolean> {
   let turns = 0
-  return inBatches(draftFiles(workspace, files, thorough), {
+  return inBatches(draftFiles(checkout, files, thorough), {
     stage: 'sessions',
     total: Infinity,
     outOfTime,
     onProgress: ({ stage }) => turns > 0 && onProgress({ stage, done: turns }),
-    store(batch): void {
-      store(workspace, batch)
+    save(batch): void {
+      save(checkout, batch)
       turns += batch.flatMap(({ events }) => events).filter(({ type }) => type === 'turn').length
     },
   })
 }
 
 async function* draftFiles(
-  workspace: Workspace,
+  checkout: Checkout,
   files: readonly ChangedFile[],
   thorough: boolean,
 ): AsyncGenerator<Stretch<Drafted>> {
-  const territory = territoryOf(workspace)
-  const drafter = createDrafter(workspace)
+  const roots = repoRootsOf(checkout)
+  const drafter = createDrafter(checkout)
   // The latest batch is not in the memory yet.
   const met = new Set<string>()
-  const isKnown = (session: string): boolean => met.has(session) || hasSession(workspace.memory.db, session)
-  const sifting = { territory, isKnown, thorough, now: workspace.machine.now() }
+  const isKnown = (session: string): boolean => met.has(session) || hasSession(checkout.store, session)
+  const attribution = { roots, isKnown, thorough, now: checkout.machine.now() }
   for (const file of files)
-    for (const { events, mark } of readFile(workspace, file, sifting)) {
+    for (const { events, mark } of readFile(checkout, file, attribution)) {
       const drafted: Drafted[] = []
       for (const event of events) {
         met.add(event.session)
         if (event.type === 'touch')
-          drafted.push(...territory.restsOn(event.path).map((path) => ({ ...event, path })))
+          drafted.push(...roots.restsOn(event.path).map((path) => ({ ...event, path })))
         else {
           const drafts = await draftMessage(drafter, { ...event, kind: 'session', author: event.speaker })
           drafted.push({ ...event, drafts })
@@ -59,8 +59,8 @@ async function* draftFiles(
     }
 }
 
-function store(workspace: Workspace, batch: readonly Stretch<Drafted>[]): void {
-  writeMemory(workspace, (writer) => {
+function save(checkout: Checkout, batch: readonly Stretch<Drafted>[]): void {
+  writeMemory(checkout, (writer) => {
     for (const [index, { events, mark }] of batch.entries()) {
       const { host, file, part } = mark
       for (const event of events)
@@ -71,7 +71,7 @@ function store(workspace: Workspace, batch: readonly Stretch<Drafted>[]): void {
         }
       const next = batch[index + 1]?.mark
       if (next?.file !== file || next.part !== part)
-        writeHistoryMark(writer.db, mark, workspace.machine.now())
+        writeHistoryMark(writer.store, mark, checkout.machine.now())
     }
   })
 }

@@ -2,7 +2,7 @@ import { dirname, isAbsolute, resolve } from 'node:path'
 import { statOf } from '../../hosts/disk'
 import { isRooted } from '../../hosts/paths'
 import type { Location } from '../../project/folder'
-import type { Workspace } from '../../project/projects'
+import type { Checkout } from '../../project/project'
 import { locateRepo, realPath } from '../../repo/find-repo'
 import { relativeToRoots, throughLinks } from '../../repo/paths'
 import { worktreeRoots } from '../../repo/stamps'
@@ -12,7 +12,7 @@ import { settings } from '../../store/settings'
 export type Whereabouts = 'this repo' | 'another repo' | 'above' | 'outside'
 
 /** A repo's worktrees, past and present, as sessions name them. */
-export type Territory = {
+export type RepoRoots = {
   /** The roots, and every folder above them. */
   folders: string[]
   locate(path: string): Whereabouts
@@ -22,7 +22,7 @@ export type Territory = {
 
 const REMEMBERED_PATHS = 10_000
 
-export function territoryOf({ machine, repo, access }: Workspace): Territory {
+export function repoRootsOf({ machine, repo, access }: Checkout): RepoRoots {
   const formerRoots = settings.get<Location>(access, 'location')?.formerRoots ?? []
   const roots = [...worktreeRoots(repo), ...formerRoots]
   const above = new Set(roots.flatMap(parentsOf))

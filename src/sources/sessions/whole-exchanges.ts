@@ -1,8 +1,8 @@
-import { HELD_CHARACTERS, HELD_EVENTS, isPrompt, type Sifted } from './attribute'
+import { type Attributed, HELD_CHARACTERS, HELD_EVENTS, isPrompt } from './attribute'
 
 /** Regroups so that a turn is stored together with the touches that follow it, which may make it private. */
-export function* wholeExchanges(stretches: Iterable<Sifted>): Generator<Sifted> {
-  let group: Sifted | undefined
+export function* wholeExchanges(stretches: Iterable<Attributed>): Generator<Attributed> {
+  let group: Attributed | undefined
   let characters = 0
   for (const next of stretches) {
     const isFull = characters >= HELD_CHARACTERS || (group?.events.length ?? 0) >= HELD_EVENTS

@@ -1,4 +1,3 @@
-import type { Rename } from '../../repo/commits'
 import type { Database } from '../database'
 
 /** What the owner has said about privacy, beyond the defaults. */
@@ -44,30 +43,4 @@ export function addFollowed(access: Database, path: string, marked: string): voi
 
 export function addAllowed(access: Database, id: string): void {
   access.run('INSERT OR IGNORE INTO allowed VALUES (?)', id)
-}
-
-/** Returns whether the rename is new to this memory. */
-export function addRename(memory: Database, { from, to }: Rename): boolean {
-  return memory.run('INSERT OR IGNORE INTO renames VALUES (?, ?)', from, to).changes > 0
-}
-
-export function listRenames(memory: Database): Rename[] {
-  return memory.all<Rename>('SELECT old AS "from", new AS "to" FROM renames')
-}
-
-/** Returns the names that a path had before git renamed it, or has had since. They may be private: gate what is read by them. */
-export function namesOf(memory: Database, path: string, direction: 'earlier' | 'later'): string[] {
-  const [from, to] = direction === 'later' ? ['old', 'new'] : ['new', 'old']
-  return memory.values<string>(
-    `WITH RECURSIVE names (path) AS (SELECT @path UNION SELECT ${to} FROM renames JOIN names ON ${from} = path)
-     SELECT path FROM names WHERE path <> @path`,
-    { path },
-  )
-}
-
-/** Returns the first path that the memory met in a folder. */
-export function firstPathUnder(memory: Database, folder: string): string | undefined {
-  const sql =
-    "SELECT path FROM paths WHERE path >= @folder || '/' AND path < @folder || '0' ORDER BY id LIMIT 1"
-  return memory.value<string>(sql, { folder })
 }

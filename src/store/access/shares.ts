@@ -14,6 +14,8 @@ export type ShareKey = { network: string; owner: Hex; reader: Hex; folder: strin
 export type ShareTerms = ShareKey &
   FolderGrant & {
     readerName: string | null
+    /** The id of the project that it was made for. */
+    project: string
     /** Whether the folder's name was written on the chain. */
     published: boolean
     /** Seconds since the epoch, as on the chain, or null for never. */
@@ -58,7 +60,7 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
   access.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', terms.folder, salt, folderId)
   access.run(
     `INSERT OR REPLACE INTO shares VALUES (:network, :owner, :reader, :folder, 'pending', :readerName, :branch,
-       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt)`,
+       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project)`,
     { ...terms, sessions: Number(terms.sessions), published: Number(terms.published) },
   )
 }

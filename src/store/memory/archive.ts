@@ -1,4 +1,5 @@
-import type { Database } from '../database'
+import { sql } from './sql'
+import type { Store } from './store'
 
 export type Retirement = {
   at: number
@@ -10,17 +11,18 @@ export type Retirement = {
 
 /** Takes a passage out of answers. It can be restored. */
 export function archivePassage(
-  db: Database,
+  store: Store,
   id: string,
   { at, author, reason, successor }: Retirement,
 ): void {
-  const sql = 'INSERT INTO archive (passage, at, author, reason, successor) VALUES (?, ?, ?, ?, ?)'
-  db.run(sql, id, at, author, reason ?? null, successor ?? null)
+  const query = 'INSERT INTO archive (passage, at, author, reason, successor) VALUES (?, ?, ?, ?, ?)'
+  sql(store).run(query, id, at, author, reason ?? null, successor ?? null)
 }
 
 /** Brings a passage back into answers. Returns whether it was archived. */
-export function restorePassage(db: Database, id: string, at: number): boolean {
+export function restorePassage(store: Store, id: string, at: number): boolean {
   return (
-    db.run('UPDATE archive SET restored_at = ? WHERE passage = ? AND restored_at IS NULL', at, id).changes > 0
+    sql(store).run('UPDATE archive SET restored_at = ? WHERE passage = ? AND restored_at IS NULL', at, id)
+      .changes > 0
   )
 }

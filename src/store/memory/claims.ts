@@ -1,4 +1,7 @@
-import type { Database } from '../database'
+import { mayName } from './gate'
+import type { Scope } from './scope'
+import { sql } from './sql'
+import type { Store } from './store'
 
 /** One MCP connection or conversation, or the person at the command line. */
 export type Holder = {
@@ -41,10 +44,29 @@ export type ClaimEvent = {
 const agentJson = (table: string): string => `json_patch('{}', json_object('name', ${table}.name,
   'id', ${table}.holder, 'conversation', ${table}.conversation, 'pid', ${table}.pid, 'parentPid', ${table}.parent_pid))`
 
-/** Returns the claims that have not expired, oldest first. */
-export function liveClaims(db: Database, now: number): Claim[] {
+/** Returns the claims that have not expired, oldest first, for settling who may work where. Show none of them as is. */
+export function liveClaims(store: Store, now: number): Claim[] {
+  return readClaims(store, now)
+}
+
+/** Returns the live claims as a reader may know them. A teammate knows of none. */
+export function visibleClaims(scope: Scope, now: number): Claim[] {
+  if (scope.reader === 'teammate') return []
+  return readClaims(scope, now).map((claim) => ({
+    ...claim,
+    topic: scope.reader === 'owner' ? claim.topic : publicTopic(claim, scope.namesMarkedPath),
+    paths: claim.paths.filter((path) => mayName(scope, path)),
+  }))
+}
+
+/** Returns a claim's topic, unless that is itself private: it holds a credential, or names a marked path. */
+export function publicTopic({ secret, topic }: Claim, namesMarkedPath: Scope['namesMarkedPath']): string {
+  return secret || namesMarkedPath?.(topic) ? 'other work' : topic
+}
+
+function readClaims(holder: Store | Scope, now: number): Claim[] {
   type Row = Omit<Claim, 'work' | 'secret'> & { work: string; secret: number }
-  return db
+  return sql(holder)
     .values<string>(
       `SELECT json_object('id', id, 'work', work, 'topic', topic, 'paths', json(paths), 'secret', secret,
          'since', since, 'until', until, 'holder', ${agentJson('c')},
@@ -63,10 +85,10 @@ const agentValues = ({ id, conversation, pid, parentPid }: Holder): (string | nu
   parentPid ?? null,
 ]
 
-export function insertClaim(db: Database, claim: Omit<Claim, 'id' | 'overriders'>): void {
+export function insertClaim(store: Store, claim: Omit<Claim, 'id' | 'overriders'>): void {
   const { work, topic, paths, secret, holder, since, until } = claim
-  db.run('DELETE FROM claims WHERE until <= ?', since)
-  db.run(
+  sql(store).run('DELETE FROM claims WHERE until <= ?', since)
+  sql(store).run(
     `INSERT INTO claims (work, topic, paths, secret, name, holder, conversation, pid, parent_pid, since, until)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     work.join(' '),
@@ -81,8 +103,8 @@ export function insertClaim(db: Database, claim: Omit<Claim, 'id' | 'overriders'
 }
 
 /** Saves a claim's paths, holder and expiry. */
-export function updateClaim(db: Database, { id, paths, holder, until }: Claim): void {
-  db.run(
+export function updateClaim(store: Store, { id, paths, holder, until }: Claim): void {
+  sql(store).run(
     'UPDATE claims SET paths = ?, until = ?, holder = ?, conversation = ?, pid = ?, parent_pid = ? WHERE id = ?',
     JSON.stringify(paths),
     until,
@@ -92,16 +114,16 @@ export function updateClaim(db: Database, { id, paths, holder, until }: Claim): 
 }
 
 /** Moves a claim's expiry later, never earlier. */
-export function extendClaim(db: Database, id: number, until: number): void {
-  db.run('UPDATE claims SET until = max(until, ?) WHERE id = ?', until, id)
+export function extendClaim(store: Store, id: number, until: number): void {
+  sql(store).run('UPDATE claims SET until = max(until, ?) WHERE id = ?', until, id)
 }
 
-export function deleteClaim(db: Database, id: number): void {
-  db.run('DELETE FROM claims WHERE id = ?', id)
+export function deleteClaim(store: Store, id: number): void {
+  sql(store).run('DELETE FROM claims WHERE id = ?', id)
 }
 
-export function addOverride(db: Database, claim: number, agent: Holder): void {
-  db.run(
+export function addOverride(store: Store, claim: number, agent: Holder): void {
+  sql(store).run(
     'INSERT OR IGNORE INTO overrides SELECT id, ?, ?, ?, ?, ? FROM claims WHERE id = ?',
     agent.name,
     ...agentValues(agent),
@@ -110,16 +132,17 @@ export function addOverride(db: Database, claim: number, agent: Holder): void {
 }
 
 export function recordClaimEvent(
-  db: Database,
+  store: Store,
   { kind, at, agent, topic, holder, reason = '' }: ClaimEvent,
 ): void {
-  const sql = 'INSERT INTO journal (kind, at, author, text, detail) VALUES (?, ?, ?, ?, ?)'
-  db.run(sql, kind, at, agent, reason, JSON.stringify({ topic, holder }))
+  const query = 'INSERT INTO journal (kind, at, author, text, detail) VALUES (?, ?, ?, ?, ?)'
+  sql(store).run(query, kind, at, agent, reason, JSON.stringify({ topic, holder }))
 }
 
-/** Returns who last stood down or overrode, newest first. For the owner only. */
-export function recentClaimEvents(db: Database, count: number): ClaimEvent[] {
-  return db
+/** Returns who last stood down or overrode, newest first. Only the owner is told. */
+export function recentClaimEvents(scope: Scope, count: number): ClaimEvent[] {
+  if (scope.reader !== 'owner') return []
+  return sql(scope)
     .all<Required<ClaimEvent>>(
       `SELECT kind, at, author AS agent, detail ->> 'topic' AS topic, detail ->> 'holder' AS holder, text AS reason
        FROM journal WHERE passage IS NULL ORDER BY entry DESC LIMIT ?`,

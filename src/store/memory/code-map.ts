@@ -2,6 +2,7 @@ import { gate, PASSAGES } from './gate'
 import type { Passage } from './passage'
 import { selectPassages } from './read-passages'
 import type { Scope } from './scope'
+import { sql } from './sql'
 
 export type ImportRow = { path: string; specifier: string }
 
@@ -17,7 +18,7 @@ const underPath = (path: string): string =>
 /** Returns the files that the reader sees, in order: all, or those at or under `path`. */
 export function visibleFiles(scope: Scope, path: string = '.'): string[] {
   const { where, values } = gate(scope)
-  return scope.memory.db.values<string>(
+  return sql(scope).values<string>(
     `SELECT DISTINCT o.ref FROM origins o
      WHERE ${underPath(path)} AND ${fileIsVisible(where)}
      ORDER BY o.ref`,
@@ -28,22 +29,22 @@ export function visibleFiles(scope: Scope, path: string = '.'): string[] {
 /** Returns whether the reader sees a file at or under this path. */
 export function seesPath(scope: Scope, path: string): boolean {
   const { where, values } = gate(scope)
-  const sql = `SELECT 1 FROM origins o WHERE ${underPath(path)} AND ${fileIsVisible(where)}`
-  return scope.memory.db.value(sql, { ...values, path }) !== undefined
+  const query = `SELECT 1 FROM origins o WHERE ${underPath(path)} AND ${fileIsVisible(where)}`
+  return sql(scope).value(query, { ...values, path }) !== undefined
 }
 
 /** Returns git's hash of the version of a file that the reader sees. */
 export function blobOf(scope: Scope, path: string): string | undefined {
   const { where, values } = gate(scope)
-  const sql = `SELECT o.version FROM origins o WHERE o.ref = @path AND ${fileIsVisible(where)}`
-  return scope.memory.db.value<string>(sql, { ...values, path })
+  const query = `SELECT o.version FROM origins o WHERE o.ref = @path AND ${fileIsVisible(where)}`
+  return sql(scope).value<string>(query, { ...values, path })
 }
 
 /** Returns whether the reader sees a file with this content under any name. */
 export function seesBlob(scope: Scope, blob: string): boolean {
   const { where, values } = gate(scope)
-  const sql = `SELECT 1 FROM origins o WHERE o.version = @blob AND ${fileIsVisible(where)}`
-  return scope.memory.db.value(sql, { ...values, blob }) !== undefined
+  const query = `SELECT 1 FROM origins o WHERE o.version = @blob AND ${fileIsVisible(where)}`
+  return sql(scope).value(query, { ...values, blob }) !== undefined
 }
 
 /** Returns the visible symbols of a file, in order. */
@@ -61,7 +62,7 @@ export function symbolsNamed(scope: Scope, name: string): Passage[] {
 /** Returns every import written in a visible chunk. */
 export function visibleImports(scope: Scope): ImportRow[] {
   const { where, values } = gate(scope)
-  return scope.memory.db.all<ImportRow>(
+  return sql(scope).all<ImportRow>(
     `SELECT o.ref AS path, i.specifier FROM imports i CROSS JOIN ${PASSAGES} WHERE p.seq = i.chunk AND ${where}`,
     values,
   )
@@ -75,7 +76,7 @@ export function recentChanges(scope: Scope, count: number, paths?: readonly stri
   const touching = `o.id IN (SELECT op.origin FROM json_each(@paths) asked CROSS JOIN paths t CROSS JOIN origin_paths op
     WHERE (t.path = asked.value OR t.path >= asked.value || '/' AND t.path < asked.value || '0')
       AND op.path = t.id AND ${pathShown})`
-  const rows = scope.memory.db.all<{ sha: string; seq: number; paths: string }>(
+  const rows = sql(scope).all<{ sha: string; seq: number; paths: string }>(
     `SELECT o.ref AS sha, (SELECT min(p.seq) FROM passages p WHERE p.origin = o.id AND ${where}) AS seq,
        (SELECT json_group_array(t.path) FROM origin_paths op JOIN paths t ON t.id = op.path
         WHERE op.origin = o.id AND ${pathShown}) AS paths

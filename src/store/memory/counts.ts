@@ -1,6 +1,7 @@
 import type { SourceKind } from '../../reply'
 import { type Filter, gate, PASSAGES } from './gate'
 import type { Scope } from './scope'
+import { sql } from './sql'
 
 /** Whole commits, files, facts and symbols; for sessions, turns. */
 export type KindCounts = Record<SourceKind, number>
@@ -10,7 +11,7 @@ export type TierCounts = { journal: number; warm: number; hot: number; reference
 /** Returns how much of each kind the reader sees. */
 export function countVisible(scope: Scope, filter?: Filter): KindCounts {
   const { where, values } = gate(scope, filter)
-  const rows = scope.memory.db.all<{ kind: SourceKind; count: number }>(
+  const rows = sql(scope).all<{ kind: SourceKind; count: number }>(
     `SELECT p.kind, count(DISTINCT iif(p.kind IN ('commit', 'file'), o.id, p.seq)) AS count
      FROM ${PASSAGES} WHERE ${where} GROUP BY p.kind`,
     values,
@@ -23,7 +24,7 @@ export function countVisible(scope: Scope, filter?: Filter): KindCounts {
 /** Returns how many of the owner's files were not read, by reason. */
 export function countSkipped(scope: Scope): Record<string, number> {
   if (scope.reader !== 'owner') return {}
-  const rows = scope.memory.db.all<{ skipped: string; count: number }>(
+  const rows = sql(scope).all<{ skipped: string; count: number }>(
     `SELECT skipped, count(*) AS count FROM tree_files f JOIN origins o ON o.id = f.origin
      WHERE f.tree = ? AND skipped IS NOT NULL GROUP BY skipped`,
     scope.worktree,
@@ -32,9 +33,9 @@ export function countSkipped(scope: Scope): Record<string, number> {
 }
 
 /** Returns the size of each tier. Only the owner is told: the totals include private passages. */
-export function countTiers({ memory, reader }: Scope, now: number): TierCounts {
+export function countTiers(scope: Scope, now: number): TierCounts {
   const count = (from: string): number =>
-    (reader === 'owner' && memory.db.value<number>(`SELECT count(*) FROM ${from}`)) || 0
+    (scope.reader === 'owner' && sql(scope).value<number>(`SELECT count(*) FROM ${from}`)) || 0
   return {
     journal: count('journal'),
     warm:

@@ -1,7 +1,9 @@
 import { errorCode } from '../../errors'
 import type { Evidence } from '../../reply'
-import { BUSY_TIMEOUT_MS, type Database } from '../database'
+import { BUSY_TIMEOUT_MS } from '../database'
 import { isFlagged } from './privacy'
+import { sql } from './sql'
+import type { Store } from './store'
 import { addOrigin, addPassage, type Draft, restOn, type Writer } from './write-passages'
 
 /** What cited code was like. It holds hashes, never the code. */
@@ -34,15 +36,15 @@ export type NewFact = Draft & {
 
 /** Adds a fact's passage unless it has one, and returns its `seq`. The caller puts its text in the journal. */
 export function addFact(writer: Writer, fact: NewFact): number {
-  const { db, judge } = writer
+  const { store, judge } = writer
   const { id, text, kind, about, key, paths, at } = fact
-  const known = db.value<number>('SELECT seq FROM passages WHERE id = ?', id)
+  const known = sql(store).value<number>('SELECT seq FROM passages WHERE id = ?', id)
   if (known !== undefined) return known
-  const origin = addOrigin(db, { kind: 'fact', ref: id, at })
+  const origin = addOrigin(store, { kind: 'fact', ref: id, at })
   const restsOnPrivate = paths.filter((path) => restOn(writer, origin, path)).length > 0
   const flagged = isFlagged(judge, { ...fact, text: [text, about, key].join('\n') })
-  const seq = addPassage(db, { ...fact, kind: 'fact', origin, flagged, restsOnPrivate })
-  db.run(
+  const seq = addPassage(store, { ...fact, kind: 'fact', origin, flagged, restsOnPrivate })
+  sql(store).run(
     'INSERT INTO facts (passage, kind, about, key, approved, stances) VALUES (?, ?, ?, ?, false, ?)',
     seq,
     kind,
@@ -50,67 +52,73 @@ export function addFact(writer: Writer, fact: NewFact): number {
     key ?? null,
     JSON.stringify(fact.stances),
   )
-  for (const topic of fact.topics) db.run('INSERT INTO fact_topics VALUES (?, ?)', topic, seq)
+  for (const topic of fact.topics) sql(store).run('INSERT INTO fact_topics VALUES (?, ?)', topic, seq)
   return seq
 }
 
-export function setApproved(db: Database, fact: number, approved: boolean): void {
-  db.run('UPDATE facts SET approved = ? WHERE passage = ?', Number(approved), fact)
+export function setApproved(store: Store, fact: number, approved: boolean): void {
+  sql(store).run('UPDATE facts SET approved = ? WHERE passage = ?', Number(approved), fact)
 }
 
-export function setKind(db: Database, fact: number, kind: string): void {
-  db.run('UPDATE facts SET kind = ? WHERE passage = ?', kind, fact)
+export function setKind(store: Store, fact: number, kind: string): void {
+  sql(store).run('UPDATE facts SET kind = ? WHERE passage = ?', kind, fact)
 }
 
-export function putEvidence(db: Database, fact: number, { kind, ref, fingerprint }: StoredEvidence): void {
+export function putEvidence(store: Store, fact: number, { kind, ref, fingerprint }: StoredEvidence): void {
   const json = fingerprint ? JSON.stringify(fingerprint) : null
-  db.run('INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)', fact, kind, ref, json)
+  sql(store).run('INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)', fact, kind, ref, json)
 }
 
-export function dropEvidence(db: Database, fact: number, { kind, ref }: Evidence): void {
-  db.run('DELETE FROM evidence WHERE fact = ? AND kind = ? AND ref = ?', fact, kind, ref)
+export function dropEvidence(store: Store, fact: number, { kind, ref }: Evidence): void {
+  sql(store).run('DELETE FROM evidence WHERE fact = ? AND kind = ? AND ref = ?', fact, kind, ref)
 }
 
 /** Drops the line ranges that a fact cites in a file, when it is about to cite that file afresh. */
-export function dropRanges(db: Database, fact: number, path: string): void {
-  db.run("DELETE FROM evidence WHERE fact = ? AND kind = 'file' AND fingerprint ->> 'path' = ?", fact, path)
+export function dropRanges(store: Store, fact: number, path: string): void {
+  sql(store).run(
+    "DELETE FROM evidence WHERE fact = ? AND kind = 'file' AND fingerprint ->> 'path' = ?",
+    fact,
+    path,
+  )
 }
 
-export function addLookAlike(db: Database, fact: number, other: number): void {
-  db.run('INSERT OR IGNORE INTO look_alikes VALUES (@fact, @other), (@other, @fact)', { fact, other })
+export function addLookAlike(store: Store, fact: number, other: number): void {
+  sql(store).run('INSERT OR IGNORE INTO look_alikes VALUES (@fact, @other), (@other, @fact)', { fact, other })
 }
 
 /** Pairs a fact with any other holder of its key. One is left only if the writer could not see it. */
-export function pairWithKeyHolders(db: Database, fact: number, key: string): void {
-  const holders = db.values<number>(
+export function pairWithKeyHolders(store: Store, fact: number, key: string): void {
+  const holders = sql(store).values<number>(
     `SELECT p.seq FROM facts f JOIN passages p ON p.seq = f.passage WHERE f.key = ? AND p.seq <> ?
      AND NOT EXISTS (SELECT 1 FROM archive a WHERE a.passage = p.id AND a.restored_at IS NULL)`,
     key,
     fact,
   )
-  for (const holder of holders) addLookAlike(db, fact, holder)
+  for (const holder of holders) addLookAlike(store, fact, holder)
 }
 
-export function dropLookAlikes(db: Database, fact: number): void {
-  db.run('DELETE FROM look_alikes WHERE fact = @fact OR other = @fact', { fact })
+export function dropLookAlikes(store: Store, fact: number): void {
+  sql(store).run('DELETE FROM look_alikes WHERE fact = @fact OR other = @fact', { fact })
 }
 
 /** Notes that a search returned these facts. It is not worth a wait or an error, so it may not happen. */
-export function markReturned(db: Database, facts: readonly number[]): void {
-  const unread = facts.filter((fact) =>
-    db.value('SELECT 1 FROM facts WHERE passage = ? AND NOT returned', fact),
+export function markReturned(store: Store, ids: readonly string[]): void {
+  const unread = sql(store).values<number>(
+    `SELECT f.passage FROM json_each(?) given CROSS JOIN passages p ON p.id = given.value
+     CROSS JOIN facts f ON f.passage = p.seq WHERE NOT f.returned`,
+    JSON.stringify(ids),
   )
   if (unread.length === 0) return
 
-  db.exec('PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 0')
+  sql(store).exec('PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 0')
   try {
-    db.run(
+    sql(store).run(
       'UPDATE facts SET returned = true WHERE passage IN (SELECT value FROM json_each(?))',
       JSON.stringify(unread),
     )
   } catch (error) {
     if (!/^SQLITE_(BUSY|READONLY|FULL|IOERR)/.test(errorCode(error))) throw error
   } finally {
-    db.exec(`PRAGMA synchronous = FULL; PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
+    sql(store).exec(`PRAGMA synchronous = FULL; PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
   }
 }

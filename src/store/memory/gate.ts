@@ -1,4 +1,5 @@
 import type { SourceKind } from '../../reply'
+import { isWithin } from '../../repo/paths'
 import type { SqlValue } from '../database'
 import type { FolderGrant, Scope } from './scope'
 
@@ -19,6 +20,8 @@ export type Gate = {
   where: string
   /** True for a row of `paths t` that may be named to the reader. */
   pathShown: string
+  /** True for a row of `archive a` that the reader may know of. */
+  entryShown: string
   values: Record<string, SqlValue>
 }
 
@@ -51,18 +54,25 @@ function buildGate(scope: Scope, filter: Filter): Gate {
   const { heldPaths, hidden } = scope
   const reach = scope.reader === 'teammate' ? granted(scope.grants, bind) : checkedOut(scope, bind)
   const sees = scope.reader === 'owner' ? reach : `NOT p.private AND ${reach}`
+  const entryShown = archiveEntryShown(scope, sees, filter.asOf, bind)
   const conditions = [
     sees,
     heldPaths.length > 0 && `NOT ${restsOn(held(heldPaths, bind))}`,
     hidden.length > 0 && `p.seq NOT IN (SELECT value FROM json_each(${bind(JSON.stringify(hidden))}))`,
-    notArchived(scope, filter, sees, bind),
+    notArchived(scope, filter, entryShown, bind),
     filter.kinds && `p.kind IN (${filter.kinds.map(bind).join()})`,
     filter.path !== undefined && restsOn(`${pathShown} AND ${within('t.path', [filter.path], bind)}`),
     // A file is dated by its commits, so its dates are checked after the gate.
     filter.since !== undefined && `(o.kind = 'file' OR p.at >= ${bind(filter.since)})`,
     filter.asOf !== undefined && `(o.kind = 'file' OR p.at <= ${bind(filter.asOf)})`,
   ]
-  return { where: conditions.filter(Boolean).join(' AND '), pathShown, values }
+  return { where: conditions.filter(Boolean).join(' AND '), pathShown, entryShown, values }
+}
+
+/** Returns whether a path that does not come from a passage, such as a claim's, may be named to the reader. */
+export function mayName(scope: Scope, path: string): boolean {
+  if (scope.isPrivatePath?.(path)) return false
+  return scope.reader !== 'teammate' || scope.grants.some(({ folder }) => isWithin(path, folder))
 }
 
 /** Returns SQL that is true if origin `o` rests on a path `t` that meets the condition. */
@@ -135,24 +145,25 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
     ELSE false END`
 }
 
-/** `sees` is the reader's own test, to be applied to the facts that came after a retired one. */
-function notArchived({ reader }: Scope, { asOf, archived }: Filter, sees: string, bind: Bind): string {
-  const moment = asOf === undefined ? undefined : bind(asOf)
-  const inForce = (entry: string): string =>
-    moment
-      ? `${entry}.at <= ${moment} AND coalesce(${entry}.restored_at > ${moment}, true)`
-      : `${entry}.restored_at IS NULL`
-  // Were a hidden fact to retire a visible one, the gap would give it away. So some later version must be visible.
-  const known =
-    reader === 'owner'
-      ? 'true'
-      : `(a.successor IS NULL OR EXISTS (
-          WITH RECURSIVE later (seq) AS (
-            SELECT a.successor UNION SELECT b.successor FROM later CROSS JOIN passages s ON s.seq = later.seq
-            CROSS JOIN archive b ON b.passage = s.id WHERE ${inForce('b')})
-          SELECT 1 FROM later CROSS JOIN ${PASSAGES} WHERE p.seq = later.seq AND ${sees}))`
+function inForce(entry: string, asOf: number | undefined, bind: Bind): string {
+  if (asOf === undefined) return `${entry}.restored_at IS NULL`
+  const moment = bind(asOf)
+  return `${entry}.at <= ${moment} AND coalesce(${entry}.restored_at > ${moment}, true)`
+}
+
+/** Were a hidden fact to retire a visible one, the gap would give it away. So some later version must pass `sees`. */
+function archiveEntryShown({ reader }: Scope, sees: string, asOf: number | undefined, bind: Bind): string {
+  if (reader === 'owner') return 'true'
+  return `(a.successor IS NULL OR EXISTS (
+    WITH RECURSIVE later (seq) AS (
+      SELECT a.successor UNION SELECT b.successor FROM later CROSS JOIN passages s ON s.seq = later.seq
+      CROSS JOIN archive b ON b.passage = s.id WHERE ${inForce('b', asOf, bind)})
+    SELECT 1 FROM later CROSS JOIN ${PASSAGES} WHERE p.seq = later.seq AND ${sees}))`
+}
+
+function notArchived({ reader }: Scope, { asOf, archived }: Filter, entryShown: string, bind: Bind): string {
   const hiding = [
-    ...(archived ? [] : [`${inForce('a')} AND ${known}`]),
+    ...(archived ? [] : [`${inForce('a', asOf, bind)} AND ${entryShown}`]),
     ...(reader === 'teammate' ? ['a.successor IS NULL AND a.restored_at IS NULL'] : []),
   ]
   return `NOT EXISTS (SELECT 1 FROM archive a WHERE a.passage IN (p.id, p.within) AND ${anyOf(hiding)})`

@@ -2,6 +2,7 @@ import { gate, PASSAGES } from './gate'
 import type { Passage } from './passage'
 import { PUBLIC } from './privacy'
 import type { Scope } from './scope'
+import { sql } from './sql'
 
 export type HiddenPassage = Pick<Passage, 'id' | 'kind' | 'ref' | 'line'> & {
   /** Whether its own text is the cause, which the owner can clear as a false alarm. */
@@ -13,7 +14,7 @@ export type HiddenPassage = Pick<Passage, 'id' | 'kind' | 'ref' | 'line'> & {
 /** Returns the private passages in a scope, and why each is private. Only the owner's scope has any. */
 export function hiddenPassages(scope: Scope): HiddenPassage[] {
   const { where, values } = gate(scope)
-  return scope.memory.db
+  return sql(scope)
     .all<Omit<HiddenPassage, 'flagged'> & { flagged: number }>(
       `SELECT p.id, p.kind, o.ref, c.line, p.flagged, p.credential, (
          SELECT min(t.path) FROM origin_paths op JOIN paths t ON t.id = op.path

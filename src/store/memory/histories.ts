@@ -1,5 +1,6 @@
-import type { Database } from '../database'
 import type { Scope } from './scope'
+import { sql } from './sql'
+import type { Store } from './store'
 
 /** How far one transcript, or one database of them, was read. */
 export type HistoryMark = {
@@ -31,27 +32,31 @@ export type HistoryStatus = {
 }
 
 /** Returns the stamp that each file had when it was read, apart for those of other repos. */
-export function historyStamps(db: Database): Record<'own' | 'elsewhere', Map<string, string>> {
+export function historyStamps(store: Store): Record<'own' | 'elsewhere', Map<string, string>> {
   const stamps = (elsewhere: number): Map<string, string> => {
     // One JSON value crosses into JavaScript several times faster than thousands of rows.
-    const sql =
+    const query =
       "SELECT json_group_array(json_array(file, stamp)) FROM histories WHERE part = '' AND elsewhere = ?"
-    return new Map(JSON.parse(db.value<string>(sql, elsewhere) ?? '[]'))
+    return new Map(JSON.parse(sql(store).value<string>(query, elsewhere) ?? '[]'))
   }
   return { own: stamps(0), elsewhere: stamps(1) }
 }
 
 export function readHistoryMark(
-  db: Database,
+  store: Store,
   file: string,
   part: string,
 ): { stamp: string; elsewhere: number; bookmark: string } | undefined {
-  return db.get('SELECT stamp, elsewhere, bookmark FROM histories WHERE file = ? AND part = ?', file, part)
+  return sql(store).get(
+    'SELECT stamp, elsewhere, bookmark FROM histories WHERE file = ? AND part = ?',
+    file,
+    part,
+  )
 }
 
-export function writeHistoryMark(db: Database, mark: HistoryMark, now: number): void {
+export function writeHistoryMark(store: Store, mark: HistoryMark, now: number): void {
   const { file, part, host, stamp, elsewhere, bookmark, silent, skipped, error } = mark
-  db.run(
+  sql(store).run(
     'INSERT OR REPLACE INTO histories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
 
     file,
@@ -68,21 +73,21 @@ export function writeHistoryMark(db: Database, mark: HistoryMark, now: number): 
 }
 
 /** Forgets how far a file was read. What was read from it stays. */
-export function dropHistoryMarks(db: Database, file: string): void {
-  db.run('DELETE FROM histories WHERE file = ?', file)
+export function dropHistoryMarks(store: Store, file: string): void {
+  sql(store).run('DELETE FROM histories WHERE file = ?', file)
 }
 
 /** Returns whether any part of a session is in this memory. */
-export function hasSession(db: Database, session: string): boolean {
-  return db.value("SELECT 1 FROM origins WHERE kind = 'session' AND ref = ?", session) !== undefined
+export function hasSession(store: Store, session: string): boolean {
+  return sql(store).value("SELECT 1 FROM origins WHERE kind = 'session' AND ref = ?", session) !== undefined
 }
 
 /** Returns the status of each host that has a history. Only the owner is told: it counts private turns. */
-export function historyStatus({ memory, reader }: Scope): HistoryStatus[] {
-  if (reader !== 'owner') return []
+export function historyStatus(scope: Scope): HistoryStatus[] {
+  if (scope.reader !== 'owner') return []
   const turns =
     "FROM origins o JOIN passages p ON p.origin = o.id WHERE o.kind = 'session' AND o.host = h.host"
-  return memory.db
+  return sql(scope)
     .values<string>(
       `SELECT json_object('host', host, 'skipped', sum(skipped),
          'lastRead', strftime('%Y-%m-%dT%H:%M:%SZ', max(read_at) / 1000, 'unixepoch'),

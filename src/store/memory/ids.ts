@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto'
-import type { Memory } from './store'
+import type { Store } from './store'
 
 /** Returns a stable id for these parts that only this memory can work out. */
-export function keyedId({ key }: Pick<Memory, 'key'>, ...parts: readonly string[]): string {
+export function keyedId({ key }: Pick<Store, 'key'>, ...parts: readonly string[]): string {
   return createHmac('sha256', key).update(parts.join('\0')).digest('hex').slice(0, 16)
 }

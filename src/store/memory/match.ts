@@ -1,9 +1,10 @@
 import type { SourceKind } from '../../reply'
 import { IMPACT_LEVELS } from '../../text/terms'
 import { type Filter, gate, PASSAGES } from './gate'
-import { type IndexView, type Postings, viewIndex } from './postings'
+import { type IndexView, type Postings, SLOTS, viewIndex } from './postings'
 import { fileDate } from './read-passages'
 import type { Scope } from './scope'
+import { sql } from './sql'
 
 /** A term to look for, and how much of the question it stands for. */
 export type WantedTerm = {
@@ -33,16 +34,12 @@ export type Matches = {
 export type MatchOptions = {
   filter?: Filter | undefined
   count: number
-  /** Choose the passages by each term's share alone. Their scores are the usual ones. */
-  ignoreRarity?: boolean
 }
-
-const SLOTS = IMPACT_LEVELS + 1
 
 /** Looks terms up for one question. Postings are raw, so they stay in here: only gated rows come out. */
 export class Matcher {
   readonly #views: readonly (IndexView & { scope: Scope })[]
-  /** How many passages the reader's indexes hold, in or out of the scope. */
+  /** How many passages the reader's words are weighed among. */
   readonly size: number
 
   constructor(scopes: readonly Scope[]) {
@@ -68,7 +65,7 @@ export class Matcher {
   }
 
   /** Returns the `count` best visible passages of each scope. The gate runs before that limit. */
-  match(wanted: readonly WantedTerm[], { filter = {}, count, ignoreRarity }: MatchOptions): Matches {
+  match(wanted: readonly WantedTerm[], { filter = {}, count }: MatchOptions): Matches {
     const weights = wanted.map(({ term, share, standsFor = term }) => {
       const found = Math.max(this.#spread(term), this.#spread(standsFor))
       return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
@@ -76,7 +73,7 @@ export class Matcher {
     const hits = this.#views.flatMap(({ scope, postings }) => {
       const lists = wanted.map(({ term }) => postings(term))
       const rows: Row[] = []
-      for (const seqs of bestFirst(lists, ignoreRarity ? wanted.map(({ share }) => share) : weights, count)) {
+      for (const seqs of bestFirst(lists, weights, count)) {
         rows.push(...visibleAmong(scope, seqs, filter, count - rows.length))
         if (rows.length >= count) break
       }
@@ -101,7 +98,7 @@ function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, lim
   const { since = -Infinity, asOf = Infinity } = filter
   const dated = filter.since !== undefined || filter.asOf !== undefined
   // With a bare variable as its limit, SQLite would compile the statement again at every run.
-  const json = scope.memory.db.value<string>(
+  const json = sql(scope).value<string>(
     `SELECT json_group_array(json_array(seq, kind, ref, at)) FROM (
        SELECT p.seq, p.kind, o.ref, p.at FROM json_each(@seqs) wanted CROSS JOIN ${PASSAGES}
        WHERE p.seq = wanted.value AND ${where} LIMIT @limit + 0)`,

@@ -1,26 +1,49 @@
 import { IMPACT_LEVELS } from '../../text/terms'
 import type { Database } from '../database'
+import { gate, PASSAGES } from './gate'
 import type { Scope } from './scope'
+import { sql } from './sql'
 
-/** For each passage with a term, `seq * (IMPACT_LEVELS + 1) + impact`, ascending. Not gated. */
+/** For each passage with a term, `seq * SLOTS + impact`, ascending. */
 export type Postings = readonly number[]
+export const SLOTS: number = IMPACT_LEVELS + 1
 
-/** The indexes that one reader may use, for the length of one question. */
+/**
+ * The passages among which a reader's words are weighed, for the length of one question. Whatever is
+ * counted here moves the order of answers, so it holds nothing that is kept from the reader.
+ */
 export type IndexView = {
-  /** How many passages they hold. */
+  /** How many passages there are. */
   size: number
+  /** Some may be archived or on another branch, so they still have to pass the gate. */
   postings(term: string): Postings
 }
 
 type Cache = { stamp: string; held: number; terms: Map<string, Postings> }
+type Granted = { size: number; has: Uint8Array }
 
 /** Common words cost the most to read, and a server is asked for them again and again. */
 const CACHED_POSTINGS = 3_000_000
+const CACHED_GRANTS = 64
 const caches = new WeakMap<Database, Cache>()
+const grantCaches = new WeakMap<Database, { stamp: string; byGate: Map<string, Granted> }>()
 
-export function viewIndex({ memory: { db }, reader }: Scope): IndexView {
+/** Returns the index as the reader may know it: whole, less what is private, or cut down to their grants. */
+export function viewIndex(scope: Scope): IndexView {
+  const whole = viewOf(sql(scope), scope.reader === 'owner')
+  if (scope.reader !== 'teammate') return whole
+  const { size, has } = grantedPassages(scope)
+  const kept = new Map<string, Postings>()
+  const postings = (term: string): Postings => {
+    const found = kept.get(term) ?? whole.postings(term).filter((posting) => has[Math.floor(posting / SLOTS)])
+    kept.set(term, found)
+    return found
+  }
+  return { size, postings }
+}
+
+function viewOf(db: Database, withPrivate: boolean): IndexView {
   db.settle()
-  const withPrivate = reader === 'owner'
   const { size = 0, changes = 0 } =
     db.get<{ size: number; changes: number }>(
       'SELECT sum(passages) AS size, sum(changes) AS changes FROM index_sizes WHERE private <= ?',
@@ -42,6 +65,29 @@ export function viewIndex({ memory: { db }, reader }: Scope): IndexView {
   return { size, postings }
 }
 
+/** Puts the whole store through the gate once, and again only after somebody has written to it. */
+function grantedPassages(scope: Scope): Granted {
+  const db = sql(scope)
+  const stamp =
+    db.value<string>("SELECT data_version || ' ' || total_changes() FROM pragma_data_version") ?? ''
+  const kept = grantCaches.get(db)
+  const byGate =
+    kept?.stamp === stamp && kept.byGate.size < CACHED_GRANTS ? kept.byGate : new Map<string, Granted>()
+  if (!db.inTransaction) grantCaches.set(db, { stamp, byGate })
+  // With what was superseded, for a question about an earlier date.
+  const { where, values } = gate(scope, { archived: true })
+  const key = where + JSON.stringify(values)
+  const known = byGate.get(key)
+  if (known) return known
+  const query = `SELECT json_group_array(p.seq) FROM ${PASSAGES} WHERE ${where}`
+  const seqs: number[] = JSON.parse(db.value<string>(query, values) ?? '[]')
+  const has = new Uint8Array(seqs.reduce((last, seq) => Math.max(last, seq), 0) + 1)
+  for (const seq of seqs) has[seq] = 1
+  const granted = { size: seqs.length, has }
+  byGate.set(key, granted)
+  return granted
+}
+
 function cacheFor(db: Database, stamp: string): Cache {
   const kept = caches.get(db)
   if (kept?.stamp === stamp && kept.held < CACHED_POSTINGS) return kept
@@ -52,12 +98,12 @@ function cacheFor(db: Database, stamp: string): Cache {
 }
 
 function readPostings(db: Database, index: string, term: string): number[] {
-  const sql = `SELECT json_group_array(doc * ${IMPACT_LEVELS + 1} + col) FROM ${index}_postings WHERE term = ?`
-  return JSON.parse(db.value<string>(sql, term) ?? '[]')
+  const query = `SELECT json_group_array(doc * ${SLOTS} + col) FROM ${index}_postings WHERE term = ?`
+  return JSON.parse(db.value<string>(query, term) ?? '[]')
 }
 
 /** Returns those of the terms that were ever indexed. Check each with `Matcher.knows` before using it. */
-export function spellingsAmong({ memory }: Scope, terms: readonly string[]): string[] {
-  const sql = 'SELECT term FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))'
-  return memory.db.values<string>(sql, JSON.stringify(terms))
+export function spellingsAmong(scope: Scope, terms: readonly string[]): string[] {
+  const query = 'SELECT term FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))'
+  return sql(scope).values<string>(query, JSON.stringify(terms))
 }

@@ -1,19 +1,31 @@
-import type { Database } from '../database'
+import { mayName } from './gate'
+import type { Scope } from './scope'
+import { sql } from './sql'
+import type { Store } from './store'
 
 /** One agent's latest edit of one file. */
 export type Edit = { path: string; host: string; conversation: string; at: number }
 
 /** Records edits, and drops those from before `since`. */
-export function recordEdits(db: Database, edits: readonly Edit[], since: number): void {
-  db.run('DELETE FROM presence WHERE at < ?', since)
+export function recordEdits(store: Store, edits: readonly Edit[], since: number): void {
+  sql(store).run('DELETE FROM presence WHERE at < ?', since)
   for (const { path, host, conversation, at } of edits)
-    db.run('INSERT OR REPLACE INTO presence VALUES (?, ?, ?, ?)', path, host, conversation, Math.round(at))
+    sql(store).run(
+      'INSERT OR REPLACE INTO presence VALUES (?, ?, ?, ?)',
+      path,
+      host,
+      conversation,
+      Math.round(at),
+    )
 }
 
-/** Returns the edits since a time, newest first, private paths included. */
-export function editsSince(db: Database, since: number): Edit[] {
-  return db.all(
-    'SELECT path, host, conversation, at FROM presence WHERE at >= ? ORDER BY at DESC, path',
-    since,
-  )
+/** Returns the edits since a time that a reader may know of, newest first. A teammate knows of none. */
+export function editsSince(scope: Scope, since: number): Edit[] {
+  if (scope.reader === 'teammate') return []
+  return sql(scope)
+    .all<Edit>(
+      'SELECT path, host, conversation, at FROM presence WHERE at >= ? ORDER BY at DESC, path',
+      since,
+    )
+    .filter(({ path }) => mayName(scope, path))
 }

@@ -1,5 +1,7 @@
-import type { Database, SqlValue } from '../database'
+import type { SqlValue } from '../database'
 import { PASSAGES, restsOn } from './gate'
+import { sql } from './sql'
+import type { Store } from './store'
 import { moveBetweenIndexes, storedPassages } from './word-index'
 
 export const PUBLIC = 0
@@ -32,53 +34,54 @@ export function isFlagged(judge: Judge, { id, text, credential }: JudgedText): b
 }
 
 /** Sorts everything stored under new rules. Call it inside a write. */
-export function sortEverything(db: Database, judge: Judge): void {
-  for (const { id, path, privacy } of db.all<{ id: number; path: string; privacy: number }>(
+export function sortEverything(store: Store, judge: Judge): void {
+  for (const { id, path, privacy } of sql(store).all<{ id: number; path: string; privacy: number }>(
     'SELECT id, path, privacy FROM paths',
   )) {
     const judged = judge.path(path)
-    if (judged !== privacy) db.run('UPDATE paths SET privacy = ? WHERE id = ?', judged, id)
+    if (judged !== privacy) sql(store).run('UPDATE paths SET privacy = ? WHERE id = ?', judged, id)
   }
 
-  db.run(
+  sql(store).run(
     `UPDATE passages SET flagged = credential IS NOT NULL AND id NOT IN (SELECT value FROM json_each(?))
      WHERE flagged OR credential IS NOT NULL`,
     JSON.stringify([...judge.allowed]),
   )
   if (judge.namesMarkedPath)
     for (const { seq, id, text, name, key, credential } of storedPassages(
-      db,
+      store,
       "p.kind <> 'symbol' AND NOT p.flagged",
     ))
       if (isFlagged(judge, { id, credential, text: [text, name, key].join('\n') }))
-        db.run('UPDATE passages SET flagged = true WHERE seq = ?', seq)
-  db.run(`UPDATE passages SET flagged = true FROM symbols s JOIN passages chunk ON chunk.seq = s.chunk
+        sql(store).run('UPDATE passages SET flagged = true WHERE seq = ?', seq)
+  sql(store).run(`UPDATE passages SET flagged = true FROM symbols s JOIN passages chunk ON chunk.seq = s.chunk
     WHERE s.passage = passages.seq AND chunk.flagged`)
 
-  db.run('DELETE FROM marked_sessions')
-  markSessions(db, 'true')
-  moveMisfiled(db, 'true')
+  sql(store).run('DELETE FROM marked_sessions')
+  markSessions(store, 'true')
+  moveMisfiled(store, 'true')
 }
 
 /** Sorts an exchange again after it touched a private path, and the rest of its session if need be. */
-export function sortExchange(db: Database, origin: number, session: string): void {
-  if (markSessions(db, 'o.id = ?', origin)) moveMisfiled(db, "o.kind = 'session' AND o.ref = ?", session)
-  else moveMisfiled(db, 'o.id = ?', origin)
+export function sortExchange(store: Store, origin: number, session: string): void {
+  if (markSessions(store, 'o.id = ?', origin))
+    moveMisfiled(store, "o.kind = 'session' AND o.ref = ?", session)
+  else moveMisfiled(store, 'o.id = ?', origin)
 }
 
 /** Notes where each session first touched a marked path. Returns whether that has changed for any. */
-function markSessions(db: Database, where: string, ...values: SqlValue[]): boolean {
-  const sql = `INSERT INTO marked_sessions SELECT o.ref, o.at, o.id FROM origins o
+function markSessions(store: Store, where: string, ...values: SqlValue[]): boolean {
+  const query = `INSERT INTO marked_sessions SELECT o.ref, o.at, o.id FROM origins o
     WHERE ${where} AND o.kind = 'session' AND ${restsOn(`t.privacy = ${MARKED_BY_HAND}`)}
     ON CONFLICT DO UPDATE SET at = excluded.at, origin = excluded.origin
     WHERE (excluded.at, excluded.origin) < (at, origin)`
-  return db.run(sql, ...values).changes > 0
+  return sql(store).run(query, ...values).changes > 0
 }
 
-function moveMisfiled(db: Database, where: string, ...values: SqlValue[]): void {
-  const misfiled = db.values<number>(
+function moveMisfiled(store: Store, where: string, ...values: SqlValue[]): void {
+  const misfiled = sql(store).values<number>(
     `SELECT p.seq FROM ${PASSAGES} WHERE ${where} AND p.private <> (p.flagged OR ${ORIGIN_IS_PRIVATE}) ORDER BY p.seq`,
     ...values,
   )
-  for (const seq of misfiled) moveBetweenIndexes(db, seq)
+  for (const seq of misfiled) moveBetweenIndexes(store, seq)
 }

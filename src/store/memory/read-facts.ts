@@ -1,10 +1,11 @@
-import type { Database } from '../database'
 import type { Stance, StoredEvidence } from './facts'
 import { type Filter, gate, PASSAGES } from './gate'
 import type { Passage } from './passage'
 import { MARKED_BY_HAND } from './privacy'
 import { passagesBySeq, selectPassages } from './read-passages'
 import type { Scope } from './scope'
+import { sql } from './sql'
+import type { Store } from './store'
 
 /** What is kept about a fact besides its passage. It is looked up only for passages that a scope gave. */
 export type FactDetails = {
@@ -50,13 +51,12 @@ export function factsOnTopics(
   count: number,
   filter?: Filter,
 ): Passage[] {
-  const { db } = scope.memory
   // Most topics are new, and finding that out is cheaper than building a gate.
-  const known = topics.filter((topic) => db.value('SELECT 1 FROM fact_topics WHERE topic = ?', topic))
+  const known = topics.filter((topic) => sql(scope).value('SELECT 1 FROM fact_topics WHERE topic = ?', topic))
   if (known.length === 0) return []
   const { where, values } = gate(scope, filter)
   const seqs = known.flatMap((topic) =>
-    db.values<number>(
+    sql(scope).values<number>(
       `SELECT p.seq FROM (SELECT fact FROM fact_topics WHERE topic = @topic ORDER BY fact DESC LIMIT ${TOPIC_DEPTH}) filed
        CROSS JOIN ${PASSAGES} WHERE p.seq = filed.fact AND ${where} LIMIT ${count}`,
       { ...values, topic },
@@ -72,8 +72,8 @@ export function factsAbout(scope: Scope, thing: string): Passage[] {
   return selectPassages(scope, { where, values: { thing }, rest: 'ORDER BY p.seq' })
 }
 
-export function detailsOf({ memory }: Scope, { seq }: Passage): FactDetails {
-  const row = memory.db.get<{
+export function detailsOf(scope: Scope, { seq }: Passage): FactDetails {
+  const row = sql(scope).get<{
     approved: number
     returned: number
     stances: string
@@ -102,13 +102,9 @@ export function lookAlikesOf(scope: Scope, { seq }: Passage, filter?: Filter): P
 }
 
 /** Returns the facts with the one most lately written first. Writing a fact again makes it new again. */
-export function newestFirst(
-  { memory }: Scope,
-  facts: readonly Passage[],
-  asOf: number = Infinity,
-): Passage[] {
+export function newestFirst(scope: Scope, facts: readonly Passage[], asOf: number = Infinity): Passage[] {
   if (facts.length < 2) return [...facts]
-  const order = memory.db.values<number>(
+  const order = sql(scope).values<number>(
     `SELECT passage FROM journal WHERE passage IN (SELECT value FROM json_each(?)) AND at <= ?
      GROUP BY passage ORDER BY max(at) DESC, max(entry) DESC`,
     JSON.stringify(facts.map(({ seq }) => seq)),
@@ -119,20 +115,19 @@ export function newestFirst(
 }
 
 /** Returns when a fact was last written or restored. */
-export function lastAffirmed({ memory }: Scope, { seq, id }: Passage): number {
-  const sql = `SELECT max(at) FROM (SELECT at FROM journal WHERE passage = ?
+export function lastAffirmed(scope: Scope, { seq, id }: Passage): number {
+  const query = `SELECT max(at) FROM (SELECT at FROM journal WHERE passage = ?
     UNION ALL SELECT restored_at FROM archive WHERE passage = ?)`
-  return memory.db.value<number>(sql, seq, id) ?? 0
+  return sql(scope).value<number>(query, seq, id) ?? 0
 }
 
-/** Returns a passage's stays in the archive, oldest first, less those that a private fact caused. */
-export function archiveEntriesOf({ memory, reader }: Scope, { id }: Passage): ArchiveEntry[] {
-  return memory.db.all<ArchiveEntry>(
-    `SELECT a.at, author, reason, successor, restored_at AS restoredAt
-     FROM archive a LEFT JOIN passages s ON s.seq = a.successor
-     WHERE a.passage = ? AND (? OR s.private IS NOT true) ORDER BY entry`,
-    id,
-    Number(reader === 'owner'),
+/** Returns a passage's stays in the archive, oldest first, less those that only hidden facts caused. */
+export function archiveEntriesOf(scope: Scope, { id }: Passage): ArchiveEntry[] {
+  const { entryShown, values } = gate(scope)
+  return sql(scope).all<ArchiveEntry>(
+    `SELECT at, author, reason, successor, restored_at AS restoredAt
+     FROM archive a WHERE a.passage = @id AND ${entryShown} ORDER BY entry`,
+    { ...values, id },
   )
 }
 
@@ -144,9 +139,9 @@ export function versionsBeside(scope: Scope, { seq, id }: Passage): Passage[] {
 }
 
 /** Returns every path that a passage rests on, those outside the repo too. It is for writing, not for showing. */
-export function pathsUnder({ memory }: Scope, { origin }: Passage): string[] {
+export function pathsUnder(scope: Scope, { origin }: Passage): string[] {
   // A turn also stands on the marked path that hid the rest of its session.
-  return memory.db.values<string>(
+  return sql(scope).values<string>(
     `SELECT DISTINCT t.path FROM origin_paths op JOIN paths t ON t.id = op.path
      WHERE op.origin = @origin OR t.privacy = ${MARKED_BY_HAND} AND op.origin IN (
        SELECT m.origin FROM origins o JOIN marked_sessions m ON m.session = o.ref
@@ -157,6 +152,6 @@ export function pathsUnder({ memory }: Scope, { origin }: Passage): string[] {
 }
 
 /** Returns whether any fact has a fingerprint to check. */
-export function citesCode(db: Database): boolean {
-  return db.value('SELECT 1 FROM evidence WHERE fingerprint IS NOT NULL') !== undefined
+export function citesCode(store: Store): boolean {
+  return sql(store).value('SELECT 1 FROM evidence WHERE fingerprint IS NOT NULL') !== undefined
 }

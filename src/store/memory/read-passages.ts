@@ -2,6 +2,7 @@ import type { SqlValue } from '../database'
 import { type Filter, gate, PASSAGES } from './gate'
 import { PASSAGE_COLUMNS, PASSAGE_DETAILS, type Passage, type PassageRow, toPassage } from './passage'
 import type { Scope } from './scope'
+import { sql } from './sql'
 
 export type Selection = {
   /** SQL over `p`, `o` and the tables of `PASSAGE_DETAILS`. */
@@ -17,7 +18,7 @@ export function selectPassages(scope: Scope, { where, values, rest = '', filter 
   const visible = gate(scope, filter)
   const paths = `(SELECT json_group_array(t.path) FROM origin_paths op JOIN paths t ON t.id = op.path
     WHERE op.origin = o.id AND ${visible.pathShown})`
-  return scope.memory.db
+  return sql(scope)
     .all<PassageRow>(
       `SELECT ${PASSAGE_COLUMNS}, ${paths} AS paths FROM ${PASSAGES} ${PASSAGE_DETAILS}
        WHERE (${where}) AND ${visible.where} ${rest}`,
@@ -88,7 +89,7 @@ export function passagesBeside(
 /** Returns the `seq` of each visible turn of a session, in order. */
 export function turnsOfSession(scope: Scope, session: string, filter?: Filter): number[] {
   const { where, values } = gate(scope, filter)
-  return scope.memory.db.values<number>(
+  return sql(scope).values<number>(
     `SELECT p.seq FROM ${PASSAGES} WHERE o.kind = 'session' AND o.ref = @session AND ${where} ORDER BY +p.seq`,
     { ...values, session },
   )
@@ -96,9 +97,8 @@ export function turnsOfSession(scope: Scope, session: string, filter?: Filter): 
 
 /** Returns when a file last changed, as far as this reader can tell; `fallback` if it cannot. */
 export function fileDate(scope: Scope, path: string, fallback: number): number {
-  const { db } = scope.memory
   const { where, values } = gate(scope)
-  const committed = db.value<number>(
+  const committed = sql(scope).value<number>(
     `SELECT o.at FROM origin_paths touch CROSS JOIN origins o ON o.id = touch.origin CROSS JOIN passages p ON p.origin = o.id
      WHERE touch.path = (SELECT id FROM paths WHERE path = @path) AND o.kind = 'commit' AND ${where}
      ORDER BY touch.origin DESC LIMIT 1`,
@@ -107,7 +107,7 @@ export function fileDate(scope: Scope, path: string, fallback: number): number {
   const edited =
     scope.reader === 'teammate'
       ? undefined
-      : db.value<number | null>(
+      : sql(scope).value<number | null>(
           'SELECT edited_at FROM tree_files WHERE tree = ? AND path = ?',
           scope.worktree,
           path,

@@ -1,5 +1,3 @@
-import type { Memory } from './store'
-
 /** Which commits of a folder a teammate sees, by what else they touch. */
 export type CommitPolicy = 'strict' | 'related' | 'touching'
 
@@ -17,16 +15,19 @@ export type Reach =
   | { reader: 'teammate'; grants: readonly (FolderGrant & { tree: number })[] }
 
 export type ScopeTerms = Reach & {
-  memory: Memory
+  /** Whether it is over the person's own facts, and not over a project. */
+  personal: boolean
   /** Paths that another agent holds. */
   heldPaths: readonly string[]
   /** Further passages to leave out, by `seq`. */
   hidden: readonly number[]
   /** For a reader who may not learn of marked paths: whether some text outside a passage names one. */
   namesMarkedPath?: ((text: string) => boolean) | undefined
+  /** For the same readers: whether a path is private. */
+  isPrivatePath?: ((path: string) => boolean) | undefined
 }
 
 declare const sealed: unique symbol
 
-/** What one reader may see of one memory. Every function that returns remembered content takes one. */
+/** What one reader may see of one store. Every function that returns remembered content takes one. */
 export type Scope = Readonly<ScopeTerms> & { readonly [sealed]: true }

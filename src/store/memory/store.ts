@@ -4,12 +4,15 @@ import { knosHome, type Machine } from '../../machine'
 import { type Database, openDatabase } from '../database'
 import { reference } from '../settings'
 import { MEMORY_FORMAT } from './schema/format'
+import { withConnection } from './sql'
 
-/** One file of passages: a repo's `memory.db`, or the person's `personal.db`. */
-export type Memory = {
-  db: Database
+/** One file of passages: a project's `memory.db`, or the person's `personal.db`. Reading one takes a Scope. */
+export type Store = {
   /** Keys the hash behind every id, so that nobody can test a guess at hidden text. */
-  key: string
+  readonly key: string
+  /** Runs `work` as one transaction, or as part of the open one. */
+  write<Result>(work: () => Result): Result
+  close(): void
 }
 
 /** Returns a new key for ids. */
@@ -17,16 +20,27 @@ export function newKey(): string {
   return Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString('hex')
 }
 
-/** Returns the memory at `path`, made if need be with the key that `keyFor` gives. */
-export function openMemory(path: string, keyFor: () => string): Memory {
-  const db = openDatabase(path, MEMORY_FORMAT)
-  const stored = (): string | undefined => reference.get<string>(db, 'key')
-  const store = (): string => {
-    const key = keyFor()
-    reference.set(db, 'key', key)
-    return key
+/** Returns the store at `path`, made if need be with the key that `keyFor` gives. */
+export function openStore(path: string, keyFor: () => string): Store {
+  const database = openDatabase(path, MEMORY_FORMAT)
+  const hasKey = (): boolean => reference.get(database, 'key') !== undefined
+  try {
+    if (!hasKey()) database.write(() => hasKey() || reference.set(database, 'key', keyFor()))
+    return storeOn(database)
+  } catch (error) {
+    database.close()
+    throw error
   }
-  return { db, key: stored() ?? db.write(() => stored() ?? store()) }
+}
+
+/** Returns the store on a connection that is already open. */
+export function storeOn(database: Database): Store {
+  const store: Store = {
+    key: reference.get<string>(database, 'key') ?? '',
+    write: (work) => database.write(work),
+    close: () => database.close(),
+  }
+  return withConnection(store, database)
 }
 
 /** Removes the WAL that a deleted database left behind, which a new one must not inherit. */

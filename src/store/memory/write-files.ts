@@ -1,6 +1,7 @@
 import type { Impacts } from '../../text/terms'
-import type { Database } from '../database'
 import { isFlagged } from './privacy'
+import { sql } from './sql'
+import type { Store } from './store'
 import {
   addOrigin,
   addPassage,
@@ -32,26 +33,26 @@ export type FileDraft = {
   chunks: readonly ChunkDraft[]
 }
 
-export function findFile(db: Database, path: string, blob: string): number | undefined {
-  return findOrigin(db, { kind: 'file', ref: path, version: blob })
+export function findFile(store: Store, path: string, blob: string): number | undefined {
+  return findOrigin(store, { kind: 'file', ref: path, version: blob })
 }
 
 /** Stores a version of a file unless some tree has it already. Returns its origin. */
 export function addFile(writer: Writer, { path, blob, at, skipped, chunks }: FileDraft): number {
-  const { db, judge } = writer
-  const known = findFile(db, path, blob)
+  const { store, judge } = writer
+  const known = findFile(store, path, blob)
   if (known !== undefined) return known
-  const origin = addOrigin(db, { kind: 'file', ref: path, version: blob, at, skipped })
+  const origin = addOrigin(store, { kind: 'file', ref: path, version: blob, at, skipped })
   const restsOnPrivate = restOn(writer, origin, path)
   for (const chunk of chunks) {
     const shared = { origin, at, restsOnPrivate, flagged: isFlagged(judge, chunk) }
-    const seq = addPassage(db, { ...chunk, ...shared, kind: 'file' })
-    db.run('INSERT INTO chunks VALUES (?, ?, ?, ?)', seq, chunk.line, chunk.endLine, chunk.text)
+    const seq = addPassage(store, { ...chunk, ...shared, kind: 'file' })
+    sql(store).run('INSERT INTO chunks VALUES (?, ?, ?, ?)', seq, chunk.line, chunk.endLine, chunk.text)
     for (const specifier of chunk.imports)
-      db.run('INSERT OR IGNORE INTO imports VALUES (?, ?)', seq, specifier)
+      sql(store).run('INSERT OR IGNORE INTO imports VALUES (?, ?)', seq, specifier)
     for (const { id, impacts, name, kind, container, line, endLine } of chunk.symbols) {
-      const passage = addPassage(db, { ...shared, id, impacts, kind: 'symbol', within: chunk.id })
-      db.run(
+      const passage = addPassage(store, { ...shared, id, impacts, kind: 'symbol', within: chunk.id })
+      sql(store).run(
         'INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?)',
         passage,
         seq,
@@ -67,9 +68,9 @@ export function addFile(writer: Writer, { path, blob, at, skipped, chunks }: Fil
 }
 
 /** Deletes a version of a file once no tree has it. */
-export function releaseFile(db: Database, origin: number): void {
-  if (db.value('SELECT 1 FROM tree_files WHERE origin = ?', origin)) return
-  for (const seq of db.values<number>('SELECT seq FROM passages WHERE origin = ?', origin))
-    deletePassage(db, seq)
-  db.run('DELETE FROM origins WHERE id = ?', origin)
+export function releaseFile(store: Store, origin: number): void {
+  if (sql(store).value('SELECT 1 FROM tree_files WHERE origin = ?', origin)) return
+  for (const seq of sql(store).values<number>('SELECT seq FROM passages WHERE origin = ?', origin))
+    deletePassage(store, seq)
+  sql(store).run('DELETE FROM origins WHERE id = ?', origin)
 }

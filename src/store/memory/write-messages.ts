@@ -1,5 +1,6 @@
-import type { Database } from '../database'
 import { isFlagged, sortExchange } from './privacy'
+import { sql } from './sql'
+import type { Store } from './store'
 import {
   addOrigin,
   addPassage,
@@ -23,9 +24,9 @@ export function addCommit(
   commit: Message & { sha: string; paths: readonly string[] },
 ): number {
   const key = { kind: 'commit', ref: commit.sha } as const
-  const known = findOrigin(writer.db, key)
+  const known = findOrigin(writer.store, key)
   if (known !== undefined) return known
-  const origin = addOrigin(writer.db, { ...key, at: commit.at })
+  const origin = addOrigin(writer.store, { ...key, at: commit.at })
   const restsOnPrivate = commit.paths.filter((path) => restOn(writer, origin, path)).length > 0
   addMessage(writer, { kind: 'commit', origin, restsOnPrivate }, commit)
   return origin
@@ -36,39 +37,42 @@ export function addCommit(
  * under that name; any other joins the exchange that was under way at its time.
  */
 export function addTurn(writer: Writer, turn: Message & SessionPlace & { opens?: string | undefined }): void {
-  const { db } = writer
-  const origin = turn.opens === undefined ? exchangeAt(db, turn) : exchangeNamed(db, turn, turn.opens)
-  const drafts = turn.drafts.filter(({ id }) => !hasPassage(db, id))
+  const { store } = writer
+  const origin = turn.opens === undefined ? exchangeAt(store, turn) : exchangeNamed(store, turn, turn.opens)
+  const drafts = turn.drafts.filter(({ id }) => !hasPassage(store, id))
   if (drafts.length > 0)
     addMessage(
       writer,
-      { kind: 'session', origin, restsOnPrivate: originIsPrivate(db, origin) },
+      { kind: 'session', origin, restsOnPrivate: originIsPrivate(store, origin) },
       { ...turn, drafts },
     )
 }
 
 /** Records that a session read or edited a path, which may make turns already stored private. */
 export function addTouch(writer: Writer, touch: SessionPlace & { path: string; edited: boolean }): void {
-  const origin = exchangeAt(writer.db, touch)
-  if (restOn(writer, origin, touch.path, touch.edited)) sortExchange(writer.db, origin, touch.session)
+  const origin = exchangeAt(writer.store, touch)
+  if (restOn(writer, origin, touch.path, touch.edited)) sortExchange(writer.store, origin, touch.session)
 }
 
-function exchangeNamed(db: Database, { host, session, at }: SessionPlace, version: string): number {
+function exchangeNamed(store: Store, { host, session, at }: SessionPlace, version: string): number {
   const key = { kind: 'session', ref: session, version } as const
-  return findOrigin(db, key) ?? addOrigin(db, { ...key, at, host })
+  return findOrigin(store, key) ?? addOrigin(store, { ...key, at, host })
 }
 
-function exchangeAt(db: Database, place: SessionPlace): number {
-  const sql =
+function exchangeAt(store: Store, place: SessionPlace): number {
+  const query =
     "SELECT id FROM origins WHERE kind = 'session' AND ref = ? AND at <= ? ORDER BY at DESC, id DESC LIMIT 1"
-  return db.value<number>(sql, place.session, place.at) ?? exchangeNamed(db, place, `before ${place.at}`)
+  return (
+    sql(store).value<number>(query, place.session, place.at) ??
+    exchangeNamed(store, place, `before ${place.at}`)
+  )
 }
 
 type Place = { kind: 'commit' | 'session'; origin: number; restsOnPrivate: boolean }
 
-function addMessage({ db, judge }: Writer, place: Place, { at, author, drafts }: Message): void {
+function addMessage({ store, judge }: Writer, place: Place, { at, author, drafts }: Message): void {
   for (const draft of drafts) {
-    const passage = addPassage(db, { ...draft, ...place, at, flagged: isFlagged(judge, draft) })
-    appendToJournal(db, { kind: place.kind, passage, at, author, text: draft.text })
+    const passage = addPassage(store, { ...draft, ...place, at, flagged: isFlagged(judge, draft) })
+    appendToJournal(store, { kind: place.kind, passage, at, author, text: draft.text })
   }
 }

@@ -1,12 +1,13 @@
 import type { SourceKind } from '../../reply'
 import { isCompanion } from '../../repo/file-roles'
 import type { Impacts } from '../../text/terms'
-import type { Database } from '../database'
 import { type Judge, ORIGIN_IS_PRIVATE, PUBLIC } from './privacy'
+import { sql } from './sql'
+import type { Store } from './store'
 import { addToIndex, removeFromIndex } from './word-index'
 
 /** A memory inside a write, with the private rules that hold for the length of it. */
-export type Writer = { db: Database; judge: Judge }
+export type Writer = { store: Store; judge: Judge }
 
 export type OriginKey = { kind: Exclude<SourceKind, 'symbol'>; ref: string; version?: string }
 export type NewOrigin = OriginKey & { at: number; host?: string; skipped?: string | undefined }
@@ -38,8 +39,8 @@ export type JournalEntry = {
   detail?: object
 }
 
-export function findOrigin(db: Database, { kind, ref, version = '' }: OriginKey): number | undefined {
-  return db.value<number>(
+export function findOrigin(store: Store, { kind, ref, version = '' }: OriginKey): number | undefined {
+  return sql(store).value<number>(
     'SELECT id FROM origins WHERE kind = ? AND ref = ? AND version = ?',
     kind,
     ref,
@@ -47,20 +48,31 @@ export function findOrigin(db: Database, { kind, ref, version = '' }: OriginKey)
   )
 }
 
-export function addOrigin(db: Database, { kind, ref, version = '', at, host, skipped }: NewOrigin): number {
-  const sql = 'INSERT INTO origins (kind, ref, version, at, host, skipped) VALUES (?, ?, ?, ?, ?, ?)'
-  return db.run(sql, kind, ref, version, Math.round(at), host ?? null, skipped ?? null).id
+export function addOrigin(store: Store, { kind, ref, version = '', at, host, skipped }: NewOrigin): number {
+  const query = 'INSERT INTO origins (kind, ref, version, at, host, skipped) VALUES (?, ?, ?, ?, ?, ?)'
+  return sql(store).run(query, kind, ref, version, Math.round(at), host ?? null, skipped ?? null).id
 }
 
 /** Records that an origin rests on a path. Returns whether that path is private. */
-export function restOn({ db, judge }: Writer, origin: number, path: string, edited: boolean = true): boolean {
-  let row = db.get<{ id: number; privacy: number }>('SELECT id, privacy FROM paths WHERE path = ?', path)
+export function restOn(
+  { store, judge }: Writer,
+  origin: number,
+  path: string,
+  edited: boolean = true,
+): boolean {
+  let row = sql(store).get<{ id: number; privacy: number }>(
+    'SELECT id, privacy FROM paths WHERE path = ?',
+    path,
+  )
   if (!row) {
     const privacy = judge.path(path)
-    const sql = 'INSERT INTO paths (path, folded, companion, privacy) VALUES (?, ?, ?, ?)'
-    row = { id: db.run(sql, path, path.toLowerCase(), Number(isCompanion(path)), privacy).id, privacy }
+    const query = 'INSERT INTO paths (path, folded, companion, privacy) VALUES (?, ?, ?, ?)'
+    row = {
+      id: sql(store).run(query, path, path.toLowerCase(), Number(isCompanion(path)), privacy).id,
+      privacy,
+    }
   }
-  db.run(
+  sql(store).run(
     'INSERT INTO origin_paths VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET edited = edited OR excluded.edited',
     origin,
     row.id,
@@ -69,15 +81,15 @@ export function restOn({ db, judge }: Writer, origin: number, path: string, edit
   return row.privacy !== PUBLIC
 }
 
-export function originIsPrivate(db: Database, origin: number): boolean {
-  return db.value<number>(`SELECT ${ORIGIN_IS_PRIVATE} FROM origins o WHERE o.id = ?`, origin) === 1
+export function originIsPrivate(store: Store, origin: number): boolean {
+  return sql(store).value<number>(`SELECT ${ORIGIN_IS_PRIVATE} FROM origins o WHERE o.id = ?`, origin) === 1
 }
 
 /** Adds a passage to the right index, and returns its `seq`. The caller stores its text. */
-export function addPassage(db: Database, passage: NewPassage): number {
+export function addPassage(store: Store, passage: NewPassage): number {
   const { id, origin, kind, at, within, credential, flagged, impacts } = passage
   const isPrivate = flagged || passage.restsOnPrivate
-  const { id: seq } = db.run(
+  const { id: seq } = sql(store).run(
     'INSERT INTO passages (id, origin, kind, at, within, credential, flagged, private) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
     id,
     origin,
@@ -88,19 +100,19 @@ export function addPassage(db: Database, passage: NewPassage): number {
     Number(flagged),
     Number(isPrivate),
   )
-  addToIndex(db, seq, isPrivate, impacts)
+  addToIndex(store, seq, isPrivate, impacts)
   return seq
 }
 
-export function hasPassage(db: Database, id: string): boolean {
-  return db.value('SELECT 1 FROM passages WHERE id = ?', id) !== undefined
+export function hasPassage(store: Store, id: string): boolean {
+  return sql(store).value('SELECT 1 FROM passages WHERE id = ?', id) !== undefined
 }
 
 export function appendToJournal(
-  db: Database,
+  store: Store,
   { kind, passage, at, author, text, detail }: JournalEntry,
 ): void {
-  db.run(
+  sql(store).run(
     'INSERT INTO journal (kind, passage, at, author, text, detail) VALUES (?, ?, ?, ?, ?, ?)',
     kind,
     passage,
@@ -111,7 +123,7 @@ export function appendToJournal(
   )
 }
 
-export function deletePassage(db: Database, seq: number): void {
-  const isPrivate = db.value<number>('DELETE FROM passages WHERE seq = ? RETURNING private', seq)
-  if (isPrivate !== undefined) removeFromIndex(db, seq, isPrivate === 1)
+export function deletePassage(store: Store, seq: number): void {
+  const isPrivate = sql(store).value<number>('DELETE FROM passages WHERE seq = ? RETURNING private', seq)
+  if (isPrivate !== undefined) removeFromIndex(store, seq, isPrivate === 1)
 }

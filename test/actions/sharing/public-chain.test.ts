@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { labelhash, namehash, zeroHash } from 'viem'
-import { workspaceOf } from '../../../src/access/context'
+import { checkoutOf } from '../../../src/access/admit'
 import { deployContract } from '../../../src/actions/network/deploy-contract'
 import { useNetwork } from '../../../src/actions/network/use-network'
 import { audit } from '../../../src/actions/sharing/audit'
@@ -109,7 +109,7 @@ describe('sharing on a public chain', () => {
     expect(proxy.calls.filter(({ method }) => method === 'eth_call')).to.have.length(2)
     await failsWith('other_network', shareSrc({ network: 'local' }))
 
-    const { folder } = workspaceOf(owner)
+    const { folder } = checkoutOf(owner)
     owner.close()
     rmSync(folder, { recursive: true })
     machine.env.KNOS_NETWORK = ''
@@ -256,11 +256,11 @@ describe('sharing on a public chain', () => {
     it('denies a read that the chain had already allowed when unshare began', async () => {
       await shareSrc()
       const gate = hold('eth_call', 'after')
-      const reading = seen()
+      const view = seen()
       await gate.arrived
       await unshareSrc()
       gate.release()
-      expect(await reading).to.equal('not_shared')
+      expect(await view).to.equal('not_shared')
     })
 
     it('lets unshare win over a share that is still being sent', async () => {

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { workspaceOf } from '../../../src/access/context'
+import { checkoutOf } from '../../../src/access/admit'
 import { ask } from '../../../src/actions/ask'
 import { claim } from '../../../src/actions/claim'
 import { addPrivate } from '../../../src/actions/privacy/add-private'
@@ -256,7 +256,7 @@ describe('sharing on one machine', () => {
       const another = randomAddress()
       await shareSrc({ folders: ['src', 'docs'] })
       await shareSrc({ reader: another })
-      const { folder } = workspaceOf(owner)
+      const { folder } = checkoutOf(owner)
       owner.close()
       rmSync(folder, { recursive: true })
 
@@ -319,7 +319,7 @@ describe('sharing on one machine', () => {
 
     it('serves nothing if the read cannot be journalled', async () => {
       await shareSrc()
-      workspaceOf(owner).access.exec(
+      checkoutOf(owner).access.exec(
         "CREATE TRIGGER full BEFORE INSERT ON audit BEGIN SELECT raise(FAIL, 'disk full'); END",
       )
       expect(await seen().catch(String)).to.include('disk full')
@@ -334,7 +334,7 @@ describe('sharing on one machine', () => {
       await failsWith('unknown_id', purgeAudit(owner, { entries: [2, 3] }))
       await purgeAudit(owner, { entries: [2] })
 
-      const { folder } = workspaceOf(owner)
+      const { folder } = checkoutOf(owner)
       expect(await verifyAudit(owner)).to.include({ intact: true, entries: 2, purged: 2 })
       for (const file of ['access.db', 'access.db-wal'])
         expect(readFileSync(join(folder, file), 'latin1')).not.to.match(/wombat|numbat/)

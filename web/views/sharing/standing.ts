@@ -17,7 +17,7 @@ export function isLive({ state, grant }: Standing): boolean {
 export function stateBadge(standing: Standing): HTMLElement {
   const { state, grant } = standing
   if (isLive(standing)) return badge('live', 'good')
-  if (state === 'pending' || state === 'revoking') return badge(state, 'warn')
+  if (state === 'pending' || state === 'revoking' || state === 'suspended') return badge(state, 'warn')
   if (grant === undefined) return badge('unchecked')
   return grant ? badge('expired') : badge('not on chain', 'danger')
 }

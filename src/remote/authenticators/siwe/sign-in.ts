@@ -1,12 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { type Address, type LocalAccount, verifyTypedData } from 'viem'
 import { createSiweMessage } from 'viem/siwe'
-import type { z } from 'zod'
 import { KnosError } from '../../../errors'
 import { MINUTE } from '../../../text/time'
-import { ownerRefused } from '../../owner-refused'
+import { fetchFromOwner } from '../../fetch-from-owner'
 import { Challenge, ownerProof, ownerResource, PATHS, SignedIn } from '../../protocol'
-import { boundedFetch } from '../../transports/bounded-fetch'
 
 export type SignInOptions = {
   /** The origin that is dialled. */
@@ -19,6 +17,9 @@ export type SignInOptions = {
 /** Long enough for two clocks to disagree a little. The server's nonce lapses sooner. */
 const MESSAGE_LIFE_MS = 10 * MINUTE
 
+/** viem takes only dotted domains and addresses, though EIP-4361 allows any host, such as `my-laptop`. */
+const STAND_IN = 'host.invalid'
+
 /** Returns the message that a teammate signs. It names the origin and owner, so no server can relay it. */
 export function signInMessage(
   address: Address,
@@ -26,10 +27,10 @@ export function signInMessage(
   { url, owner, now }: SignInOptions,
 ): string {
   const { protocol, host } = new URL(url)
-  return createSiweMessage({
+  const message = createSiweMessage({
     version: '1',
     scheme: protocol.slice(0, -1),
-    domain: host,
+    domain: STAND_IN,
     address,
     statement: `Read what ${owner} has shared with me in knos.`,
     uri: url + PATHS.mcp,
@@ -41,6 +42,7 @@ export function signInMessage(
     requestId: randomBytes(16).toString('hex'),
     resources: [ownerResource(owner)],
   })
+  return message.replace(STAND_IN, () => host)
 }
 
 /** Signs in to an owner's server, and returns a token once that server has proved the owner's key. */
@@ -63,17 +65,4 @@ export async function signIn(account: LocalAccount, options: SignInOptions): Pro
     `The server at ${options.url} could not prove that it is ${options.owner}.`,
     { hint: 'Ask the owner for the `knos join` line again.' },
   )
-}
-
-/** Returns an owner's JSON reply if it has the expected shape, and throws their refusal otherwise. */
-export async function fetchFromOwner<Shape>(
-  shape: z.ZodType<Shape>,
-  url: string,
-  init?: RequestInit,
-): Promise<Shape> {
-  const response = await boundedFetch(url, init)
-  const body: unknown = await response.json().catch(() => undefined)
-  const { data } = shape.safeParse(body)
-  if (response.ok && data) return data
-  throw ownerRefused(url, body, `HTTP ${response.status}, and no knos reply`)
 }

@@ -7,28 +7,7 @@ import { errorCode, KnosError } from '../../../errors'
 import { isLoopback } from '../../../text/loopback'
 import { parseOrigin, plainHttp } from '../../../text/origin'
 import { SECOND } from '../../../text/time'
-
-export type ListenOptions = {
-  /** 0 takes any free port. */
-  port: number
-  host?: string
-  /** Where others reach this server, if that is not where it listens. */
-  publicUrl?: string
-  /** PEM files. */
-  tlsCert?: string
-  tlsKey?: string
-  insecureHttp?: boolean
-}
-
-export type Listening = {
-  /** Where it listens. */
-  url: string
-  /** Where others should dial. */
-  publicUrl: string
-  close(): Promise<void>
-}
-
-type Handler = Parameters<typeof getRequestListener>[0]
+import type { Handler, Listening, ListenOptions } from '../transport'
 
 const MAX_CONNECTIONS = 256
 /** A caller that trickles its request in is cut off. */

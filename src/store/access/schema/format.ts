@@ -12,7 +12,11 @@ const PRIVACY = `
   -- Keyed hashes of purged text, so that it is not read in again.
   CREATE TABLE purged (mark TEXT PRIMARY KEY) STRICT;`
 
+const FORMAT_2 = `
+  -- The id of the project that the share was made for. Another repo at its path has another.
+  ALTER TABLE shares ADD COLUMN project TEXT NOT NULL DEFAULT '';`
+
 export const ACCESS_FORMAT: Format = {
-  migrations: [[PRIVACY, SHARING].join('\n')],
+  migrations: [[PRIVACY, SHARING].join('\n'), FORMAT_2],
   ifDamaged: 'Nothing is served without it. Restore it from a backup, or run `knos private --reset`.',
 }

@@ -10,13 +10,11 @@ import type { Machine } from '../../../machine'
 import { countStranger } from '../../../sharing/machine-database'
 import { MINUTE } from '../../../text/time'
 import { type Challenge, ownerProof, ownerResource, type SignedIn, SignInRequest } from '../../protocol'
+import type { Proven } from '../authenticator'
 import { createTickets } from './tickets'
 
-/** A proven address. A contract wallet is proven on one network only: elsewhere it may have other owners. */
-export type Proven = { address: Address; onlyOn?: string }
-
 /** The owner's side of Sign-In with Ethereum. */
-export type Doorkeeper = {
+export type Verifier = {
   challenge(): Promise<Challenge>
   /** Returns a token and the owner's own proof, or throws `sign_in_refused`. */
   admit(request: unknown): Promise<SignedIn>
@@ -24,7 +22,7 @@ export type Doorkeeper = {
   identify(token: string): Proven | undefined
 }
 
-export type DoorkeeperOptions = {
+export type VerifierOptions = {
   machine: Machine
   owner: LocalAccount
   /** Every origin at which this server may be dialled. */
@@ -39,8 +37,8 @@ export const TOKEN_LIFE_MS = 15 * MINUTE
 const ERC1271 = parseAbi(['function isValidSignature(bytes32 hash, bytes signature) view returns (bytes4)'])
 const ERC1271_VALID = '0x1626ba7e'
 
-/** Returns the doorkeeper of one running server. */
-export function createDoorkeeper({ machine, owner, origins, networks }: DoorkeeperOptions): Doorkeeper {
+/** Returns the verifier of one running server. */
+export function createVerifier({ machine, owner, origins, networks }: VerifierOptions): Verifier {
   const nonces = createTickets()
   const tokens = createTickets()
   const spent = new Set<string>()

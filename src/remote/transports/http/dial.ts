@@ -1,12 +1,12 @@
 import type { ReadableStream } from 'node:stream/web'
-import { errorCode, KnosError } from '../../errors'
-import { SECOND } from '../../text/time'
+import { errorCode, KnosError } from '../../../errors'
+import { SECOND } from '../../../text/time'
 
 const TIMEOUT_MS = 30 * SECOND
 const MAX_REPLY_BYTES = 8 * 2 ** 20
 
 /** `fetch` for a server that somebody else runs: it follows no redirect, and bounds the wait and the size. */
-export async function boundedFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+export async function dial(url: string | URL, init: RequestInit = {}): Promise<Response> {
   const { origin } = new URL(url)
   try {
     const response = await fetch(url, { ...init, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) })
