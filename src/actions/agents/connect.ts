@@ -4,11 +4,11 @@ import { alters, applyAdding, byFile, planAdding } from '../../hosts/config/chan
 import { configuredServers } from '../../hosts/config/configured'
 import { isInstalled } from '../../hosts/config/installed'
 import { obstacleTo } from '../../hosts/config/obstacle'
+import { chooseHosts, type FileReport, type Problem, problemOf, reportOn } from '../../hosts/config/report'
 import type { Setup } from '../../hosts/config/setup'
 import { launcherOn } from '../../hosts/launch/launcher'
 import type { Handshake } from '../../hosts/probe/handshake'
 import type { Machine } from '../../machine'
-import { chooseHosts, type FileReport, type Problem, problemOf, reportOn } from './wiring'
 
 export type ConnectParameters = {
   /** Hosts to connect whether or not they are found; by default, all that are found. */

@@ -1,8 +1,8 @@
 import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { applyRemoving, byFile, planRemoving } from '../../hosts/config/changes'
+import { chooseHosts, type FileReport, type Problem, problemOf, reportOn } from '../../hosts/config/report'
 import { launcherOn } from '../../hosts/launch/launcher'
-import { chooseHosts, type FileReport, type Problem, problemOf, reportOn } from './wiring'
 
 export type DisconnectParameters = {
   /** By default, all. */

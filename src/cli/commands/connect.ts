@@ -1,8 +1,8 @@
 import { type ConnectResult, connect } from '../../actions/agents/connect'
 import { counted } from '../../text/phrases'
 import { type Body, outcome } from '../command'
+import { renderHost } from '../render/connections'
 import { blocks, lines, section } from '../render/layout'
-import { renderHost } from '../render/wiring'
 import type { Style } from '../terminal'
 
 export const body: Body<{ write?: boolean }> = async ({ context, args, options }) => {

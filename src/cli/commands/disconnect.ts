@@ -1,7 +1,7 @@
 import { disconnect } from '../../actions/agents/disconnect'
 import { type Body, outcome } from '../command'
+import { renderHost } from '../render/connections'
 import { blocks } from '../render/layout'
-import { renderHost } from '../render/wiring'
 
 export const body: Body<{ dryRun?: boolean }> = async ({ context, args, options }) => {
   const result = await disconnect(context, { hosts: args, dryRun: options.dryRun })

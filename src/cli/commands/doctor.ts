@@ -1,5 +1,5 @@
-import type { Check } from '../../actions/doctor/check'
-import { doctor } from '../../actions/doctor/doctor'
+import { doctor } from '../../actions/doctor'
+import type { Check } from '../../doctor/check'
 import { type Body, outcome } from '../command'
 import { blocks, section, table } from '../render/layout'
 import type { Style } from '../terminal'

@@ -1,4 +1,4 @@
-import { toKnosError } from '../../errors'
+import { toKnosError } from '../errors'
 
 /** One finding. A warning does not make `doctor` fail. */
 export type Check = {

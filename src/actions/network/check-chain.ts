@@ -1,8 +1,8 @@
 import type { Admitted } from '../../access/admit'
 import { findWallet } from '../../chain/wallet/wallet'
-import { network } from '../network/network'
+import { type Check, type Finding, failure } from '../../doctor/check'
 import { wallet } from '../wallet/wallet'
-import { type Check, type Finding, failure } from './check'
+import { network } from './network'
 
 /** Returns a check of the network and its contract, and of the wallet. It makes no wallet and sends nothing. */
 export async function checkChain(context: Admitted<'owner'>): Promise<Check[]> {

@@ -1,10 +1,10 @@
-import { requireOwner } from '../../access/admit'
-import type { Context } from '../../access/context'
-import { locateRepo } from '../../repo/find-repo'
-import type { Check } from './check'
-import { checkHosts } from './check-hosts'
-import { checkSources } from './check-sources'
-import { checkStore } from './check-store'
+import { requireOwner } from '../access/admit'
+import type { Context } from '../access/context'
+import type { Check } from '../doctor/check'
+import { checkHosts } from '../doctor/check-hosts'
+import { checkSources } from '../doctor/check-sources'
+import { checkStore } from '../doctor/check-store'
+import { locateRepo } from '../repo/find-repo'
 
 export type DoctorParameters = {
   /** Also ask the network, which nothing else here does. */
@@ -27,7 +27,7 @@ export async function doctor(
     // Catching up writes, which a damaged store must be spared.
     ...(passes(store) ? await checkSources(context, repo) : []),
     ...(await checkHosts(context.machine)),
-    ...(chain ? await (await import('./check-chain')).checkChain(context) : []),
+    ...(chain ? await (await import('./network/check-chain')).checkChain(context) : []),
   ]
   return { ok: passes(checks), checks }
 }

@@ -1,8 +1,8 @@
 import { KnosError, toKnosError } from '../../errors'
-import { alters, type Change } from '../../hosts/config/changes'
-import type { Addition } from '../../hosts/config/setup'
-import type { Host } from '../../hosts/host'
-import { HOSTS, hostNamed } from '../../hosts/hosts'
+import type { Host } from '../host'
+import { HOSTS, hostNamed } from '../hosts'
+import { alters, type Change } from './changes'
+import type { Addition } from './setup'
 
 /** What was done, or would be done, to one of a host's files. */
 export type FileReport = {

@@ -1,6 +1,6 @@
 import type { HostConnection } from '../../actions/agents/connect'
 import type { HostDisconnection } from '../../actions/agents/disconnect'
-import type { FileReport } from '../../actions/agents/wiring'
+import type { FileReport } from '../../hosts/config/report'
 import type { Style } from '../terminal'
 import { indent, lines, table } from './layout'
 
