@@ -24,7 +24,7 @@ import { Refusal } from './refusal'
 import { networkId, type Token } from './token'
 import { readStanding, tracePayment } from './trace-payment'
 
-export type TillOptions = {
+export type PaymentsOptions = {
   chain: Chain
   market: Database
   facilitator: FacilitatorClient
@@ -40,7 +40,7 @@ export type TillOptions = {
 export type SettledSale = Sale & { settledBy: Hex }
 
 /** Takes payments for one offer. Each method throws a `Refusal` for a buyer who gets nothing. */
-export type Till = {
+export type Payments = {
   terms: PaymentRequirements
   /** Checks a payment header, and returns the sale that it would make. No money moves. */
   verify(header: string, question: string): Promise<Sale>
@@ -60,8 +60,8 @@ const Payment = z.object({
   payload: SignedTransfer,
 })
 
-/** Returns a till for the offer. */
-export async function openTill(options: TillOptions): Promise<Till> {
+/** Returns the means to be paid for the offer. */
+export async function openPayments(options: PaymentsOptions): Promise<Payments> {
   const { chain, market, facilitator, token, payTo, offer, repo, onTrouble } = options
   const { now } = chain.machine
   const network = networkId(chain.chainId)

@@ -4,7 +4,7 @@ import { describeHeld } from '../claims/standing'
 
 export const LISTS_CUT = 'Long lists were cut. Ask about a folder, file or symbol within it.'
 
-/** Returns the titled lists of an `about` reply that have anything in them. Both doors show the same ones. */
+/** Returns the titled lists of an `about` reply that have anything in them. The CLI and MCP show the same ones. */
 export function aboutLists(reply: AboutResult): [title: string, items: string[]][] {
   const {
     outline = [],

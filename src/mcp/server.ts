@@ -25,7 +25,7 @@ export type Call = {
 export type ServerOptions = {
   tools: readonly Tool[]
   instructions: string
-  /** What the `repo` argument means at this door. */
+  /** What the `repo` argument means on this server. */
   repoDescription: string
   /** Says who is calling, and in which repo. */
   contextFor: (call: Call, server: Server) => Context | Promise<Context>

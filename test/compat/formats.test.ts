@@ -21,8 +21,9 @@ const FORMATS = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'
 const schemaOf = (database: Database) => database.values('SELECT sql FROM sqlite_schema ORDER BY name')
 
 describe('the stored format', () => {
-  it('has a fixture, which `npm run freeze` writes', () => {
-    expect(FORMATS).to.include(`format-${MEMORY_FORMAT.migrations.length}`)
+  it('has a fixture for each version that it migrates from', () => {
+    const newest = Math.max(MEMORY_FORMAT.migrations.length, ACCESS_FORMAT.migrations.length)
+    expect(FORMATS).to.include.members(Array.from({ length: newest - 1 }, (_, at) => `format-${at + 1}`))
   })
 })
 

@@ -29,7 +29,7 @@ describe('MCP as clients speak it', () => {
       .map((line) => JSON.parse(line))
 
   /** Each sends the messages as they are, and returns the replies in any order. */
-  const DOORS = {
+  const ENTRY_POINTS = {
     stdio: (messages: object[]) => linesFrom(messages.map((message) => JSON.stringify(message)).join('\n')),
     serve(messages: object[]) {
       const headers = {
@@ -41,15 +41,17 @@ describe('MCP as clients speak it', () => {
     },
   }
 
-  async function repliesTo(door: keyof typeof DOORS, requests: object[]) {
-    const replies = await DOORS[door](requests.map((request, id) => ({ jsonrpc: '2.0', id, ...request })))
+  async function repliesTo(entry: keyof typeof ENTRY_POINTS, requests: object[]) {
+    const replies = await ENTRY_POINTS[entry](
+      requests.map((request, id) => ({ jsonrpc: '2.0', id, ...request })),
+    )
     expect(replies.map(({ id }) => id)).to.have.members(requests.map((_, id) => id))
     return replies.sort((a, b) => a.id - b.id)
   }
 
-  async function dataOf(door: keyof typeof DOORS, name: string, inputs: unknown[]) {
+  async function dataOf(entry: keyof typeof ENTRY_POINTS, name: string, inputs: unknown[]) {
     const calls = inputs.map((input) => ({ method: 'tools/call', params: { name, arguments: input } }))
-    return (await repliesTo(door, calls)).map(({ result }) => result.structuredContent)
+    return (await repliesTo(entry, calls)).map(({ result }) => result.structuredContent)
   }
 
   before(async () => {
@@ -62,18 +64,18 @@ describe('MCP as clients speak it', () => {
   })
   after(() => serving.close())
 
-  for (const door of ['stdio', 'serve'] as const)
-    describe(`on ${door}`, () => {
+  for (const entry of ['stdio', 'serve'] as const)
+    describe(`on ${entry}`, () => {
       const searches = (...inputs: object[]) =>
         dataOf(
-          door,
+          entry,
           'search',
           inputs.map((input) => ({ query: 'ledger', ...input })),
         )
 
       it('takes a number, or all the arguments, as a string', async () => {
         const inputs = [{ query: 'ledger', limit: '1' }, '{"query": "ledger", "limit": 2}']
-        const [one, two] = await dataOf(door, 'search', inputs)
+        const [one, two] = await dataOf(entry, 'search', inputs)
         expect([one.answers.length, two.answers.length]).to.eql([1, 2])
         for (const { error } of await searches({ limit: 'five' }, { limit: 'true' }, { limit: '[1]' }))
           expect(error.message).to.equal('In search, `limit` must be a number.')
@@ -88,7 +90,7 @@ describe('MCP as clients speak it', () => {
         )
         expect(plain.status).to.equal('answered')
         for (const { answers } of filled) expect(answers).to.eql(plain.answers)
-        const [read] = await dataOf(door, 'read', [
+        const [read] = await dataOf(entry, 'read', [
           { ref: 'src/billing.md', on_behalf_of: '', from: '', override: '' },
         ])
         expect(read.status).to.equal('answered')
@@ -102,7 +104,7 @@ describe('MCP as clients speak it', () => {
           { on_behalf_of: '', from: null, as_of: null, override: null },
           { ...FILLED, on_behalf_of: ' ' },
         )
-        const code = door === 'stdio' ? 'bad_address' : 'wrong_caller'
+        const code = entry === 'stdio' ? 'bad_address' : 'wrong_caller'
         expect(refused.map(({ error }) => error?.code)).to.eql(refused.map(() => code))
       })
 
@@ -124,14 +126,14 @@ describe('MCP as clients speak it', () => {
       it('takes null or [] for no params', async () => {
         const empty = [null, [], { cursor: null, _meta: null }]
         const replies = await repliesTo(
-          door,
+          entry,
           empty.map((params) => ({ method: 'tools/list', params })),
         )
         for (const { result } of replies) expect(result.tools[0].name).to.equal('search')
       })
 
       it('replies to every request with an id, however malformed', async () => {
-        const replies = await repliesTo(door, [
+        const replies = await repliesTo(entry, [
           { method: 'tools/list', params: 'all' },
           { method: 'tools/list', params: [1] },
           { method: 'tools/list', params: { _meta: 7 } },
@@ -145,7 +147,9 @@ describe('MCP as clients speak it', () => {
           {},
         ])
         for (const { error } of replies) expect(error.code).to.be.below(-32_000)
-        const odd = await DOORS[door]([1.5, null].map((id) => ({ jsonrpc: '2.0', id, method: 'ping' })))
+        const odd = await ENTRY_POINTS[entry](
+          [1.5, null].map((id) => ({ jsonrpc: '2.0', id, method: 'ping' })),
+        )
         expect(odd.map(({ id, error }) => [id, error.code])).to.eql([
           [1.5, -32600],
           [null, -32600],

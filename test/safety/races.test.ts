@@ -54,17 +54,17 @@ describe('processes at work on one memory', function () {
     rmSync(knosHome(machine), { recursive: true })
   })
 
-  const DOORS = {
+  const ENTRY_POINTS = {
     servers: async (worker: number, work) => {
       const { data, text } = await agents[worker].call('claim', work)
       return data.status ?? text
     },
     commands: (_: number, work) => claimByCommand(place, work),
   }
-  for (const [door, take] of Object.entries(DOORS))
+  for (const [entry, take] of Object.entries(ENTRY_POINTS))
     for (const [prize, workOf] of Object.entries(RACES))
-      it(`let one of eight ${door} claim ${prize}`, async () => {
-        for (let round = 0; round < (door === 'servers' ? 5 : 1); round++) {
+      it(`let one of eight ${entry} claim ${prize}`, async () => {
+        for (let round = 0; round < (entry === 'servers' ? 5 : 1); round++) {
           const outcomes = await Promise.all(EIGHT.map((_, worker) => take(worker, workOf(worker))))
           expect(outcomes.sort()).to.eql(['claimed', ...Array(7).fill('held')])
           expect((await status(owner)).claims).to.have.length(1)

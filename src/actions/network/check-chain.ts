@@ -1,11 +1,14 @@
 import type { Admitted } from '../../access/admit'
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
 import { findWallet } from '../../chain/wallet/wallet'
 import { type Check, type Finding, failure } from '../../doctor/check'
 import { wallet } from '../wallet/wallet'
 import { network } from './network'
 
 /** Returns a check of the network and its contract, and of the wallet. It makes no wallet and sends nothing. */
-export async function checkChain(context: Admitted<'owner'>): Promise<Check[]> {
+export async function checkChain(context: Context): Promise<Check[]> {
+  requireOwner(context, 'check the chain')
   const run = async (
     name: string,
     check: (context: Admitted<'owner'>) => Promise<Finding>,

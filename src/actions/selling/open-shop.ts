@@ -4,7 +4,7 @@ import { type Chain, explainChainError, openChain } from '../../chain/chain'
 import { findWallet } from '../../chain/wallet/wallet'
 import { openMarket } from '../../market/database'
 import { describeOffer } from '../../market/offer'
-import { openTill, type SettledSale } from '../../market/payments'
+import { openPayments, type SettledSale } from '../../market/payments'
 import { formatPrice } from '../../market/price'
 import type { AgainRequest } from '../../market/protocol'
 import { openSettlement } from '../../market/settlement'
@@ -86,7 +86,7 @@ async function shopFor(
 ): Promise<Shop> {
   const { offer, preview, chain, payTo } = seller
   const { facilitator, token, settler } = await openSettlement(chain, url)
-  const till = await openTill({ ...seller, facilitator, token, onTrouble: context.onNotice })
+  const payments = await openPayments({ ...seller, facilitator, token, onTrouble: context.onNotice })
   const underWay = new Set<Promise<Sold>>()
 
   function answerOncePaid(question: string, settle: () => Promise<SettledSale>, note: string): Promise<Sold> {
@@ -96,7 +96,7 @@ async function shopFor(
         const reply = await deliver(context, { offer, folders, buyer: payer, question, payment })
         return {
           reply,
-          receipt: { success: true, transaction: settledBy, network: till.terms.network, payer },
+          receipt: { success: true, transaction: settledBy, network: payments.terms.network, payer },
         }
       })
       .catch((error: unknown) => Promise.reject(explainChainError(error)))
@@ -115,21 +115,21 @@ async function shopFor(
       token: { address: token.address, symbol: token.symbol },
     },
     description: describeOffer(preview.repo, offer),
-    terms: till.terms,
+    terms: payments.terms,
     async sell(typed, payment): Promise<Sold> {
       const question = toQuestion(typed)
       const settle = async (): Promise<SettledSale> => {
-        const sale = await till.verify(payment, question)
+        const sale = await payments.verify(payment, question)
         // A trial run, so that nobody is charged while the memory cannot be read. The real one follows the
         // settlement, because a path may be marked private in the meantime.
         await answerBuyer(context, { offer, question })
-        return till.collect(sale)
+        return payments.collect(sale)
       }
       return answerOncePaid(question, settle, '')
     },
     async sellAgain(request): Promise<Sold> {
       const question = toQuestion(request.query)
-      return answerOncePaid(question, () => till.recall(request, question), ', fetched again')
+      return answerOncePaid(question, () => payments.recall(request, question), ', fetched again')
     },
     async close(): Promise<void> {
       await Promise.allSettled(underWay)
