@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import Sqlite from 'better-sqlite3'
+import { openSqlite } from '../../src/store/sqlite'
 import { knosJson } from '../../test/support/cli'
 import { writeClaudeSession } from '../../test/support/sessions'
 import { readRecords } from '../support/json-lines'
@@ -48,7 +48,7 @@ async function countAlarms(repo: string): Promise<Row> {
   const place = scratchPlace(repo)
   await knosJson(place, 'point')
   const files = readdirSync(place.home, { recursive: true, encoding: 'utf8' })
-  const memory = new Sqlite(join(place.home, files.find((file) => basename(file) === 'memory.db') ?? ''))
+  const memory = openSqlite(join(place.home, files.find((file) => basename(file) === 'memory.db') ?? ''))
   const { passages, alarms } = memory
     .prepare(
       `SELECT count(*) AS passages, count(credential) AS alarms FROM passages WHERE kind IN ('commit', 'file')`,
