@@ -2,6 +2,7 @@ import { IMPACT_LEVELS } from '../../../text/terms'
 import type { Format } from '../../migrate'
 import { AGENTS_SCHEMA } from './agents'
 import { FACTS_SCHEMA } from './facts'
+import { FORMAT_2 } from './format-2'
 import { HOT_SCHEMA } from './hot'
 
 const refuse = (table: string, event: string, reason: string, when: string = 'true'): string => `
@@ -164,6 +165,7 @@ export const MEMORY_FORMAT: Format = {
     [PASSAGES, REFERENCE, JOURNAL, WARM, FACTS_SCHEMA, HOT_SCHEMA, AGENTS_SCHEMA, ARCHIVE, INDEXES].join(
       '\n',
     ),
+    FORMAT_2,
   ],
   ifDamaged: 'Restore it from a backup, or move it aside and run `knos point`; facts are only in that file.',
 }
