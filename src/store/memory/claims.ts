@@ -1,3 +1,4 @@
+import { MINUTE } from '../../text/time'
 import { mayName } from './gate'
 import type { Scope } from './scope'
 import { sql } from './sql'
@@ -40,6 +41,10 @@ export type ClaimEvent = {
   reason?: string
 }
 
+/** Twice a claim's life. One that ends later than this was timed by a clock that has since been put back. */
+const FURTHEST_END = 60 * MINUTE
+const IS_LIVE = `(until > @now AND until < @now + ${FURTHEST_END})`
+
 /** `json_patch` drops the nulls, so absent values come out undefined. */
 const agentJson = (table: string): string => `json_patch('{}', json_object('name', ${table}.name,
   'id', ${table}.holder, 'conversation', ${table}.conversation, 'pid', ${table}.pid, 'parentPid', ${table}.parent_pid))`
@@ -71,8 +76,8 @@ function readClaims(holder: Store | Scope, now: number): Claim[] {
       `SELECT json_object('id', id, 'work', work, 'topic', topic, 'paths', json(paths), 'secret', secret,
          'since', since, 'until', until, 'holder', ${agentJson('c')},
          'overriders', json((SELECT json_group_array(${agentJson('v')}) FROM overrides v WHERE v.claim = c.id)))
-       FROM claims c WHERE until > ? ORDER BY id`,
-      now,
+       FROM claims c WHERE ${IS_LIVE} ORDER BY id`,
+      { now },
     )
     .map((json) => JSON.parse(json) as Row)
     .map((row) => ({ ...row, work: row.work.split(' '), secret: row.secret === 1 }))
@@ -87,7 +92,7 @@ const agentValues = ({ id, conversation, pid, parentPid }: Holder): (string | nu
 
 export function insertClaim(store: Store, claim: Omit<Claim, 'id' | 'overriders'>): void {
   const { work, topic, paths, secret, holder, since, until } = claim
-  sql(store).run('DELETE FROM claims WHERE until <= ?', since)
+  sql(store).run(`DELETE FROM claims WHERE NOT ${IS_LIVE}`, { now: since })
   sql(store).run(
     `INSERT INTO claims (work, topic, paths, secret, name, holder, conversation, pid, parent_pid, since, until)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,

@@ -51,7 +51,7 @@ export async function mine(database: Database, raw: Hex, now: number): Promise<H
   for (;;) {
     const parent = headBlock(database)
     if (blockOf(database, hash)) return hash
-    const at = { number: parent.number + 1, timestamp: Math.max(now, parent.timestamp) }
+    const at = { number: parent.number + 1, timestamp: now }
     const state = new StoredState(database, parent.number)
     const { body, result } = await execute(state, raw, at).catch((error: Error) => {
       if (error.name === 'SqliteError') throw error

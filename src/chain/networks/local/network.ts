@@ -17,10 +17,9 @@ export function localNetwork(machine: Machine): Network {
   function find(tag = 'latest'): LocalBlock | undefined {
     const head = headBlock(database)
     const number = tag === 'earliest' ? 0 : tag.startsWith('0x') ? Number(tag) : head.number
-    // The head is always at the current time. Otherwise an idle chain's grants would never expire.
-    return number === head.number
-      ? { ...head, timestamp: Math.max(now(), head.timestamp) }
-      : blockAt(database, number)
+    // The head is always at the machine's time, even one before its last block. Otherwise an idle chain's
+    // grants would never expire, and one block mined by a wrong clock would shift every later expiry.
+    return number === head.number ? { ...head, timestamp: now() } : blockAt(database, number)
   }
 
   function block(tag?: string): LocalBlock {
