@@ -26,6 +26,11 @@ export { type ListConflictsResult, listConflicts } from './actions/facts/list-co
 export { type ListFactsParameters, type ListFactsResult, listFacts } from './actions/facts/list-facts'
 export { type RestoreFactParameters, type RestoreFactResult, restoreFact } from './actions/facts/restore-fact'
 export {
+  type SuggestFactsParameters,
+  type SuggestFactsResult,
+  suggestFacts,
+} from './actions/facts/suggest-facts'
+export {
   type SupersedeFactParameters,
   type SupersedeFactResult,
   supersedeFact,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { run } from '../run'
+import { collect, run } from '../run'
 
 export function declareFacts(program: Command): void {
   const facts = program
@@ -26,6 +26,12 @@ export function declareFacts(program: Command): void {
     .description('list facts that may contradict each other')
     .option('--keep <id>', 'settle that this fact and its look-alikes are all true')
     .action(run(() => import('../commands/facts/conflicts')))
+  facts
+    .command('suggest')
+    .description('list what waits for your word, such as standing orders that you gave an agent')
+    .option('--keep <id>', 'carry this one out; repeatable', collect)
+    .option('--dismiss <id>', 'do not suggest this one again; repeatable', collect)
+    .action(run(() => import('../commands/facts/suggest')))
   facts
     .command('supersede <old> <new>')
     .description('retire one fact in favour of another')

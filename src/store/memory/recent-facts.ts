@@ -1,12 +1,14 @@
+import type { Filter } from './gate'
 import type { Passage } from './passage'
 import { selectPassages } from './read-passages'
 import type { Scope } from './scope'
 
 /** Returns the current facts of one kind that the reader sees, newest first. */
-export function recentFacts(scope: Scope, kind: string, count: number): Passage[] {
+export function recentFacts(scope: Scope, kind: string, count: number, filter?: Filter): Passage[] {
   return selectPassages(scope, {
     where: 'p.seq IN (SELECT passage FROM facts WHERE kind = @kind)',
     values: { kind, count },
     rest: 'ORDER BY p.at DESC, p.seq DESC LIMIT @count',
+    filter,
   })
 }

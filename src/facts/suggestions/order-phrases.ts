@@ -1,0 +1,85 @@
+import { subjectOf } from './order-subject'
+
+/** How a sentence binds later work: `firm` says that it lasts, `plain` only forbids, and `lift` takes an order back. */
+export type Force = 'firm' | 'plain' | 'lift'
+
+export type OrderPhrase = { text: string; force: Force; forbids: boolean }
+
+const LONGEST_ORDER = 320
+/** A longer turn is a specification or a paste, whose "don't" is about that one task. */
+const LONGEST_CHAT = 1200
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i')
+
+/** Where a command can begin: a sentence or a clause, after any words that only lead in. */
+const CLAUSE = String.raw`(?:^|[,:;(—–] ?| - |\b(?:and|but|so|please|pls) )(?:(?:also|oh|ok|okay|btw|and|but|so|please|pls|just|again|seriously),? )*`
+/** "Always fails" and "never seen" report something; an order has a bare verb. */
+const BARE_VERB = String.raw`(?!(?:mind|been|seen|had|got|gets|did|was|were|knew|thought|saw|heard|ran|said|made|came|went|gone|done|the|an?|in|on|at|true|false|null|empty)\b)(?![a-z]*(?:[^e\W]ed|[^su\W]s|[a-z]{3}ing)\b)[a-z\x60]`
+const DO_NOT = "(?:do not|don'?t)"
+const RULE_VERB =
+  '(?:use|add|allow|commit|push|merge|ship|write|put|touch|edit|do|accept|support|mock|log|run|keep|squash|rebase|pin|prefer|want)'
+
+const FIRM = anyOf(
+  `${CLAUSE}(?:never|always),? (?:ever,? )?${BARE_VERB}`,
+  String.raw`\b(?:from now on|from here on|going forward|moving forward|henceforth|in (?:the )?future,|for (?:the )?future|next time,? (?!it\b|i\b)|under no circumstances|at all times|no exceptions|off[- ]limits)`,
+  String.raw`^in (?:the )?future\b`,
+  String.raw`\b(?:as a (?:general )?rule|(?:house|ground|standing|hard|golden|general|team|new|one|my|our) (?:rule|order|policy|convention)s?(?: here| is| are|:| for)|rule of thumb)|^(?:rule|policy|convention)s?:`,
+  String.raw`\b(?:every time|each time|any ?time|whenever) (?:you|we)\b`,
+  String.raw`\b(?:before|after) (?:every|each|any) (?:commit|push|merge|release|deploy|pr|pull request|change|edit)\b`,
+  String.raw`\b${DO_NOT} (?:you )?ever\b|\b${DO_NOT} (?!know|think|see|get|need|remember|have)[^,;]*\b(?:again|any ?more|ever|without (?:asking|checking|telling|my))\b`,
+  String.raw`${CLAUSE}no [^,;]+(?:, ever| ever\b|, period|, full stop| in this (?:repo|project|codebase))`,
+  String.raw`\b(?:you|we) (?:must|should|shall|are to) (?:never|always)\b|\b(?:must|may) never\b|\bmust always\b`,
+  String.raw`\b(?:we|i) (?:never|always) ${RULE_VERB}\b|\bi (?:want|need|expect) you to (?:never|always)\b`,
+  String.raw`\bin this (?:repo|project|codebase|team),? (?:we|you|use|all|every)\b|\bwe (?:only |${DO_NOT} )?${RULE_VERB}\b[^.]* (?:here|in this (?:repo|project|codebase))\b`,
+  `${CLAUSE}(?:remember(?: that|:|,)|keep in mind)`,
+  String.raw`, (?:always|ever)[.!]*$`,
+)
+const PLAIN = anyOf(
+  String.raw`${CLAUSE}${DO_NOT} (?!(?:worry|bother|know|think|care|see|get|understand|remember|mind|have|need|like|want|forget|hesitate|stop)\b)[a-z]`,
+  String.raw`${CLAUSE}(?:(?:stop|quit) [a-z]+ing|no more|avoid|stick (?:to|with)|only (?:ever )?use|prefer) `,
+  String.raw`\bwe (?:${DO_NOT}|only) ${RULE_VERB}\b|\bi (?:prefer|${DO_NOT} want (?:any|you))\b|\b(?:must not|mustn'?t|(?:is|are) (?:not allowed|banned|forbidden))\b`,
+)
+const LIFT = anyOf(
+  String.raw`\b(?:forget|ignore|scrap|scratch|drop|disregard|lift(?:ing)?) (?:what i said|(?:the|that|my) [^,;.]*\b(?:rule|ban|order))`,
+  String.raw`\b(?:you (?:can|may)|feel free to|(?:is|are|it'?s) (?:fine|ok|okay|allowed))\b.*\b(?:(?<!for )now|again|after all)\b`,
+  String.raw`\b(?:no longer (?:need|ha(?:ve|s) to|appl)|${DO_NOT} (?:need|have) to\b.*\bany ?more|no need to\b.*\bany ?more)`,
+)
+const FOR_NOW =
+  /\b(?:for now|(?:just )?yet|this time|this once|today|tonight|right now|for the moment|for this (?:one|task|pr|change|fix|ticket|session)|in this (?:pr|change|session))\b/i
+/** What points at the task in hand: "don't change it", "don't write any code". */
+const POINTS =
+  /\b(?:it|this|that|these|those|them|there|anything|any (?:code|files|changes|tools)|until|till)\b/i
+const FORBIDS = /\b(?:never|not|no|stop|quit|avoid|off[- ]limits|banned|forbidden)\b|n'?t\b/i
+
+/** Returns the sentences of a person's turn that give or lift a standing order, word for word. */
+export function findOrders(turn: string): OrderPhrase[] {
+  const own = turn.replace(/```[\s\S]*?(?:```|$)|^(?:>| {4}|\t|\s*(?:\/\/|#|\*\s*@)).*/gm, '')
+  return own.split('\n').flatMap((line) => {
+    const sentences = line
+      .replace(/^\s*(?:[-*•]|\d+[.)])\s+/, '')
+      .trim()
+      .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+/)
+    return sentences.flatMap((sentence, at) => {
+      const force = sentence.length <= LONGEST_ORDER ? forceOf(sentence) : undefined
+      if (!force || (force === 'plain' && turn.length > LONGEST_CHAT)) return []
+      // "Never do that again" means nothing without the sentence before it.
+      const leans = subjectOf(sentence).length === 0 || /\b(?:do|doing) (?:that|this|it)\b/i.test(sentence)
+      const text = leans ? sentences.slice(Math.max(0, at - 1), at + 1).join(' ') : sentence
+      const isWhole = subjectOf(text).length > 0 && text.length <= LONGEST_ORDER * 2
+      return isWhole ? [{ text, force, forbids: force !== 'lift' && FORBIDS.test(sentence) }] : []
+    })
+  })
+}
+
+function forceOf(sentence: string): Force | undefined {
+  // What is inside quotation marks is somebody else's, or a message to print.
+  const words = sentence
+    .replaceAll('’', "'")
+    .replace(/"[^"]*"|“[^”]*”|`[^`]*`/g, 'x')
+    .replace(/\*\*|__/g, '')
+  const isQuestion = words.endsWith('?') && !/\b(?:can|could|would) you\b/i.test(words)
+  if (isQuestion || FOR_NOW.test(words)) return undefined
+  if (LIFT.test(words)) return 'lift'
+  if (FIRM.test(words)) return 'firm'
+  return PLAIN.test(words) && !POINTS.test(words) ? 'plain' : undefined
+}

@@ -1,0 +1,132 @@
+import { expect } from 'chai'
+import { listFacts } from '../../src/actions/facts/list-facts'
+import { suggestFacts } from '../../src/actions/facts/suggest-facts'
+import { point } from '../../src/actions/point'
+import { purge } from '../../src/actions/purge'
+import type { KnosError } from '../../src/errors'
+import { findOrders } from '../../src/facts/suggestions/order-phrases'
+import { scratchProject, textsOf } from '../support/project'
+import type { Beat } from '../support/sessions'
+import { writeClaudeSession } from '../support/sessions'
+import { filesHolding } from '../support/store-files'
+
+async function projectWhereThePersonSaid(...turns: (string | Beat)[]) {
+  const project = scratchProject()
+  const beats = turns.map((turn) => (typeof turn === 'string' ? { person: turn } : turn))
+  const session = writeClaudeSession(project.machine.home, { directory: project.repo.root, beats })
+  await point(project.owner)
+  const waiting = async () => (await suggestFacts(project.owner)).suggestions
+  return { ...project, session, waiting, texts: async () => (await waiting()).map(({ text }) => text) }
+}
+
+describe('standing orders', () => {
+  for (const order of [
+    'Never add a runtime dependency.',
+    'always run the linter before you commit',
+    'From now on, commit messages are in the imperative.',
+    "Oh and please don't ever force-push.",
+    'We use pnpm in this repo.',
+    'Whenever you change a route, update the OpenAPI file.',
+    'The vendor folder is off limits.',
+    'No default exports, ever.',
+    "Don't edit generated files.",
+    'Stop adding emoji to headings.',
+    'You bumped the version by hand. Never do that again.',
+  ])
+    it(`are found in "${order}"`, () => {
+      expect(findOrders(`Thanks.\n${order}\nNext, the cache.`).map(({ text }) => text)).to.eql([order])
+    })
+
+  for (const remark of [
+    'Never mind, I found the bug.',
+    'The callback never fires.',
+    'Always returns 500 on my machine.',
+    'Never seen that error before.',
+    "Don't commit yet.",
+    "Don't change it.",
+    "I don't know why the build is slow.",
+    'Should we always retry?',
+    'Make the banner say "Never share your password".',
+    '```\n// Never call free twice.\n```',
+    '> Always pin versions.',
+  ])
+    it(`are not found in ${JSON.stringify(remark)}`, () => {
+      expect(findOrders(remark)).to.eql([])
+    })
+
+  it('are the words of the person alone, once each, until they are taken back', async () => {
+    const { owner, texts, waiting, session } = await projectWhereThePersonSaid(
+      'Never add a runtime dependency. Always squash fixups.',
+      { assistant: 'Never mock the database.' },
+      'never add a runtime dependency!',
+    )
+    expect(await texts()).to.eql(['never add a runtime dependency!', 'Always squash fixups.'])
+    session.append({ person: 'You can add runtime dependencies now.' }, { person: 'Never squash fixups.' })
+    expect(await texts()).to.eql(['Never squash fixups.'])
+    await suggestFacts(owner, { keep: [(await waiting())[0].id] })
+    expect(await texts()).to.eql([])
+  })
+
+  it('lapse after two weeks of work if they never said that they last', async () => {
+    const { texts, session } = await projectWhereThePersonSaid("Don't rename the columns. Never log tokens.")
+    expect(await texts()).to.have.length(2)
+    session.append({ person: 'Fix the cart.', at: '2026-03-20T10:00:00Z' })
+    expect(await texts()).to.eql(['Never log tokens.'])
+  })
+})
+
+describe('facts suggest', () => {
+  it('keeps an order as a constraint that cites its turn and is not yet shared', async () => {
+    const { owner, waiting } = await projectWhereThePersonSaid(
+      'Never log tokens.',
+      'Fix it. Never log tokens.',
+    )
+    const [{ id, sources }] = await waiting()
+    const { kept, suggestions } = await suggestFacts(owner, { keep: [id] })
+    expect(suggestions).to.eql([])
+    const [fact] = (await listFacts(owner)).facts
+    expect(fact).to.include({
+      id: kept[0].fact,
+      text: 'Never log tokens.',
+      kind: 'constraint',
+      approved: false,
+    })
+    expect(fact.evidence).to.eql([{ kind: 'session', ref: sources[0].id }])
+  })
+
+  it('keeps an order from a private turn private', async () => {
+    const { owner, agent, waiting } = await projectWhereThePersonSaid('Never log tokens.', { read: '.env' })
+    await suggestFacts(owner, { keep: [(await waiting())[0].id] })
+    expect(await textsOf(owner, 'log tokens')).to.have.length.above(0)
+    expect(await textsOf(agent, 'log tokens')).to.eql([])
+  })
+
+  it('dismisses every saying of an order, and settles nothing if one id is wrong', async () => {
+    const { owner, agent, waiting } = await projectWhereThePersonSaid(
+      'Never log tokens.',
+      'So: never log tokens',
+    )
+    const [{ id }] = await waiting()
+    const code = (error: KnosError) => error.code
+    expect(await suggestFacts(owner, { dismiss: [id, 'nope'] }).catch(code)).to.equal('unknown_id')
+    expect(await suggestFacts(owner, { dismiss: [id], keep: [id] }).catch(code)).to.equal('bad_option')
+    expect(await suggestFacts(agent, { dismiss: [id] }).catch(code)).to.equal('owner_only')
+    expect(await waiting()).to.have.length(1)
+    expect(await suggestFacts(owner, { dismiss: [id] })).to.eql({
+      suggestions: [],
+      kept: [],
+      dismissed: [id],
+    })
+  })
+
+  it('loses a suggestion with its turn, and a purge leaves no word of it', async () => {
+    const { owner, machine, waiting } = await projectWhereThePersonSaid('Hello. Never feed the quokka.')
+    const [{ sources }] = await waiting()
+    owner.close()
+    expect(filesHolding(machine, 'quokka')).to.not.eql([])
+    await purge(owner, { id: sources[0].id })
+    expect(await waiting()).to.eql([])
+    owner.close()
+    expect(filesHolding(machine, 'quokka')).to.eql([])
+  })
+})
