@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { type Connection, openSqlite } from '../../src/store/sqlite'
 
 /** One thing that happens in a session. `at` is an ISO time; without it, a second has passed. */
-export type Beat = { at?: string } & (
+type PlainBeat = { at?: string } & (
   | { person: string }
   | { assistant: string }
   | { read: string }
@@ -15,23 +15,45 @@ export type Beat = { at?: string } & (
   | { injected: string }
 )
 
-export type SessionOptions = { directory: string; id?: string; at?: string; beats?: Beat[] }
+/** A beat, or one of those that a host may spread over several records, or not record at all. */
+export type Beat =
+  | PlainBeat
+  | ({ at?: string } & (
+      | { plan: string }
+      /** Each task, and whether it is done. */
+      | { todos: Record<string, boolean> }
+      /** A command with what it printed. It failed if `exit` is not 0. */
+      | { run: string; prints?: string; exit?: number }
+      /** The session is on this branch from here on. */
+      | { branch: string }
+    ))
+
+export type SessionOptions = { directory: string; id?: string; at?: string; branch?: string; beats?: Beat[] }
 
 /** A session on disk, as its host would have written it. `append` carries it on. */
 export type WrittenSession = { id: string; file: string; append(...beats: Beat[]): void }
 export type SessionWriter = (home: string, options: SessionOptions) => WrittenSession
 
-type Place = { home: string; id: string; directory: string; start: number }
-type Format = (place: Place) => { file: string; write(beat: Beat, time: number): void }
+type Place = { home: string; id: string; directory: string; start: number; branch?: string }
+type Format = (place: Place) => {
+  file: string
+  write(beat: PlainBeat, time: number): void
+  /** A host without it records nothing of such beats. */
+  writeTool?(beat: ToolBeat, time: number): void
+}
+type ToolBeat = Exclude<Beat, PlainBeat | { branch: string }>
 
 function writer(format: Format): SessionWriter {
-  return (home, { directory, id = randomUUID(), at = '2026-03-01T10:00:00Z', beats = [] }) => {
+  return (home, { directory, id = randomUUID(), at = '2026-03-01T10:00:00Z', branch, beats = [] }) => {
     let time = Date.parse(at)
-    const { file, write } = format({ home, id, directory, start: time })
+    const place = { home, id, directory, start: time, branch }
+    const { file, write, writeTool } = format(place)
     const append = (...more: Beat[]) => {
       for (const beat of more) {
         time = beat.at ? Date.parse(beat.at) : time + 1000
-        write(beat, time)
+        if ('branch' in beat) place.branch = beat.branch
+        else if ('plan' in beat || 'todos' in beat || 'run' in beat) writeTool?.(beat, time)
+        else write(beat, time)
       }
     }
     append(...beats)
@@ -58,15 +80,20 @@ const iso = (time: number) => new Date(time).toISOString()
 const slug = (directory: string) => directory.replace(/[^a-zA-Z0-9]/g, '-')
 
 /** Returns the tool that a beat calls and its input, given the host's names for the tools and the path. */
-function toolCall(beat: Beat, [read, edit, shell]: string[], pathKey: string) {
+function toolCall(beat: PlainBeat, [read, edit, shell]: string[], pathKey: string) {
   if ('read' in beat) return { name: read, input: { [pathKey]: beat.read } }
   if ('edit' in beat) return { name: edit, input: { [pathKey]: beat.edit } }
   return 'shell' in beat ? { name: shell, input: { command: beat.shell } } : undefined
 }
 
-export const writeClaudeSession = writer(({ home, id, directory }) => {
+/** Returns a to-do list as hosts keep it, given their name for a task's words. */
+const tasks = (todos: Record<string, boolean>, key: string) =>
+  Object.entries(todos).map(([task, done]) => ({ [key]: task, status: done ? 'completed' : 'pending' }))
+
+export const writeClaudeSession = writer((place) => {
+  const { home, id, directory } = place
   const file = join(home, '.claude/projects', slug(directory), `${id}.jsonl`)
-  const message = (beat: Beat) => {
+  const message = (beat: PlainBeat) => {
     if ('person' in beat) return { role: 'user', content: beat.person }
     if ('injected' in beat)
       return { role: 'user', content: `<system-reminder>${beat.injected}</system-reminder>` }
@@ -75,16 +102,30 @@ export const writeClaudeSession = writer(({ home, id, directory }) => {
     const call = toolCall(beat, ['Read', 'Edit', 'Bash'], 'file_path')
     return { role: 'assistant', content: [{ type: 'tool_use', ...call }] }
   }
+  const append = (message: { role: string; content: unknown }, time: number) => {
+    const envelope = { uuid: randomUUID(), sessionId: id, cwd: directory, timestamp: iso(time) }
+    appendRecords(file, {
+      type: message.role,
+      ...envelope,
+      gitBranch: place.branch,
+      isSidechain: false,
+      message,
+    })
+  }
+  const use = (beat: ToolBeat) => {
+    if ('plan' in beat) return { name: 'ExitPlanMode', input: { plan: beat.plan } }
+    if ('todos' in beat) return { name: 'TodoWrite', input: { todos: tasks(beat.todos, 'content') } }
+    return { name: 'Bash', input: { command: beat.run } }
+  }
   return {
     file,
-    write(beat, time) {
-      const envelope = { uuid: randomUUID(), sessionId: id, cwd: directory, timestamp: iso(time) }
-      appendRecords(file, {
-        type: message(beat).role,
-        ...envelope,
-        isSidechain: false,
-        message: message(beat),
-      })
+    write: (beat, time) => append(message(beat), time),
+    writeTool(beat, time) {
+      const call = `toolu_${randomUUID()}`
+      const { prints = '', exit = 0 } = 'run' in beat ? beat : {}
+      const result = { content: exit ? `Exit code ${exit}\n${prints}` : prints, is_error: exit !== 0 }
+      append({ role: 'assistant', content: [{ type: 'tool_use', id: call, ...use(beat) }] }, time)
+      append({ role: 'user', content: [{ type: 'tool_result', tool_use_id: call, ...result }] }, time)
     },
   }
 })
@@ -101,7 +142,7 @@ export const writeCodexSession = writer(({ home, id, directory, start }) => {
   const event = (payload: object) => ({ type: 'event_msg', payload })
   const message = (role: string, type: string, text: string) =>
     item({ type: 'message', role, content: [{ type, text }] })
-  const records = (beat: Beat) => {
+  const records = (beat: PlainBeat) => {
     if ('person' in beat)
       return [
         event({ type: 'task_started', turn_id: randomUUID() }),
@@ -138,7 +179,7 @@ const writeGeminiSession = writer(({ home, id, directory, start }) => {
   const file = join(project, 'chats', `session-${id}.jsonl`)
   appendRecords(file, { sessionId: id, projectHash, startTime: iso(start), kind: 'main' })
   writeFileSync(join(project, '.project_root'), directory)
-  const message = (beat: Beat) => {
+  const message = (beat: PlainBeat) => {
     if ('person' in beat) return { type: 'user', content: [{ text: beat.person }] }
     if ('injected' in beat)
       return { type: 'user', content: [{ text: `<hook_context>${beat.injected}</hook_context>` }] }
@@ -162,7 +203,7 @@ export const writeCursorTranscript = writer(({ home, id, directory }) => {
   const project = slug(directory).replace(/^-/, '')
   const file = join(home, '.cursor/projects', project, 'agent-transcripts', id, `${id}.jsonl`)
   const record = (role: string, block: object) => ({ role, message: { content: [block] } })
-  const recordOf = (beat: Beat) => {
+  const recordOf = (beat: PlainBeat) => {
     if ('person' in beat)
       return record('user', { type: 'text', text: `<user_query>\n${beat.person}\n</user_query>` })
     if ('injected' in beat)
@@ -201,7 +242,7 @@ export function setCursorKeys(
 export const writeCursorChat = writer(({ home, id, directory, start }) => {
   const file = cursorDatabase(home)
   const headers: object[] = []
-  const bubble = (beat: Beat) => {
+  const bubble = (beat: PlainBeat) => {
     if ('person' in beat) return { type: 1, text: beat.person }
     if ('assistant' in beat) return { type: 2, text: beat.assistant }
     if ('injected' in beat) return { type: 2, text: '', thinking: { text: beat.injected } }
@@ -240,7 +281,7 @@ export const writeOpenCodeSession = writer(({ home, id, directory }) => {
         CREATE TABLE part (id TEXT PRIMARY KEY, message_id TEXT, session_id TEXT, time_updated INT, data TEXT)`)
     database.prepare('INSERT INTO session VALUES (?, NULL, ?)').run(id, directory)
   })
-  const part = (beat: Beat) => {
+  const part = (beat: PlainBeat) => {
     if ('person' in beat) return { type: 'text', text: beat.person }
     if ('assistant' in beat) return { type: 'text', text: beat.assistant }
     if ('injected' in beat) return { type: 'text', text: beat.injected, synthetic: true }

@@ -1,10 +1,13 @@
 import { basename } from 'node:path'
 import type { SessionEvent, Surroundings, Transcript } from '../history/history'
 import { logTranscript } from '../history/log'
+import type { LookBack } from '../history/look-back'
 import { advance, callTool, digest, openScene, reading, type Scene, say, touch } from '../history/scene'
 import { textBlocks, withoutSpans } from '../history/speech'
-import { type Json, object, objects, string } from '../json'
+import { type Json, object, string } from '../json'
 import { resolvePath } from '../paths'
+import type { ClaudeScene } from './tools'
+import { toolCalls, toolResults } from './tools'
 
 const ownWords = withoutSpans([
   'system-reminder',
@@ -20,19 +23,25 @@ const ownWords = withoutSpans([
 
 /** Returns the one transcript in a file. */
 export function transcripts(file: string, { machine }: Surroundings): Transcript[] {
-  const open = (): Scene => openScene(file, machine.home, { session: basename(file, '.jsonl') })
+  const open = (): ClaudeScene => ({
+    ...openScene(file, machine.home, { session: basename(file, '.jsonl') }),
+    calls: [],
+  })
   return [logTranscript(file, open, interpret)]
 }
 
-function interpret(record: Json, scene: Scene): SessionEvent[] {
-  const { type, cwd } = record
+function interpret(record: Json, scene: ClaudeScene, log: LookBack): SessionEvent[] {
+  const { type, cwd, gitBranch } = record
   if (type !== 'user' && type !== 'assistant' && type !== 'attachment') return []
   scene.session = string(record.sessionId) || scene.session
   scene.subagent = record.isSidechain === true
   if (string(cwd)) scene.directory = resolvePath(string(cwd))
+  if (typeof gitBranch === 'string') scene.branch = gitBranch === 'HEAD' ? '' : gitBranch
   advance(scene, record.timestamp)
   if (type === 'attachment') return attachment(record, scene)
-  return type === 'user' ? user(record, scene) : assistant(record, scene)
+  return type === 'user'
+    ? [...user(record, scene), ...toolResults(record, scene, log)]
+    : [...assistant(record, scene), ...toolCalls(record, scene, log)]
 }
 
 function user(record: Json, scene: Scene): SessionEvent[] {
@@ -58,11 +67,7 @@ function assistant(record: Json, scene: Scene): SessionEvent[] {
   const { content, model } = object(record.message)
   const byHost = record.isApiErrorMessage || record.isMeta || model === '<synthetic>'
   const text = byHost ? '' : textBlocks(content).join('\n\n')
-  const calls = objects(content).filter(({ type }) => type === 'tool_use')
-  return [
-    ...say(scene, 'assistant', keyOf(record, scene, text), text),
-    ...calls.flatMap(({ name, input }) => callTool(scene, string(name), object(input))),
-  ]
+  return say(scene, 'assistant', keyOf(record, scene, text), text)
 }
 
 function attachment(record: Json, scene: Scene): SessionEvent[] {

@@ -1,4 +1,5 @@
 import type { Machine } from '../../machine'
+import type { SessionPart } from '../../store/memory/passage'
 
 type Moment = {
   /** The host's id for the session. A subagent's events carry its parent's. */
@@ -7,21 +8,29 @@ type Moment = {
   at: number
   /** Where the agent was working, or '' if the host does not say. */
   directory: string
+  /** The first edition that reads it, if that is not the first of all. */
+  edition?: number
 }
 
-/** Something that the person or the assistant said. */
+/** Something that the person or the assistant said or showed, or that a failed command printed. */
 export type Turn = Moment & {
   type: 'turn'
   /** The same each time the turn is read, from this transcript or from a fork of it. */
   key: string
-  speaker: 'person' | 'assistant'
+  speaker: 'person' | 'assistant' | 'tool'
   text: string
+  /** Absent for speech. */
+  part?: SessionPart
+  branch?: string
 }
 
 /** A file that the agent used. Its path is absolute, unless it was not and the directory is unknown. */
 export type Touch = Moment & { type: 'touch'; path: string; action: 'read' | 'edited' }
 
-export type SessionEvent = Turn | Touch
+/** A command that ran without error, spelled as it would be in the first line of a failure. */
+export type Success = Moment & { type: 'success'; command: string }
+
+export type SessionEvent = Turn | Touch | Success
 
 /** A stretch of a transcript. */
 export type Step = {

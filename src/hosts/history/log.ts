@@ -1,6 +1,8 @@
 import type { Json } from '../json'
 import type { SessionEvent, Step, Transcript } from './history'
 import { bytesAt, jsonLines } from './json-lines'
+import type { LookBack } from './look-back'
+import { lookBackIn } from './look-back'
 import { digest, type Scene, step } from './scene'
 
 const FINGERPRINT_BYTES = 512
@@ -13,7 +15,7 @@ type Place<State> = { offset: number; fingerprint: string; scene: State }
 export function logTranscript<State extends Scene>(
   file: string,
   open: () => State,
-  interpret: (record: Json, scene: State) => SessionEvent[],
+  interpret: (record: Json, scene: State, log: LookBack) => SessionEvent[],
 ): Transcript {
   return {
     *read(cursor): Generator<Step> {
@@ -29,9 +31,11 @@ export function logTranscript<State extends Scene>(
         place.offset = end
         return step(place, events, skipped)
       }
+      const log = lookBackIn(file)
       for (const line of jsonLines(file, place.offset)) {
         const { directory } = place.scene
-        const events = line.records.flatMap((record) => interpret(record, place.scene))
+        log.pass(line.records, end, line.end)
+        const events = line.records.flatMap((record) => interpret(record, place.scene, log))
         end = line.end
         if (line.broken) skipped++
         if (events.length === 0 && directory === place.scene.directory && end - place.offset < QUIET_BYTES)

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
+import { SECOND_EDITION } from '../../edition'
 import { statOf } from '../disk'
 import { type Json, list, string } from '../json'
 import { resolvePath } from '../paths'
@@ -17,6 +18,8 @@ const LAST_TIME = 253_402_214_400_000
 export type Scene = {
   session: string
   directory: string
+  /** The branch that is checked out, where the host says. */
+  branch?: string
   home: string
   /** The latest time seen, or 0. */
   at: number
@@ -47,8 +50,15 @@ export function digest(...parts: readonly (string | number)[]): string {
 export function say(scene: Scene, speaker: Turn['speaker'], key: string, spoken: string): SessionEvent[] {
   const text = spoken.slice(0, TURN_CHARACTERS).replaceAll('\r\n', '\n').trim()
   if (!text || (speaker === 'person' && scene.subagent)) return []
-  const turn: Turn = { type: 'turn', ...moment(scene), key, speaker, text }
-  if (speaker === 'assistant') return [turn]
+  const turn: Turn = {
+    type: 'turn',
+    ...moment(scene),
+    key,
+    speaker,
+    text,
+    ...(scene.branch && { branch: scene.branch }),
+  }
+  if (speaker !== 'person') return [turn]
   const mentions = [...text.matchAll(/(?<!\S)@([^\s,;:?!)]+)/g)].slice(0, MENTIONS_PER_TURN)
   const mentioned = touch(scene, reading(mentions.map(([, path = '']) => path.replace(/\.$/, ''))))
   return [turn, ...mentioned.filter(({ path }) => scene.directory && statOf(path))]
@@ -75,14 +85,33 @@ export function touch(scene: Scene, files: readonly FileUse[], directory = scene
 
 /** Returns what a tool call touched. One that failed changed nothing, but may still have shown the file. */
 export function callTool(scene: Scene, name: string, input: Json, failed = false): Touch[] {
-  if (/(^|_)knos_/.test(name)) return []
+  if (isOwnTool(name)) return []
+  const directory = directoryOf(scene, input)
+  const files = [...toolFiles(name, input), ...shellFiles(scriptOf(input), { directory, home: scene.home })]
+  return touch(scene, failed ? reading(files.map(({ path }) => path)) : files, directory)
+}
+
+/** Returns whether a tool is one of knos's, whose answers the memory must not read back. */
+export function isOwnTool(name: string): boolean {
+  return /(^|_)knos_/.test(name)
+}
+
+/** Returns the folder in which a tool call ran. */
+export function directoryOf(scene: Scene, input: Json): string {
   const workdir = string(input.workdir ?? input.cwd)
-  const directory = workdir ? resolvePath(workdir, scene.directory) : scene.directory
+  return workdir ? resolvePath(workdir, scene.directory) : scene.directory
+}
+
+/** Returns the shell command of a tool call, or ''. */
+export function scriptOf(input: Json): string {
   const command = input.command ?? input.cmd
   const words = list(command).map(string)
-  const script = string(command) || (/^-\w*c$/.test(words[1] ?? '') ? string(words[2]) : words.join(' '))
-  const files = [...toolFiles(name, input), ...shellFiles(script, { directory, home: scene.home })]
-  return touch(scene, failed ? reading(files.map(({ path }) => path)) : files, directory)
+  return string(command) || (/^-\w*c$/.test(words[1] ?? '') ? string(words[2]) : words.join(' '))
+}
+
+/** Marks events that the first edition did not read. */
+export function secondEdition(events: readonly SessionEvent[]): SessionEvent[] {
+  return events.map((event) => ({ ...event, edition: SECOND_EDITION }))
 }
 
 /** Returns the step that ends at `place`, from which the same reader can go on. */
@@ -91,7 +120,8 @@ export function step(place: { scene: Scene }, events: SessionEvent[], skipped = 
   return { events, skipped, session, directory, cursor: JSON.stringify(place) }
 }
 
-function moment(scene: Scene): Pick<Turn, 'session' | 'at' | 'directory'> {
+/** Returns the session, time and folder of whatever happens next. */
+export function moment(scene: Scene): Pick<Turn, 'session' | 'at' | 'directory'> {
   scene.at ||= scene.undated
   return { session: scene.session, at: scene.at, directory: scene.directory }
 }

@@ -74,8 +74,9 @@ export function* attribute(
   yield sieve.finish()
 }
 
+/** Returns whether an event opens an exchange. Every edition must draw the same borders, since privacy follows them. */
 export function isPrompt(event: SessionEvent | undefined): boolean {
-  return event?.type === 'turn' && event.speaker === 'person'
+  return event?.type === 'turn' && event.speaker === 'person' && !event.edition
 }
 
 /** Holds each exchange until it is clear whose it is. Held text is never saved: the bookmark stays before it. */
@@ -127,7 +128,8 @@ class Sieve {
     this.#held.push(event)
     if (event.type === 'turn') this.#heldCharacters += event.text.length
 
-    const places = state.settled ? [] : [event.directory, event.type === 'touch' ? event.path : '']
+    const places =
+      state.settled || event.edition ? [] : [event.directory, event.type === 'touch' ? event.path : '']
     const signs = places.map(roots.locate)
     if (state.settled || signs.includes('this repo')) this.#keepHeld()
     else {

@@ -1,17 +1,18 @@
 import { writeMemory } from '../../access/sorting'
-import type { Touch, Turn } from '../../hosts/history/history'
+import type { Success, Touch, Turn } from '../../hosts/history/history'
 import type { Checkout } from '../../project/project'
 import { hasSession, writeHistoryMark } from '../../store/memory/histories'
-import { addTouch, addTurn } from '../../store/memory/write-messages'
+import { addSuccess, addTouch, addTurn } from '../../store/memory/write-messages'
 import type { Draft } from '../../store/memory/write-passages'
 import { createDrafter, draftMessage } from '../draft'
 import { inBatches } from '../in-batches'
 import type { ReadOptions } from '../source'
+import { isPrompt } from './attribute'
 import type { ChangedFile } from './changed-files'
 import { readFile, type Stretch } from './read-file'
 import { repoRootsOf } from './repo-roots'
 
-type Drafted = Touch | (Turn & { drafts: Draft[] })
+type Drafted = Touch | Success | (Turn & { drafts: Draft[] })
 
 /** Reads this repo's sessions from the files that changed. Returns false if it ran out of time first. */
 export function readSessions(
@@ -50,6 +51,7 @@ async function* draftFiles(
         met.add(event.session)
         if (event.type === 'touch')
           drafted.push(...roots.restsOn(event.path).map((path) => ({ ...event, path })))
+        else if (event.type === 'success') drafted.push(event)
         else {
           const drafts = await draftMessage(drafter, { ...event, kind: 'session', author: event.speaker })
           drafted.push({ ...event, drafts })
@@ -65,8 +67,9 @@ function save(checkout: Checkout, batch: readonly Stretch<Drafted>[]): void {
       const { host, file, part } = mark
       for (const event of events)
         if (event.type === 'touch') addTouch(writer, { ...event, host, edited: event.action === 'edited' })
+        else if (event.type === 'success') addSuccess(writer, { ...event, host })
         else {
-          const opens = event.speaker === 'person' ? event.key : undefined
+          const opens = isPrompt(event) ? event.key : undefined
           addTurn(writer, { ...event, host, author: event.speaker, opens })
         }
       const next = batch[index + 1]?.mark

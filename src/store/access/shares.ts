@@ -1,3 +1,4 @@
+import { CURRENT_EDITION } from '../../edition'
 import type { Database } from '../database'
 import type { FolderGrant } from '../memory/scope'
 
@@ -60,8 +61,13 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
   access.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', terms.folder, salt, folderId)
   access.run(
     `INSERT OR REPLACE INTO shares VALUES (:network, :owner, :reader, :folder, 'pending', :readerName, :branch,
-       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project)`,
-    { ...terms, sessions: Number(terms.sessions), published: Number(terms.published) },
+       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project, :edition)`,
+    {
+      edition: CURRENT_EDITION,
+      ...terms,
+      sessions: Number(terms.sessions),
+      published: Number(terms.published),
+    },
   )
 }
 

@@ -1,3 +1,4 @@
+import { CURRENT_EDITION } from '../../edition'
 import type { SourceKind } from '../../reply'
 import { isWithin } from '../../repo/paths'
 import type { SqlValue } from '../database'
@@ -123,8 +124,8 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
       some.map(({ folder }) => folder),
       bind,
     )
-  const onlyInside = (rests: (condition: string) => string, some: readonly FolderGrant[]): string =>
-    `${rests('true')} AND NOT ${rests(`NOT ${inside(some)}`)}`
+  const onlyInside = (some: readonly FolderGrant[]): string =>
+    `${restsOn('true')} AND NOT ${restsOn(`NOT ${inside(some)}`)}`
   const withSessions = grants.filter(({ sessions }) => sessions)
 
   const files = grants.map(
@@ -136,12 +137,20 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
     const outside = `NOT ${inside(grants.filter(({ tree }) => tree === grant.tree))}`
     return `${onBranch} AND NOT ${restsOn(grant.commits === 'strict' ? outside : `${outside} AND NOT t.companion`)}`
   })
+  const editionOf = ({ edition = CURRENT_EDITION }: FolderGrant): number => edition
+  // What a later edition finds a session to have touched can take a turn out of a share, but not put one in.
+  const turns = [...new Set(withSessions.map(editionOf))].map((edition) => {
+    const some = withSessions.filter((grant) => editionOf(grant) >= edition)
+    const known = bind(edition)
+    return `p.edition <= ${known} AND ${touchedByThen(`op.edition <= ${known}`)}
+      AND NOT ${touchedByThen(`NOT ${inside(some)}`)}`
+  })
   const approved = 'EXISTS (SELECT 1 FROM facts f WHERE f.passage = p.seq AND f.approved)'
   return `CASE o.kind
     WHEN 'file' THEN ${anyOf(files)}
     WHEN 'commit' THEN ${anyOf(commits)}
-    WHEN 'fact' THEN ${approved} AND ${onlyInside(restsOn, grants)} OR ${onlyInside(restsOn, withSessions)}
-    WHEN 'session' THEN ${onlyInside(touchedByThen, withSessions)}
+    WHEN 'fact' THEN ${approved} AND ${onlyInside(grants)} OR ${onlyInside(withSessions)}
+    WHEN 'session' THEN p.part IS NOT 'error' AND ${anyOf(turns)}
     ELSE false END`
 }
 

@@ -1,6 +1,12 @@
 import type { SourceKind } from '../../reply'
 import type { Indexable } from '../../text/terms'
 
+/**
+ * What a session holds besides speech: a plan that was shown, a to-do list as a Markdown checklist, or
+ * `$ <command>` and the first error lines of a command that failed.
+ */
+export type SessionPart = 'plan' | 'todos' | 'error'
+
 export type Passage = {
   /** The row number in its memory. It never leaves the process: a counter would reveal hidden rows. */
   seq: number
@@ -15,6 +21,10 @@ export type Passage = {
   paths: string[]
   author: string | null
   host: string | null
+  /** Null for speech, and for all that is not from a session. */
+  part: SessionPart | null
+  /** The branch that a session was on, if its host says and the reader may know. */
+  branch: string | null
   /** Where a chunk's or symbol's text starts, and where the chunk or the whole definition ends. */
   line: number | null
   endLine: number | null
@@ -33,7 +43,7 @@ const SYMBOL_LINES = 8
 
 /** The columns of a Passage but `paths`, from `passages p JOIN origins o` and `PASSAGE_DETAILS`. */
 export const PASSAGE_COLUMNS = `
-  p.seq, p.id, p.origin, p.kind, o.ref, p.at, o.host, j.author, coalesce(j.text, c.text) AS text,
+  p.seq, p.id, p.origin, p.kind, o.ref, p.at, o.host, p.part, p.branch, j.author, coalesce(j.text, c.text) AS text,
   c.line AS chunkLine, coalesce(s.line, c.line) AS line, coalesce(s.end_line, c.end_line) AS endLine,
   coalesce(s.name, f.about) AS name, coalesce(s.kind, f.kind) AS subkind, s.container, f.key`
 

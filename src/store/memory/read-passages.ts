@@ -24,7 +24,11 @@ export function selectPassages(scope: Scope, { where, values, rest = '', filter 
        WHERE (${where}) AND ${visible.where} ${rest}`,
       { ...values, ...visible.values },
     )
-    .map(toPassage)
+    .map((row) => toPassage({ ...row, branch: branchShown(scope, row.branch) }))
+}
+
+function branchShown({ reader, namesMarkedPath }: Scope, branch: string | null): string | null {
+  return branch && reader !== 'teammate' && !namesMarkedPath?.(branch) ? branch : null
 }
 
 export function allPassages(scope: Scope, filter?: Filter): Passage[] {

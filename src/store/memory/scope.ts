@@ -8,6 +8,8 @@ export type FolderGrant = {
   branch: string
   commits: CommitPolicy
   sessions: boolean
+  /** The edition that made a stored share. Terms that are being made now have none. */
+  edition?: number
 }
 
 export type Reach =

@@ -1,6 +1,8 @@
+import { commandId } from './failures'
 import { isFlagged, sortExchange } from './privacy'
 import { sql } from './sql'
 import type { Store } from './store'
+import type { NewPassage } from './write-passages'
 import {
   addOrigin,
   addPassage,
@@ -16,7 +18,11 @@ import {
 /** A commit message or a session turn. A long one has several drafts. */
 export type Message = { at: number; author: string; drafts: readonly Draft[] }
 
-export type SessionPlace = { host: string; session: string; at: number }
+export type SessionPlace = { host: string; session: string; at: number; edition?: number | undefined }
+
+export type NewTurn = Message &
+  SessionPlace &
+  Pick<NewPassage, 'part' | 'branch'> & { opens?: string | undefined }
 
 /** Stores a commit unless it is there already. Returns its origin. */
 export function addCommit(
@@ -36,14 +42,15 @@ export function addCommit(
  * Stores a turn, unless a fork or an earlier read brought it. A turn with `opens` starts an exchange
  * under that name; any other joins the exchange that was under way at its time.
  */
-export function addTurn(writer: Writer, turn: Message & SessionPlace & { opens?: string | undefined }): void {
+export function addTurn(writer: Writer, turn: NewTurn): void {
   const { store } = writer
   const origin = turn.opens === undefined ? exchangeAt(store, turn) : exchangeNamed(store, turn, turn.opens)
   const drafts = turn.drafts.filter(({ id }) => !hasPassage(store, id))
+  const { part, branch, edition } = turn
   if (drafts.length > 0)
     addMessage(
       writer,
-      { kind: 'session', origin, restsOnPrivate: originIsPrivate(store, origin) },
+      { kind: 'session', origin, restsOnPrivate: originIsPrivate(store, origin), part, branch, edition },
       { ...turn, drafts },
     )
 }
@@ -51,7 +58,18 @@ export function addTurn(writer: Writer, turn: Message & SessionPlace & { opens?:
 /** Records that a session read or edited a path, which may make turns already stored private. */
 export function addTouch(writer: Writer, touch: SessionPlace & { path: string; edited: boolean }): void {
   const origin = exchangeAt(writer.store, touch)
-  if (restOn(writer, origin, touch.path, touch.edited)) sortExchange(writer.store, origin, touch.session)
+  if (restOn(writer, origin, touch.path, touch.edited, touch.edition))
+    sortExchange(writer.store, origin, touch.session)
+}
+
+/** Records that a command succeeded, which mends its earlier failures in that session. */
+export function addSuccess({ store }: Writer, success: SessionPlace & { command: string }): void {
+  sql(store).run(
+    'INSERT INTO successes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)',
+    commandId(store, success.session, success.command),
+    exchangeAt(store, success),
+    success.at,
+  )
 }
 
 function exchangeNamed(store: Store, { host, session, at }: SessionPlace, version: string): number {
@@ -68,7 +86,10 @@ function exchangeAt(store: Store, place: SessionPlace): number {
   )
 }
 
-type Place = { kind: 'commit' | 'session'; origin: number; restsOnPrivate: boolean }
+type Place = { kind: 'commit' | 'session' } & Pick<
+  NewPassage,
+  'origin' | 'restsOnPrivate' | 'part' | 'branch' | 'edition'
+>
 
 function addMessage({ store, judge }: Writer, place: Place, { at, author, drafts }: Message): void {
   for (const draft of drafts) {

@@ -1,6 +1,8 @@
+import { FIRST_EDITION } from '../../edition'
 import type { SourceKind } from '../../reply'
 import { isCompanion } from '../../repo/file-roles'
 import type { Impacts } from '../../text/terms'
+import type { SessionPart } from './passage'
 import { type Judge, ORIGIN_IS_PRIVATE, PUBLIC } from './privacy'
 import { sql } from './sql'
 import type { Store } from './store'
@@ -25,6 +27,9 @@ export type NewPassage = Omit<Draft, 'text'> & {
   kind: SourceKind
   at: number
   within?: string
+  part?: SessionPart | undefined
+  branch?: string | undefined
+  edition?: number | undefined
   flagged: boolean
   /** Whether the origin rests on a private path. */
   restsOnPrivate: boolean
@@ -59,6 +64,7 @@ export function restOn(
   origin: number,
   path: string,
   edited: boolean = true,
+  edition: number = FIRST_EDITION,
 ): boolean {
   let row = sql(store).get<{ id: number; privacy: number }>(
     'SELECT id, privacy FROM paths WHERE path = ?',
@@ -73,10 +79,12 @@ export function restOn(
     }
   }
   sql(store).run(
-    'INSERT INTO origin_paths VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET edited = edited OR excluded.edited',
+    `INSERT INTO origin_paths (origin, path, edited, edition) VALUES (?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET edited = edited OR excluded.edited, edition = min(edition, excluded.edition)`,
     origin,
     row.id,
     Number(edited),
+    edition,
   )
   return row.privacy !== PUBLIC
 }
@@ -90,7 +98,8 @@ export function addPassage(store: Store, passage: NewPassage): number {
   const { id, origin, kind, at, within, credential, flagged, impacts } = passage
   const isPrivate = flagged || passage.restsOnPrivate
   const { id: seq } = sql(store).run(
-    'INSERT INTO passages (id, origin, kind, at, within, credential, flagged, private) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+    `INSERT INTO passages (id, origin, kind, at, within, credential, flagged, private, part, branch, edition)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     id,
     origin,
     kind,
@@ -99,6 +108,9 @@ export function addPassage(store: Store, passage: NewPassage): number {
     credential ?? null,
     Number(flagged),
     Number(isPrivate),
+    passage.part ?? null,
+    passage.branch || null,
+    passage.edition ?? FIRST_EDITION,
   )
   addToIndex(store, seq, isPrivate, impacts)
   return seq

@@ -14,7 +14,9 @@ const PRIVACY = `
 
 const FORMAT_2 = `
   -- The id of the project that the share was made for. Another repo at its path has another.
-  ALTER TABLE shares ADD COLUMN project TEXT NOT NULL DEFAULT '';`
+  ALTER TABLE shares ADD COLUMN project TEXT NOT NULL DEFAULT '';
+  -- The edition that made the share. What only a later one reads is outside it.
+  ALTER TABLE shares ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;`
 
 export const ACCESS_FORMAT: Format = {
   migrations: [[PRIVACY, SHARING].join('\n'), FORMAT_2],
