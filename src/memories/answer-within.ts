@@ -4,6 +4,7 @@ import type { Checkout } from '../project/project'
 import type { Reply } from '../reply'
 import { refresh, refreshBranches } from '../sources/refresh'
 import type { FolderGrant } from '../store/memory/scope'
+import { answerAroundClaims } from './around-claims'
 import type { Query } from './memory'
 import { noteReturned } from './note-returned'
 
@@ -13,10 +14,14 @@ export async function answerWithin<Result extends Reply>(
   checkout: Checkout,
   grants: readonly FolderGrant[],
   query: Query<Result>,
-): Promise<Result> {
+): Promise<Result | Reply> {
   await refresh(context, checkout)
   await refreshBranches(context, checkout, grants)
-  const reply = query.answer(grantedView(context, checkout, grants))
+  const { caller } = context
+  const view = grantedView(context, checkout, grants)
+  // Or `on_behalf_of` would be a local agent's way around a claim.
+  const reply =
+    caller.kind === 'agent' ? answerAroundClaims(checkout, view, caller.agent, query) : query.answer(view)
   noteReturned([checkout.store], query, reply)
   return reply
 }

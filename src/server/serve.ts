@@ -19,7 +19,7 @@ export type ServeOptions = Partial<ListenOptions> &
   }
 
 export type Serving = Listening & {
-  owner: string
+  owner: `0x${string}`
   /** How many repos have shares right now. */
   repos: number
   /** The command for a teammate to run. */
