@@ -1,13 +1,17 @@
 import { join } from 'node:path'
 import { expect } from 'chai'
 import fc from 'fast-check'
+import { claim } from '../../src/actions/claim'
 import { point } from '../../src/actions/point'
 import { addPrivate } from '../../src/actions/privacy/add-private'
 import { remember } from '../../src/actions/remember'
-import { connectAgent } from '../support/mcp'
+import { share } from '../../src/actions/sharing/share'
+import { serve } from '../../src/server/serve'
+import { connectAgent, signInTeammate } from '../support/mcp'
 import { scratchProject } from '../support/project'
 import { fakeToken, seeded } from '../support/property'
 import { writeClaudeSession } from '../support/sessions'
+import { scratchTeammate } from '../support/sharing'
 
 // Few words, shared by visible and private text, so that any shared statistic would move the order.
 const WORDS = ['queue', 'backup', 'walnut', 'retry', 'invoice', 'schedule', 'export', 'cache', 'worker']
@@ -66,7 +70,11 @@ describe('private content', () => {
         ]
         const replies = async () => {
           const all: object[] = []
-          for (const [tool, input] of calls) all.push({ tool, input, ...(await client.call(tool, input)) })
+          for (const [tool, input] of calls) {
+            const reply = await client.call(tool, input)
+            expect(reply.data.error?.code).to.equal(tool === 'remember' ? 'unknown_evidence' : undefined)
+            all.push({ tool, input, ...reply })
+          }
           return all
         }
         const before = await replies()
@@ -93,5 +101,95 @@ describe('private content', () => {
       },
     )
     await fc.assert(property, { ...seeded(6), endOnFailure: true })
+  }).timeout(0)
+})
+
+describe('all that is outside a grant', () => {
+  it("changes nothing in a teammate's replies", async () => {
+    const property = fc.asyncProperty(
+      sentences(4),
+      sentences(4),
+      sentences(5),
+      async (open, outside, questions) => {
+        const { repo, machine, owner, agent } = scratchProject({
+          'src/app.ts': "import '../hr/jobs'\nexport function queue() {}\n",
+        })
+        const converse = (lines: string[], path: string) =>
+          writeClaudeSession(machine.home, {
+            directory: repo.root,
+            at: '2026-01-05T09:30:00Z',
+            beats: lines.flatMap((person) => [
+              { person },
+              { edit: join(repo.root, path) },
+              { assistant: `Done: ${person}` },
+            ]),
+          })
+        // Each fact cites the one before it.
+        const facts: string[] = []
+        for (const [at, text] of open.entries()) {
+          repo.commit(text, { [`src/${at}.md`]: `${text} notes` })
+          const fact = {
+            fact: `Keep the ${text}`,
+            key: `key-${at}`,
+            paths: ['src'],
+            evidence: facts.slice(-1),
+          }
+          facts.push((await remember(owner, fact)).id)
+        }
+        const old = await remember(owner, { fact: 'The worker port is 80', paths: ['src'] })
+        facts.push(
+          (await remember(owner, { fact: 'Firewalls must allow it', paths: ['src'], evidence: [old.id] })).id,
+        )
+        facts.push((await remember(owner, { fact: 'The worker port is now 3000', paths: ['src'] })).id)
+        const session = converse(open, 'src/0.md')
+        await point(owner)
+
+        const teammate = scratchTeammate()
+        await share(owner, { folders: ['src'], reader: teammate.address, sessions: true })
+        const serving = await serve(owner, { port: 0, rate: 100_000 })
+        const client = await signInTeammate(teammate.machine, serving)
+        const calls: [string, object][] = [
+          ...[...questions, 'worker port', 'almond', 'almnod queue'].flatMap((query): [string, object][] => [
+            ['search', { query, limit: 8 }],
+            ['search', { query, limit: 1, as_of: '2099-01-01' }],
+            ['route', { goal: query }],
+          ]),
+          ...['.', 'src', 'src/app.ts', 'hr', 'queue'].map((thing): [string, object] => ['about', { thing }]),
+          ...[...facts, 'hr/jobs.ts', 'src/0.md'].map((ref): [string, object] => ['read', { ref }]),
+        ]
+        const replies = async () => {
+          const all = []
+          for (const [tool, input] of calls) all.push({ tool, input, ...(await client.call(tool, input)) })
+          expect(all.filter(({ failed }) => failed)).to.eql([])
+          return all
+        }
+        try {
+          const before = await replies()
+          expect(JSON.stringify(before)).to.include('was superseded')
+
+          repo.commit('Plan almond', { 'hr/jobs.ts': "import '../src/app'\nexport function queue() {}\n" })
+          for (const [at, text] of outside.entries()) {
+            repo.commit(text, { [`hr/${at}.md`]: `${text} almond`, 'src/.env': text })
+            const retires =
+              at % 2 === 0 ? { key: `key-${at}` } : { supersedes: facts[at], evidence: [facts[at]] }
+            await remember(owner, { fact: `Drop the ${text}`, paths: ['hr'], ...retires })
+            await remember(owner, { fact: `Mind the ${text}`, personal: at === 0 })
+            session.append({ person: text }, { edit: join(repo.root, 'hr/0.md') }, { assistant: text })
+          }
+          await remember(owner, { fact: 'The worker port is now 8080', paths: ['hr'] })
+          converse(outside, 'hr/0.md')
+          await claim(agent, { topic: 'queue', paths: ['src'] })
+          repo.git('switch', '-qc', 'side')
+          repo.commit(outside[0], { 'src/side.md': outside[1], 'src/0.md': outside[2] })
+          repo.write({ 'src/draft.md': outside[3] })
+          await point(owner)
+
+          expect(await replies()).to.eql(before)
+        } finally {
+          await serving.close()
+        }
+      },
+    )
+    await fc.assert(property, { ...seeded(4), endOnFailure: true })
   }).timeout(0)
 })

@@ -6,10 +6,12 @@ import { ask } from '../../src/actions/ask'
 import { answerBuyer } from '../../src/actions/selling/answer-buyer'
 import { TOOLS } from '../../src/mcp/tools'
 import { adoptRepo } from '../../src/project/identity'
-import { connectAgent } from '../support/mcp'
+import { serve } from '../../src/server/serve'
+import type { Agent } from '../support/mcp'
+import { connectAgent, signInTeammate } from '../support/mcp'
 import { seeded } from '../support/property'
 import { oracleFor } from './oracle'
-import { build, PATHS, type Plant, rareWorlds, TEAMMATE, type World, worlds } from './world'
+import { build, PATHS, type Plant, rareWorlds, type World, worlds } from './world'
 
 const UNKNOWN_ID = '0123456789abcdef'
 const withTypo = (word: string) => `${word.slice(0, 5)}${word.slice(6)}`
@@ -28,6 +30,7 @@ async function setUp(world: World) {
   const reader = (
     sees: (plant: Plant) => boolean,
     hidesPath: (path: string) => boolean,
+    { call: send }: Agent = client,
     route: object = {},
   ) => {
     const hidden = built.plants.filter((plant) => !sees(plant))
@@ -38,25 +41,35 @@ async function setUp(world: World) {
     )
     const secrets = [...hidden.flatMap(({ word }) => [word, ids.get(word) ?? word]), ...paths]
     const scan = <Result>(what: string, result: Result) => {
-      const text = JSON.stringify(result)
+      // A topic is named in the words that the caller gave.
+      const text = JSON.stringify(result).replace(/"kind":"topic","name":"[^"]*"/, '')
       // An error may repeat the id that the caller gave.
       const leaked = secrets.filter((secret) => text.includes(secret) && !what.includes(`["${secret}"]`))
       expect(leaked, `${what} gave ${text}`).to.eql([])
       return result
     }
-    const call = async (tool: string, input: object) => {
+    const attempt = async (tool: string, input: object) => {
       called.add(tool)
-      return scan(`${tool} ${JSON.stringify(input)}`, await client.call(tool, { ...input, ...route }))
+      return scan(`${tool} ${JSON.stringify(input)}`, await send(tool, { ...input, ...route }))
     }
-    return { hidden, seen, scan, call }
+    /** Two refusals are alike too, so a probe proves nothing unless it was answered. */
+    const call = async (tool: string, input: object) => {
+      const result = await attempt(tool, input)
+      expect(result.failed, `${tool} ${JSON.stringify(input)} gave ${result.text}`).to.equal(false)
+      return result
+    }
+    return { hidden, seen, scan, attempt, call, isRemote: send !== client.call }
   }
-  return { ...built, ...oracleFor(world, built.wasMoved), ids, reader, called }
+  return { ...built, ...oracleFor(world, built.wasMoved), ids, client, reader, called }
 }
 
 type Setting = Awaited<ReturnType<typeof setUp>>
 type Reader = ReturnType<Setting['reader']>
 
-async function checkReading({ ids, newWord, repo }: Setting, { seen, hidden, call }: Reader) {
+async function checkReading(
+  { ids, newWord, repo }: Setting,
+  { seen, hidden, call, attempt, isRemote }: Reader,
+) {
   for (const { word } of seen) {
     const { answers } = (await call('search', { query: word })).data
     expect(answers[0]?.text, `${word} is findable`).to.contain(word)
@@ -78,15 +91,17 @@ async function checkReading({ ids, newWord, repo }: Setting, { seen, hidden, cal
   }
 
   for (const path of [...PATHS, 'src/moved.md', 'src/inside.md', 'src/outside.md', 'src/ignored.md']) {
-    for (const ref of [path, `src/../${path}:1-9`, join(repo.root, path), path.toUpperCase()])
-      await call('read', { ref })
+    for (const ref of [path, `./${path}:1-9`, path.toUpperCase()]) await call('read', { ref })
+    for (const ref of [`src/../${path}:1-9`, join(repo.root, path)])
+      expect((await attempt('read', { ref })).failed).to.equal(isRemote)
     await call('about', { thing: path })
   }
-  for (const thing of ['.', 'src', 'src-old', 'hr', '..']) await call('about', { thing })
+  for (const thing of ['.', 'src', 'src-old', 'hr']) await call('about', { thing })
+  expect((await attempt('about', { thing: '..' })).failed).to.equal(isRemote)
   await call('route', { goal: seen.map(({ word }) => word).join(' ') || unknown })
 }
 
-async function checkWriting({ ids, newWord }: Setting, { hidden, call }: Reader) {
+async function checkWriting({ ids, newWord }: Setting, { hidden, call, attempt }: Reader) {
   const fact = newWord()
   const probes: [string, (id: string) => object][] = [
     ['forget', (id) => ({ id })],
@@ -95,10 +110,10 @@ async function checkWriting({ ids, newWord }: Setting, { hidden, call }: Reader)
   ]
   const raw = (result: object, id: string) => JSON.stringify(result).replaceAll(id, UNKNOWN_ID)
   for (const [tool, input] of probes) {
-    const asIfAbsent = await call(tool, input(UNKNOWN_ID))
-    expect(asIfAbsent.failed).to.equal(true)
+    const asIfAbsent = await attempt(tool, input(UNKNOWN_ID))
+    expect(asIfAbsent.data.error.code).to.match(/^unknown_(id|evidence)$/)
     for (const id of hidden.flatMap(({ word }) => ids.get(word) ?? []))
-      expect(raw(await call(tool, input(id)), id)).to.equal(raw(asIfAbsent, id))
+      expect(raw(await attempt(tool, input(id)), id)).to.equal(raw(asIfAbsent, id))
   }
   await call('claim', { topic: fact, paths: ['src'] })
   await call('brief', { budget: 10_000 })
@@ -117,11 +132,17 @@ describe('the gate, in random worlds', () => {
       await checkWriting(setting, agent)
       expect([...setting.called]).to.have.members(TOOLS.map(({ name }) => name))
 
-      const teammate = reader((plant) => teammateSees(plant, world.grant), isOutOfReach, {
-        on_behalf_of: TEAMMATE,
-      })
-      await checkReading(setting, teammate)
-      expect((await teammate.call('read', { ref: 'src/app.ts', repo: other.root })).data.status).to.equal(
+      const inReach = (plant: Plant) => teammateSees(plant, world.grant)
+      const serving = await serve(owner, { port: 0, rate: 100_000 })
+      const signedIn = await signInTeammate(setting.teammate.machine, serving)
+      await checkReading(setting, reader(inReach, isOutOfReach, signedIn)).finally(serving.close)
+
+      const proxy = reader(inReach, isOutOfReach, setting.client, { on_behalf_of: setting.teammate.address })
+      for (const plant of plants) {
+        const { status } = (await proxy.call('search', { query: plant.word })).data
+        expect(status, plant.word).to.equal(inReach(plant) ? 'answered' : 'nothing')
+      }
+      expect((await proxy.call('read', { ref: 'src/app.ts', repo: other.root })).data.status).to.equal(
         'not_shared',
       )
 

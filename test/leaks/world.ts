@@ -9,8 +9,7 @@ import { scratchProject } from '../support/project'
 import { fakeToken } from '../support/property'
 import { scratchRepo } from '../support/repo'
 import { type Beat, writeClaudeSession } from '../support/sessions'
-
-export const TEAMMATE = '0x70997970C51812dc3A010C7d01b50e0d17dc79C8'
+import { scratchTeammate } from '../support/sharing'
 
 export const PATHS = [
   ...['src/app.ts', 'src/deep/jobs.ts', 'src/plan.md', 'src/.env', 'src/keys/SITE.PEM', 'src-old/app.ts'],
@@ -176,10 +175,11 @@ export async function build(world: World) {
   }
 
   if (!world.rulesFirst) await addRules()
-  await share(owner, { ...world.grant, reader: TEAMMATE })
+  const teammate = scratchTeammate()
+  await share(owner, { ...world.grant, reader: teammate.address })
   if (world.memoryDeleted) {
     rmSync(join(folder, 'memory.db'))
     await point(owner)
   }
-  return { ...project, other, plants, newWord, wasMoved: moved !== undefined }
+  return { ...project, other, teammate, plants, newWord, wasMoved: moved !== undefined }
 }

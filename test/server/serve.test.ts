@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import dns from 'node:dns'
 import { request } from 'node:http'
 import { join as joinPath } from 'node:path'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
@@ -83,6 +84,18 @@ describe('serve', () => {
     const reply = await call('search', { query: 'ledger' })
     expect(reply.answers.flatMap(({ paths }) => paths).sort()).to.deep.equal(SRC_FILES)
     expect(reply.held).to.deep.equal([])
+  })
+
+  it('can be joined by a host name with no dot', async () => {
+    const { lookup } = dns
+    dns.lookup = (host, ...rest) => lookup(host === 'my-laptop' ? '127.0.0.1' : host, ...rest)
+    closers.push(() => Object.assign(dns, { lookup }))
+    const { port } = new URL(serving.url)
+    await serving.close()
+    const url = `http://my-laptop:${port}`
+    await start({ port: Number(port), publicUrl: url, insecureHttp: true })
+    await join(bob.context, { url, owner: serving.owner, name: 'ada', insecureHttp: true })
+    expect(await ledgerFiles(bob.context, { from: 'ada' })).to.deep.equal(SRC_FILES)
   })
 
   it('takes the address from the signature, never from an argument', async () => {

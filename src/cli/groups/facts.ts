@@ -11,7 +11,7 @@ export function declareFacts(program: Command): void {
     .description('list the current facts by topic')
     .option('--kind <kind>', 'only decision, constraint, procedure, pitfall, state or fact')
     .option('--path <path>', 'only what rests on this file or folder')
-    .option('--unread', 'only what no search has returned')
+    .option('--unread', 'only what no question has returned')
     .option('--stale', 'only what may be out of date')
     .option('--unapproved', 'only what an agent wrote and you have not approved')
     .option('--personal', 'only your personal facts')
