@@ -51,6 +51,7 @@ describe('a prohibition in Markdown', () => {
     ['These are banned. Ask Dana why.\n\n- Push', ['These are banned. Ask Dana why. Push']],
     ['- Push\n\nNever do any of the above.', ['Push (Never do any of the above.)']],
     ['## What will get you paged\n- Push', ['What will get you paged: Push']],
+    ['## Off\u00a0limits\n-\u00a0Push', ['Off limits: Push']],
     ['## ❌\n- Push', ['❌: Push']],
     ['> Never:\n> - Push', ['Never: Push']],
     ['- Never push\n- Rebase', ['Never push', 'Rebase']],

@@ -31,7 +31,7 @@ export type Bullet = FactLine & { headings?: string[] }
 
 /** Returns a fact for each bullet, about the heading above it. Code blocks, comments and front matter are passed over. */
 export function readMarkdown(content: string): Bullet[] {
-  const lines = printable(content.replace(/\r\n?/g, '\n'))
+  const lines = printable(content.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '))
     .replace(/^---\n(?=\w+:)[\s\S]*?\n---\n/, '')
     .replace(/^[ \t]*<!--[\s\S]*?(?:-->|$(?![\s\S]))/gm, '')
     .split('\n')

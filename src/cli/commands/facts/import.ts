@@ -28,7 +28,8 @@ export const body: Body<{ personal?: boolean; encoding?: string }> = async ({
         hint: 'Save it as UTF-8, or name its encoding: --encoding gbk, big5, shift_jis, euc-kr, windows-1252…',
       },
     )
-  if (content.includes('\0')) throw new KnosError('bad_import', `${file} is not a text file.`, { hint: HINT })
+  if (content.includes('\0'))
+    throw new KnosError('bad_import', `${file} holds a NUL byte, so it is not a text file.`, { hint: HINT })
   return outcome(
     await importFacts(context, { content, personal }),
     ({ imported, skipped, retired, conflicts, ignoredFields }) =>
