@@ -4,6 +4,7 @@ import { findCommandPasswords } from './commands'
 import { findHeaderCredentials } from './headers'
 import { findEvmKeys, findPemKeys } from './keys'
 import { findLabels } from './labels'
+import { findLongWords } from './long-words'
 import { findTokens } from './prefixes'
 import { findSpokenSecrets } from './prose'
 import { findSeedPhrases } from './seed-phrases'
@@ -17,12 +18,13 @@ export type { Span }
 /** Returns where the text holds credentials, in order and without overlaps. Its time is linear in the text. */
 export async function findCredentials(text: string): Promise<Span[]> {
   const labels = findLabels(text)
+  const words = findLongWords(text)
   // The sort is stable, so of two rules that find the same span the more specific one names it.
   const found = [
-    ...(await findVendorTokens(text)),
+    ...(await findVendorTokens(text, words)),
     ...findPemKeys(text),
-    ...findEvmKeys(text),
-    ...findTokens(text),
+    ...findEvmKeys(text, words),
+    ...findTokens(words),
     ...findHeaderCredentials(text),
     ...(await findSeedPhrases(text)),
     ...findUrlCredentials(text),

@@ -1,4 +1,4 @@
-import { findLongWords } from './long-words'
+import type { LongWord } from './long-words'
 import { matchesOf, type Span } from './span'
 import { isPlaceholder } from './values'
 
@@ -30,13 +30,15 @@ const LABEL =
 const LABEL_REACH = 80
 
 /** Returns EVM private keys. One looks just like a hash, so the nearest label before it decides. */
-export function findEvmKeys(text: string): Span[] {
+export function findEvmKeys(text: string, longWords: readonly LongWord[]): Span[] {
   const spans: Span[] = []
 
   let previous: { end: number; isKey: boolean } | undefined
-  const words = findLongWords(text, 64).flatMap(({ word, offset }) =>
-    matchesOf(WORD_OF_32_BYTES, word).map(({ 0: hex, index }) => ({ hex, start: offset + index })),
-  )
+  const words = longWords
+    .filter(({ word }) => word.length >= 64)
+    .flatMap(({ word, offset }) =>
+      matchesOf(WORD_OF_32_BYTES, word).map(({ 0: hex, index }) => ({ hex, start: offset + index })),
+    )
   for (const { hex, start } of words) {
     const from = Math.max(previous?.end ?? 0, start - LABEL_REACH)
     const before = text.slice(from, start)

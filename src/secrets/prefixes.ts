@@ -1,4 +1,4 @@
-import { findLongWords } from './long-words'
+import type { LongWord } from './long-words'
 import { matchesOf, movedBy, type Span, spanAtEnd } from './span'
 import { isPlaceholder, looksIssued, looksRandom } from './values'
 
@@ -35,7 +35,6 @@ const SHAPES = [
   /^[ps]at\.[\w-]{22}\.\w{24}\.\w{20}/, // Harness
 ]
 
-const SHORTEST_TOKEN = 20
 const PREFIXED = new RegExp(
   `(?<![\\w-])(?:${PREFIXES.join('|').replaceAll('.', '\\.')})([\\w.~+/=:-]{15,2048}[\\w+/=-])`,
   'g',
@@ -45,11 +44,16 @@ const SHAPED = new RegExp(
   'g',
 )
 
+/** Most long words are names in code, which have none of this. */
+const MAY_BE_TOKEN = /\d|[a-z][A-Z]{2}|AKIA|ASIA|AIza|[sr]k[_-]|whsec_|gh[pousr]_|github_pat_|pypi-|xprv|eyJ/
+
 /** Returns API tokens that are known by their prefix or shape. */
-export function findTokens(text: string): Span[] {
-  return findLongWords(text, SHORTEST_TOKEN).flatMap(({ word, offset }) =>
-    movedBy(offset, [...findExact(word), ...findRandom(word.replace(/\.$/, ''))]),
-  )
+export function findTokens(words: readonly LongWord[]): Span[] {
+  return words
+    .filter(({ word }) => MAY_BE_TOKEN.test(word))
+    .flatMap(({ word, offset }) =>
+      movedBy(offset, [...findExact(word), ...findRandom(word.replace(/\.$/, ''))]),
+    )
 }
 
 function findExact(word: string): Span[] {

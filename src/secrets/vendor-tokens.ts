@@ -1,3 +1,4 @@
+import type { LongWord } from './long-words'
 import type { Span } from './span'
 import { isPlaceholder } from './values'
 
@@ -43,8 +44,9 @@ type Rule = {
 }
 
 /** Returns the tokens of known services. Rules are run directly: secretlint's engine profiles every call. */
-export async function findVendorTokens(text: string): Promise<Span[]> {
-  if (!ANY_TRIGGER.test(text)) return []
+export async function findVendorTokens(text: string, words: readonly LongWord[]): Promise<Span[]> {
+  // Only Slack's rule takes a token of any length.
+  if (!words.some(({ word }) => ANY_TRIGGER.test(word)) && !/xox|xapp-/.test(text)) return []
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend')
   const spans: Span[] = []
   for (const rule of rules as unknown as Rule[]) {
