@@ -20,6 +20,9 @@ export type AnswerSource = {
 /** What a fact cites. `ref` is `path[:lines]`, `path#symbol`, a sha, a turn's or fact's id, or a URL. */
 export type Evidence = { kind: SourceKind | 'url'; ref: string }
 
+/** What a later turn is to an answer: what was said to it, or something that may change it. */
+export type Bearing = 'reply' | 'change'
+
 export type Answer = {
   id: string
   /** Verbatim: the whole passage, or the best window of a long one. */
@@ -34,9 +37,11 @@ export type Answer = {
   staleReason?: string
   /** The ids of current facts that may contradict this one. */
   conflictsWith?: string[]
-  /** What came just before and after, from `show` and `read`. */
+  /** From `show` and `read`, what came just before and after. From a search, `after` is the later turns that bear on it. */
   before?: Answer[]
   after?: Answer[]
+  /** Set on each of those later turns. */
+  bearing?: Bearing
 }
 
 /** A claim that kept something back. */

@@ -1,6 +1,6 @@
 import { describeHeld } from '../claims/standing'
 import type { Answer, Reply } from '../reply'
-import { citation } from '../text/citation'
+import { citation, leadIn } from '../text/citation'
 import { evidenceLine, factWarnings } from '../text/fact-notes'
 import { type NotedResult, QUOTED } from './tool'
 
@@ -29,7 +29,7 @@ export function renderAnswer(answer: Answer): string {
     ...evidenceLine(answer),
     ...factWarnings(answer),
     ...(linked ? [`Linked: ${quote(linked)}`] : []),
-    ...after.map((other) => `After it: ${quote(other)}`),
+    ...after.map((other) => `${leadIn(other)}: ${quote(other)}`),
   ].join('\n')
 }
 

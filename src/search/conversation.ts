@@ -1,5 +1,6 @@
 import type { Filter } from '../store/memory/gate'
 import { turnsOfSession } from '../store/memory/read-passages'
+import { outdatedLists } from '../store/memory/turns'
 import type { Candidate } from './find'
 
 /** What a turn gains from its best neighbour, and from how much of the question its whole session has. */
@@ -16,8 +17,11 @@ const SESSIONS = 8
  */
 export function inConversation(candidates: readonly Candidate[], filter: Filter, asked: number): Candidate[] {
   const sessions = new Map<string, Candidate[]>()
-  for (const turn of candidates)
-    if (turn.kind === 'session') sessions.set(turn.ref, [...(sessions.get(turn.ref) ?? []), turn])
+  for (const turn of withoutOutdatedLists(
+    candidates.filter(({ kind }) => kind === 'session'),
+    filter,
+  ))
+    sessions.set(turn.ref, [...(sessions.get(turn.ref) ?? []), turn])
 
   const turns = [...sessions.values()].flatMap((hits, position) => {
     const [best] = hits
@@ -37,9 +41,17 @@ export function inConversation(candidates: readonly Candidate[], filter: Filter,
       }
     })
     const reply = asked >= 2 && best.covered >= asked ? beside(best.seq, 1) : 0
-    return reply && !own.has(reply)
+    return reply && !own.has(reply) && outdatedLists(best.scope, [reply], filter).length === 0
       ? [...scored, { ...best, seq: reply, isReply: true as const, score: best.score * FOR_A_REPLY }]
       : scored
   })
   return [...candidates.filter(({ kind }) => kind !== 'session'), ...turns]
+}
+
+/** A to-do list is stored again at every tick, and only the last is news. */
+function withoutOutdatedLists(turns: Candidate[], filter: Filter): Candidate[] {
+  const [first] = turns
+  const seqs = turns.map(({ seq }) => seq)
+  const outdated = first ? outdatedLists(first.scope, seqs, filter) : []
+  return turns.filter(({ seq }) => !outdated.includes(seq))
 }

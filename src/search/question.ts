@@ -32,9 +32,8 @@ const MOST_WORDS = 24
 const FRAMING = new Set(
   `tell show find explain describe know remember remind recall mention mentioned said say talk talked discuss discussed
    happen happened reason reasons thing things something anything get got make made many long often ago kind way one
-   use used uses using need needs want really actually still currently exactly like think work works`.split(
-    /\s+/,
-  ),
+   use used uses using need needs want really actually still currently exactly like think work works
+   seen encountered decide decided agree agreed settle settled chose chosen picked now`.split(/\s+/),
 )
 const ASKS_AFTER_THE_ASSISTANT =
   /\b(did (you|the (agent|assistant))|(you|agent|assistant) (said|told|gave|wrote|\w+ed))\b/i

@@ -9,6 +9,7 @@ const OUTWEIGHING = { small: 1, large: 3.5 }
 const LEAST_TOGETHER = 0.3
 /** An unknown name is surer to be the subject than an unknown word is. */
 const NAME_SURCHARGE = 0.5
+const SEVERAL_WORDS = 3
 
 /** Returns whether the question is about something that the reader's passages speak of. It counts words, rare or not. */
 export function isAnswerable({ candidates, known, unknown, size }: Found): boolean {
@@ -20,6 +21,10 @@ export function isAnswerable({ candidates, known, unknown, size }: Found): boole
     isOnlyWording &&
     candidates.some(({ kind, covered }) => kind === 'fact' && covered >= totalShare(known))
   )
+    return true
+  // So does a turn, which must then have several words, and all the rest.
+  const isInOtherWords = missing <= 1 && totalShare(known) >= SEVERAL_WORDS
+  if (isInOtherWords && candidates.some(({ kind, covered }) => kind === 'session' && covered >= totalShare(known)))
     return true
   const breadth = breadthOf(size)
   const outweighing = OUTWEIGHING.small + (OUTWEIGHING.large - OUTWEIGHING.small) * breadth

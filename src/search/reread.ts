@@ -6,6 +6,7 @@ import type { Scope } from '../store/memory/scope'
 import { stemsOf } from '../text/words'
 import type { Candidate } from './find'
 import type { Question } from './question'
+import { onlyBegins } from './sequels/cues'
 
 export type Ranked = { scope: Scope; passage: Passage; score: number }
 
@@ -38,7 +39,9 @@ export function reread(question: Question, shortlist: readonly Candidate[], filt
   // A turn that came in only as the reply to another must have something to say.
   const replies = new Set(shortlist.filter(({ isReply }) => isReply).map(({ seq }) => seq))
   const saysEnough = ({ passage, stems }: Read): boolean =>
-    passage.kind !== 'session' || !replies.has(passage.seq) || stems.size >= LEAST_IN_A_REPLY
+    passage.kind !== 'session' ||
+    !replies.has(passage.seq) ||
+    (stems.size >= LEAST_IN_A_REPLY && !onlyBegins(passage.text))
   return varied(read.filter(saysEnough).sort(byScore)).sort(byScore)
 }
 

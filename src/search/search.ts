@@ -6,27 +6,39 @@ import type { Scope } from '../store/memory/scope'
 import { toAnswer } from './answer'
 import { findLinked } from './link'
 import { rankPassages, type Search } from './rank'
+import { withSequels } from './sequels/sequels'
 import { bestWindow } from './window'
 
 /** A fact just past the limit may belong ahead of something within it. */
 const SPARE = 3
+/** So that a lower limit does not change which answer comes first. */
+const LEAST_RANKED = 5
 
 /** Returns the cited answers to a question, best first. */
 export function searchAnswers(scopes: readonly Scope[], search: Search): Answer[] {
   const { limit, filter } = search
-  const { ranked, weights } = rankPassages(scopes, { ...search, limit: limit + SPARE })
-  const best = newerFirst(ranked, weights, filter).slice(0, limit)
+  const { ranked, weights } = rankPassages(scopes, { ...search, limit: Math.max(limit, LEAST_RANKED) + SPARE })
+  const best = withSequels(newerFirst(ranked, weights, filter), search).slice(0, limit)
   const cite = (scope: Scope, passage: Passage): Answer => ({
     ...toAnswer(scope, passage, bestWindow(passage.text, weights)),
     ...marksOf(scope, passage, { asOf: filter?.asOf }),
   })
   const given = new Set<string>()
-  return best.flatMap(({ scope, passage }) => {
+  const carried = new Set<string>()
+  return best.flatMap(({ scope, passage, sequels }) => {
     if (given.has(passage.id)) return []
     const linked = findLinked(scope, passage, filter)
-    given.add(passage.id)
-    if (!linked || given.has(linked.id)) return [cite(scope, passage)]
-    given.add(linked.id)
-    return [{ ...cite(scope, passage), linked: cite(scope, linked) }]
+    const isLinkNew = linked !== undefined && !given.has(linked.id)
+    const after = sequels
+      .filter(({ turn }) => !given.has(turn.id) && !carried.has(turn.id))
+      .map(({ turn, bearing }) => ({ ...cite(scope, turn), bearing }))
+    for (const { id } of linked ? [passage, linked] : [passage]) given.add(id)
+    // A carried turn keeps its own place too, for a program that reads only the list.
+    for (const { id } of after) carried.add(id)
+    return {
+      ...cite(scope, passage),
+      ...(isLinkNew && { linked: cite(scope, linked) }),
+      ...(after.length > 0 && { after }),
+    }
   })
 }

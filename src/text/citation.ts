@@ -7,3 +7,9 @@ const AUTHOR_LENGTH = 40
 export function citation({ source: { kind, label, author } }: Answer): string {
   return kind === 'commit' && author ? `${label} by ${oneLine(author, AUTHOR_LENGTH)}` : label
 }
+
+/** Returns the words that introduce a turn which an answer carries in `after`. */
+export function leadIn({ bearing }: Answer): string {
+  if (bearing === 'change') return 'Later, and may change it'
+  return bearing === 'reply' ? 'Said next' : 'After it'
+}

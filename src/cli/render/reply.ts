@@ -1,5 +1,5 @@
 import type { Answer, Reply } from '../../reply'
-import { citation } from '../../text/citation'
+import { citation, leadIn } from '../../text/citation'
 import { evidenceLine, factWarnings } from '../../text/fact-notes'
 import { type Outcome, outcome, refusal } from '../command'
 import type { Style } from '../terminal'
@@ -36,8 +36,13 @@ export function renderAnswer(answer: Answer, style: Style): string {
     style.dim(`${citation(other)}  ${other.id}\n${indent(quoted(other))}`)
   const notes = [...evidenceLine(answer).map(style.dim), ...factWarnings(answer).map(style.yellow)]
   const own = `${heading(answer, style)}\n${indent([quoted(answer), ...notes].join('\n'))}`
-  const link = linked ? `\n${indent(`↳ ${heading(linked, style)}\n${indent(quoted(linked, 2))}`)}` : ''
-  return blocks(...before.map(aside), own + link, ...after.map(aside))
+  const under = (other: Answer): string => {
+    const lead = other.bearing ? `${style.yellow(`${leadIn(other)}:`)} ` : ''
+    return indent(`↳ ${lead}${heading(other, style)}\n${indent(quoted(other, 2))}`)
+  }
+  const carried = [...(linked ? [linked] : []), ...after.filter(({ bearing }) => bearing)]
+  const around = after.filter(({ bearing }) => !bearing)
+  return blocks(...before.map(aside), [own, ...carried.map(under)].join('\n'), ...around.map(aside))
 }
 
 function heading(answer: Answer, { bold, cyan, dim }: Style): string {

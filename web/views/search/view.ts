@@ -1,4 +1,5 @@
 import { type Reply, SOURCE_KINDS } from '../../../src/reply'
+import { leadIn } from '../../../src/text/citation'
 import { counted } from '../../../src/text/phrases'
 import { call } from '../../api'
 import { type Child, h } from '../../dom'
@@ -97,6 +98,9 @@ export const searchView: View = (params) => {
           excerpt(answer, match),
           answer.linked &&
             h('span', { class: 'linked' }, citation(answer.linked), excerpt(answer.linked, match)),
+          answer.after?.map((turn) =>
+            h('span', { class: 'linked' }, h('b', {}, leadIn(turn)), citation(turn), excerpt(turn, match)),
+          ),
         ),
       ),
     ]

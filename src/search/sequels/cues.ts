@@ -1,0 +1,123 @@
+// How English speakers propose, object and change their minds. A cue says only what a sentence does;
+// whether it is about the matter in hand is for subject.ts.
+
+/** Returns a pattern for any of these comma-separated phrases, as whole words. */
+function anyOf(phrases: string, lead: string = '\\b'): RegExp {
+  return new RegExp(`${lead}(?:${phrases.trim().split(/,\s+/).join('|')})\\b`, 'i')
+}
+
+const OPENING =
+  '(?:^|[.!?\\n] *)\\W*(?:(?:ok(?:ay)?|h+m+|u+h*m*|oh|ah|well|so|yes|yeah|thanks|right|and)\\W+)*'
+
+const PROPOSES = anyOf(`
+  suggest\\w*, propos\\w+, recommend\\w*, i['’]d, i would, i think, i lean, my (?:plan|pick|vote|preference), plan is,
+  (?:we|you|i) (?:could|should|can|might), (?:shall|should) (?:i|we), (?:want|like) me to, how about, what about,
+  (?:two|three|few|other|another|the) (?:options|choices|ways|approaches), option [a1], alternativ\\w+, (?:simplest|easiest|best|safest|cleanest), i['’]ll (?:use|go|make|set|put|add|keep),
+  going to (?:use|go), let['’]s, let me know, sounds? (?:good|ok|right)`)
+
+const OBJECTS = anyOf(
+  `no(?! (?:problem|worries|rush|idea)), nope, nah, not, never, don['’]?t, do not, please don['’]?t, stop, wait, hold on,
+  hang on, but, wrong, too \\w+, rather, i['’]d (?:rather|prefer), i (?:prefer|disagree|said|meant|don['’]?t),
+  (?:that|this|it)(?:['’]s| is) (?:not|wrong|too|overkill|a bad), (?:that|this|it) (?:won['’]?t|doesn['’]?t|isn['’]?t|breaks),
+  we (?:can['’]?t|don['’]?t|never|cannot), let['’]?s not, (?:make|change|set|bump|raise|lower|drop) (?:it|that|this|them)`,
+  OPENING,
+)
+
+const RETHINKS = anyOf(`
+  after all, second thoughts?, chang\\w+ (?:of|my|our|the) (?:mind|plans?|heart|course|decision), reconsider\\w*, rethink\\w*,
+  rethought, (?:thought|thinking) (?:about|it over|more), slept on, on reflection, in hindsight, i said, earlier`)
+
+const REVERSES = anyOf(`
+  instead, actually, from here on, overkill, pointless,
+  (?:scratch|scrap|forget|ignore|disregard|strike) (?:that|it|this|the|what|about|my), never ?mind, take (?:that|it) back,
+  revert\\w*, revers(?:e|ed|ing|al), undo, roll\\w* (?:\\w+ )?back, back(?:ed|ing)? (?:\\w+ )?out, (?:go|going|went|\\w+ it) back,
+  back to, no longer, any ?more, no more, from now on, going forward, (?:was|were) (?:wrong|a mistake|a bad \\w+),
+  (?:do not|don['’]?t) (?:want|like|need), correction, new (?:plan|rule|decision),
+  overrul\\w+, turn(?:s|ed) out, switch(?:ed|ing)?, swap(?:ped|ping)?, replac(?:e|ed|ing), ditch\\w*, abandon\\w*,
+  (?:rip|take|pull|tear)\\w* (?:\\w+ ){0,3}out, get rid of, giv\\w+ up on, stop using, rather than, in favou?r of,
+  too (?:\\w+ )?(?:low|high|short|long|small|big|large|few|many|much|slow|strict|tight|noisy|heavy|aggressive),
+  (?:not|isn['’]t|wasn['’]t) (?:enough|working)`)
+
+const DIRECTS = anyOf(`
+  should, must, ha(?:s|ve) to, needs? to, let['’]?s, (?:i|we) want, decided, agreed, go(?:ing)? with, stick with, settled?,
+  use, make, set, keep, put, now, not, never, don['’]?t, only, always, chang(?:e|ed|ing), mov(?:e|ed|ing), renam\\w+,
+  drop\\w*, remov\\w+, delet\\w+, bump\\w*, rais\\w+, lower\\w*, increas\\w+, reduc\\w+, cut, disabl\\w+, enabl\\w+, turn`)
+
+const REPORTS_A_CHANGE = anyOf(`
+  now, instead of, no longer, reverted, switched, swapped, replaced, renamed, moved, changed, raised, lowered, bumped,
+  increased, reduced, dropped, removed, rolled back, back to, went with, i was wrong, correction`)
+
+const ASKS = anyOf(
+  `what, which, why, how(?! about), where, when, who, is, are, was, were, do(?! not| it| that), does, did, has, have,
+  should, remind me, tell me`,
+  OPENING,
+)
+
+const CHORE = anyOf(
+  `(?:add|write|update|fix|finish)(?: \\w+){0,3} (?:tests?|docs?|documentation|readme|changelog|comments?|examples?),
+  document, run, rerun, commit, push, review, explain, summari[sz]e, show, check, look, continue, carry on`,
+  '^\\W*(?:(?:ok|now|next|then|also|please|and|can you|could you)\\W+)*',
+)
+
+const BEGINS = anyOf(`let me, i['’]ll (?:check|look|search|find), checking, looking, searching, working on`, '^')
+const ONE_BREATH = 120
+
+/** The gist of a turn is at its start; the rest may be a pasted log. */
+const GIST_CHARACTERS = 1200
+
+export function sentencesOf(text: string): string[] {
+  return text.split(/(?<=[.!?])\s+|\n+/).filter((sentence) => sentence.trim())
+}
+
+/** Returns whether a sentence asks to be told something. "Can you…?" asks for work, and does not count. */
+export function isQuestion(sentence: string): boolean {
+  return ASKS.test(sentence) && (/\?\W*$/.test(sentence) || !/[.!]$/.test(sentence))
+}
+
+/** Returns whether the assistant puts something to the person. */
+export function proposes(text: string): boolean {
+  return PROPOSES.test(text) || /\?\W*$/.test(text)
+}
+
+/** Returns whether the person turns down what was just said or done. */
+export function objects(text: string): boolean {
+  const opening = sentencesOf(text.slice(0, GIST_CHARACTERS)).slice(0, 2).join('\n')
+  return OBJECTS.test(opening) || REVERSES.test(opening) || RETHINKS.test(opening) || /, not \S/.test(opening)
+}
+
+/** Returns whether the person takes something back. */
+export function reverses(text: string): boolean {
+  const said = statementsOf(text)
+  return REVERSES.test(said) || RETHINKS.test(said) || OBJECTS.test(said) || /, not \S/.test(said)
+}
+
+/** Returns whether the speaker goes back to something said a while ago. */
+export function rethinks(text: string): boolean {
+  return RETHINKS.test(statementsOf(text))
+}
+
+/** Returns whether the person does more than ask, thank, or order the work that follows any decision. */
+export function statesSomething(text: string): boolean {
+  return sentencesOf(statementsOf(text)).some((sentence) => sentence.includes(' ') && !CHORE.test(sentence))
+}
+
+/** Returns whether the person says how something is to be. */
+export function directs(text: string): boolean {
+  return DIRECTS.test(statementsOf(text))
+}
+
+/** Returns whether the assistant says that something is other than it was. */
+export function reportsChange(text: string): boolean {
+  return REPORTS_A_CHANGE.test(text)
+}
+
+/** Returns whether the assistant says no more than that it is starting. */
+export function onlyBegins(text: string): boolean {
+  return text.length < ONE_BREATH && BEGINS.test(text)
+}
+
+function statementsOf(text: string): string {
+  return sentencesOf(text.slice(0, GIST_CHARACTERS))
+    .filter((sentence) => !isQuestion(sentence))
+    .join('\n')
+}
