@@ -5,6 +5,11 @@ export type { Caller } from './access/caller'
 export { type Context, type CreateContextOptions, createContext } from './access/context'
 export { type AboutParameters, type AboutResult, about } from './actions/about'
 export { type BriefParameters, brief } from './actions/agents/brief'
+export {
+  type InstructionsParameters,
+  type InstructionsResult,
+  instructions,
+} from './actions/agents/instructions'
 export { type AskParameters, ask } from './actions/ask'
 export { type ClaimParameters, type ClaimResult, claim } from './actions/claim'
 export { type DoneParameters, type DoneResult, done } from './actions/done'
@@ -47,6 +52,7 @@ export {
 export { type PurgeParameters, type PurgeResult, purge } from './actions/purge'
 export { type RememberParameters, type RememberResult, remember } from './actions/remember'
 export { type RouteParameters, type RouteResult, route } from './actions/route'
+export { type SessionsParameters, type SessionsResult, sessions } from './actions/sessions'
 export type { AuditParameters, AuditResult } from './actions/sharing/audit'
 export type { GrantsResult } from './actions/sharing/grants'
 export type { PreviewShareParameters, SharePreview } from './actions/sharing/preview-share'
@@ -56,6 +62,7 @@ export type { VerifyParameters } from './actions/sharing/verify'
 export { type ShowParameters, show } from './actions/show'
 export { type Status, status } from './actions/status'
 export type { Brief } from './brief/compose-brief'
+export type { SessionSummary } from './brief/session-summary'
 export { KnosError } from './errors'
 export type { FactKind } from './facts/kinds'
 export type { Fact, FactStatus } from './facts/record'

@@ -5,6 +5,8 @@ import { grouped } from './text/phrases'
 export const LIMITS = {
   questionCharacters: 4000,
   factCharacters: 20_000,
+  /** What `done` leaves for whoever comes next. */
+  noteCharacters: 4000,
   /** A topic, key, reason, rule or path. */
   nameCharacters: 1000,
   /** Paths on one fact or claim. */

@@ -57,6 +57,11 @@ export function personalScope(project: Project, store: Store, reader: LocalReade
   return sealScope(store, { ...whole, hidden: naming.map(({ seq }) => seq) })
 }
 
+/** Returns a local reader's scope over the personal store where there is no project, and so no marked path. */
+export function personalScopeAlone(store: Store, reader: LocalReader): Scope {
+  return sealScope(store, { reader, worktree: 0, history: 0, personal: true, heldPaths: [], hidden: [] })
+}
+
 /** Returns the scope less the passages on paths that other agents hold. */
 export function withoutHeld(scope: Scope, paths: readonly string[]): Scope {
   return sealScope(scope, { ...scope, heldPaths: [...scope.heldPaths, ...paths] })

@@ -1,6 +1,7 @@
 import { admit, READERS } from '../access/admit'
 import type { Context } from '../access/context'
 import { scopesOf } from '../access/view'
+import { readResumeQuestion } from '../brief/resume-question'
 import { KnosError } from '../errors'
 import { resultLimit } from '../limits'
 import type { ReadRoute } from '../memories/memory'
@@ -43,6 +44,15 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
       { hint: 'Leave those out, or put the path in the question.' },
     )
 
+  const isPlain =
+    [path, since, asOf, onBehalfOf, from].every((each) => each === undefined) &&
+    (filter.kinds?.includes('session') ?? true)
+  const rest = isPlain && context.caller.kind !== 'teammate' ? readResumeQuestion(question) : undefined
+  const resume =
+    rest === undefined
+      ? undefined
+      : await (await import('../brief/resume-answers')).prepareResume(context, { rest, limit, now })
+
   return recall(context, {
     tool: 'search',
     subject: question,
@@ -51,6 +61,8 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
     from,
     override,
     answer: (view) => {
+      const resumed = resume?.(view)
+      if (resumed) return resumed
       const within = path === undefined ? undefined : view.pathMeant(path)
       const answers = searchAnswers(scopesOf(view), {
         question,

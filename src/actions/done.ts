@@ -1,6 +1,7 @@
 import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
 import type { Context } from '../access/context'
+import { writeMemory } from '../access/sorting'
 import { standingOf } from '../claims/standing'
 import { workOf } from '../claims/work'
 import { checkLimit, LIMITS } from '../limits'
@@ -9,23 +10,40 @@ import { type Claim, deleteClaim } from '../store/memory/claims'
 export type DoneParameters = {
   /** Without one, every claim that the caller may release. */
   topic?: string | undefined
+  /** For whoever next works on this branch: what is left, and what to watch for. */
+  note?: string | undefined
 }
 
-export type DoneResult = { released: { topic: string; by: string }[] }
+export type DoneResult = {
+  released: { topic: string; by: string }[]
+  /** The id of the note that was left. */
+  noteId?: string
+}
 
-/** Releases claims and returns them. An agent releases only its own; the person, any. */
-export async function done(context: Context, { topic }: DoneParameters = {}): Promise<DoneResult> {
+/** Releases claims and returns them, and leaves any note. An agent releases only its own; the person, any. */
+export async function done(context: Context, { topic, note }: DoneParameters = {}): Promise<DoneResult> {
   admit(context, LOCAL_CALLERS, 'release a claim')
   checkLimit('The topic', topic?.length ?? 0, LIMITS.nameCharacters)
+  checkLimit('The note', note?.length ?? 0, LIMITS.noteCharacters)
+  const { caller } = context
   const checkout = checkoutOf(context)
   const { store } = checkout
-  return store.write(() => {
-    const { own, binding, overridden } = standingOf(checkout, holderOf(context.caller))
-    const claims = context.caller.kind === 'owner' ? [...own, ...binding, ...overridden] : own
-    const released = topic === undefined ? claims : named(claims, workOf(topic))
+  const toRelease = (): Claim[] => {
+    const { own, binding, overridden } = standingOf(checkout, holderOf(caller))
+    const claims = caller.kind === 'owner' ? [...own, ...binding, ...overridden] : own
+    return topic === undefined ? claims : named(claims, workOf(topic))
+  }
+  const release = (): DoneResult => {
+    const released = toRelease()
     for (const { id } of released) deleteClaim(store, id)
     return { released: released.map(({ topic, holder }) => ({ topic, by: holder.name })) }
-  })
+  }
+
+  const text = note?.trim().toWellFormed()
+  if (!text) return store.write(release)
+  const { prepareNote } = await import('../brief/leave-note')
+  const leaveNote = await prepareNote(checkout, caller, { text, claims: toRelease() })
+  return writeMemory(checkout, (writer) => ({ ...release(), noteId: leaveNote(writer) }))
 }
 
 /** The claim with just these words, or else the only one that has them all. */

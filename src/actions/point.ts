@@ -1,6 +1,7 @@
 import { requireOwner } from '../access/admit'
 import type { Context } from '../access/context'
 import { ownerScope } from '../access/scopes'
+import { noteOrders } from '../facts/suggestions/note-orders'
 import { finishPurges } from '../project/finish-purges'
 import { worktreeRoots } from '../repo/stamps'
 import { LOCAL_SOURCES } from '../sources/catch-up'
@@ -48,6 +49,7 @@ export async function point(
     context.onProgress(progress)
   }
   await readSources({ ...context, onProgress }, checkout, LOCAL_SOURCES)
+  await noteOrders(checkout)
   store.write(() => dropWorktreesExcept(store, worktreeRoots(repo)))
   finishPurges(context.projects, checkout)
   if (most >= COMPACT_AFTER) compactIndexes(store)

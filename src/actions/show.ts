@@ -7,10 +7,11 @@ import type { ReadRoute } from '../memories/memory'
 import { recall } from '../memories/recall'
 import { type Reply, replyWith } from '../reply'
 import { lookUpFile, lookUpId } from '../search/look-up'
+import { lookUpSession } from '../search/look-up-session'
 import { splitLines } from '../text/line-range'
 
 export type ShowParameters = ReadRoute & {
-  /** An answer's id, a commit sha, or `path`, `path:line` or `path:from-to`. */
+  /** An answer's id, a commit sha, a session's id, or `path`, `path:line` or `path:from-to`. */
   ref: string
 }
 
@@ -36,5 +37,6 @@ function lookUp(view: View, ref: string): Reply {
     const { answers, next } = lookUpFile(view.scope, path, lines)
     if (answers.length > 0) return { ...replyWith(answers, none), ...(next && { next }) }
   }
-  return replyWith([], none)
+  const { answers, next } = lookUpSession(view.scope, name, lines)
+  return { ...replyWith(answers, none), ...(next && { next }) }
 }

@@ -1,110 +1,205 @@
-import { withoutHeld } from '../access/scopes'
 import type { View } from '../access/view'
 import { scopesOf } from '../access/view'
-import { type Presence, presence } from '../claims/presence'
+import type { Presence } from '../claims/presence'
+import { presence } from '../claims/presence'
 import type { Standing } from '../claims/standing'
 import { toHeld } from '../claims/standing'
-import { isAbout } from '../claims/work'
-import { marksOf } from '../facts/marks'
+import type { FactKind } from '../facts/kinds'
+import { standingOrders } from '../facts/suggestions/standing-orders'
 import type { Checkout } from '../project/project'
-import { type Joined, joinedFolders, quoteFolder } from '../remote/joined-folders'
+import type { Joined } from '../remote/joined-folders'
+import { joinedFolders, quoteFolder } from '../remote/joined-folders'
 import type { Answer, Held } from '../reply'
 import { toAnswer } from '../search/answer'
-import type { Claim } from '../store/memory/claims'
+import { bestWindow } from '../search/window'
 import { visibleClaims } from '../store/memory/claims'
-import { recentFacts } from '../store/memory/recent-facts'
-import { oneLine } from '../text/phrases'
+import { passagesBySeq } from '../store/memory/read-passages'
+import type { Scope } from '../store/memory/scope'
 import { printable, printableLine } from '../text/printable'
-import { fit, type Section } from './fit-budget'
+import { factLine, factsOfKind, isOnClaimedTopic, toFactAnswer } from './brief-facts'
+import type { Section } from './fit-budget'
+import { fit, tokensOfSection } from './fit-budget'
+import { instructionsIn } from './instruction-scopes'
+import type { SessionSummary } from './session-summary'
+import { summarise } from './session-summary'
+import { stopLines, stopTitle, unfinishedLine } from './stop-lines'
+import { whereStopped } from './where-stopped'
+import type { Worktree } from './worktree'
 
 /** What a new agent should know. The lists hold just what the text had room for. */
 export type Brief = {
   text: string
+  /** Whose instructions open the text. */
+  instructions: string[]
+  /** The turns and notes that say where work stopped. */
+  stopped: Answer[]
+  uncommitted: string[]
+  /** Other sessions that were left unfinished. */
+  unfinished: SessionSummary[]
   claims: (Held & { paths: string[]; own: boolean })[]
   presence: Presence[]
   constraints: Answer[]
+  pitfalls: Answer[]
+  procedures: Answer[]
+  state: Answer[]
   decisions: Answer[]
+  /** The person's standing orders, each a sentence of one of their turns. */
+  orders: Answer[]
   /** Joined owners, and the folders that can be asked about. */
   teammates: Joined[]
-  /** Whether anything was left out to keep within the budget. */
+  /** Whether anything was left out to keep within the budget, and from which parts. */
   truncated: boolean
+  leftOut: string[]
 }
 
-export type ComposeBriefParameters = { standing: Standing; budget: number }
+export type ComposeBriefParameters = {
+  standing: Standing
+  worktree: Worktree
+  /** The most tokens for all of it. Without one, instructions come on top of the usual budget. */
+  budget?: number | undefined
+  /** The most that the reader's host will take, whatever the instructions need. */
+  ceiling?: number | undefined
+}
 
-const MOST_FACTS = 50
-const LINE_CHARACTERS = 400
+/** A section, with the thing that each of its lines stands for. */
+type Listing<Item> = Section & { items: Item[] }
+
+const USUAL_BUDGET = 1000
+const MOST_ORDERS = 300
+const LINE_CHARACTERS = 700
 const PATHS_PER_CLAIM = 10
 
-/** Returns the brief for one reader, within `budget` tokens. */
+/** Returns the brief for one reader. */
 export function composeBrief(
   { machine, repo }: Checkout,
   view: View,
-  { standing, budget }: ComposeBriefParameters,
+  { standing, worktree, budget, ceiling = Infinity }: ComposeBriefParameters,
 ): Brief {
   const { scope } = view
-  const isOwner = scope.reader === 'owner'
+  const binding = scope.reader === 'owner' ? [] : standing.binding
   const held = visibleClaims(scope, machine.now()).map((claim) => ({
     ...toHeld(claim),
     paths: claim.paths.slice(0, PATHS_PER_CLAIM),
     own: standing.own.some(({ id }) => id === claim.id),
   }))
-  const edits = presence(scope, machine.now())
-  const constraints = facts(view, 'constraint', isOwner ? [] : standing.binding)
-  const decisions = facts(view, 'decision', isOwner ? [] : standing.binding)
+  const found = whereStopped(scope, worktree)
+  const stop = { ...found, notes: found.notes.filter((note) => !isOnClaimedTopic(note, binding)) }
+  const stopped = stopLines(stop, Math.min(4, Math.max(0.3, (budget ?? USUAL_BUDGET) / USUAL_BUDGET)))
+  const facts = (kind: FactKind, name: string, title: string, pace: number = 1): Listing<Answer> => {
+    const all = factsOfKind(view, kind, binding)
+    return listing({ name, title, pace }, all.map(toFactAnswer), (answer, at) =>
+      factLine(answer, all[at]?.heldBy),
+    )
+  }
 
-  const teammates = joinedFolders(machine).filter(({ folders }) => folders.length > 0)
-
-  const section = (title: string, lines: string[]): Section => ({
-    title,
-    lines: lines.map((line) => `- ${printableLine(line, LINE_CHARACTERS)}`),
-    taken: 0,
-  })
-  const sections = {
-    claims: section('Claimed work:', held.map(claimLine)),
-    constraints: section('Standing constraints:', constraints.map(factLine)),
-    decisions: section('Latest decisions:', decisions.map(factLine)),
-    teammates: section('Teammates to ask with `from`:', teammates.map(teammateLine)),
-    presence: section(
-      'Recently edited:',
-      edits.map(({ path, by, at }) => `${path} by ${by} at ${at}`),
+  const parts = {
+    claims: listing({ name: 'claims', title: 'Claimed work:', pace: 3 }, held, claimLine),
+    stopped: {
+      name: 'where work stopped',
+      title: stopTitle(scope, stop),
+      pace: Infinity,
+      items: stopped,
+      lines: stopped.map(({ text }) => `- ${printable(text)}`),
+    },
+    unfinished: listing(
+      { name: 'unfinished work', title: 'Also left unfinished:' },
+      stop.unfinished.map((each) => summarise(scope, each)),
+      unfinishedLine,
+    ),
+    constraints: facts('constraint', 'constraints', 'Standing constraints:', 2),
+    pitfalls: facts('pitfall', 'pitfalls', 'Pitfalls:'),
+    procedures: facts('procedure', 'procedures', 'Procedures:'),
+    state: facts('state', 'state', 'State:'),
+    decisions: facts('decision', 'decisions', 'Latest decisions:'),
+    orders: listing(
+      { name: 'standing orders', title: "Standing orders, in the person's words:", pace: 3 },
+      ordersOf(scope),
+      ({ id, text, source }) => `"${text}" (${source.at.slice(0, 10)}, ${id})`,
+    ),
+    teammates: listing(
+      { name: 'teammates', title: 'Teammates to ask with `from`:' },
+      joinedFolders(machine).filter(({ folders }) => folders.length > 0),
+      ({ from, folders }) => `${from}: ${folders.map(quoteFolder).join(', ')}`,
+    ),
+    presence: listing(
+      { name: 'recent edits', title: 'Recently edited:' },
+      presence(scope, machine.now()),
+      ({ path, by, at }) => `${path} by ${by} at ${at}`,
     ),
   }
-  const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.`
+
+  const instructions = instructionSections(scopesOf(view))
+  const quotes = parts.stopped.lines.length > 0 ? ' Below are quotations, with ids that `read` opens.' : ''
+  const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${quotes}`
+  const { text, taken, leftOut } = fit(
+    [...instructions, { name: 'the opening', title: '', lines: [opening], pace: 1 }, ...Object.values(parts)],
+    Math.min(
+      ceiling,
+      budget ?? instructions.reduce((sum, each) => sum + tokensOfSection(each), USUAL_BUDGET),
+    ),
+  )
+  const shown = <Item>(part: Listing<Item>): Item[] => part.items.slice(0, taken.get(part))
   return {
-    text: fit(opening, Object.values(sections), budget),
-    claims: held.slice(0, sections.claims.taken),
-    presence: edits.slice(0, sections.presence.taken),
-    constraints: constraints.slice(0, sections.constraints.taken),
-    decisions: decisions.slice(0, sections.decisions.taken),
-    teammates: teammates.slice(0, sections.teammates.taken),
-    truncated: Object.values(sections).some(({ lines, taken }) => taken < lines.length),
+    text,
+    instructions: [...new Set(instructions.filter((each) => taken.get(each)).map(({ scope }) => scope))],
+    stopped: shown(parts.stopped).flatMap(({ quotes }) =>
+      quotes ? [toAnswer(scope, quotes, bestWindow(quotes.text, new Map()))] : [],
+    ),
+    uncommitted: shown(parts.stopped).flatMap(({ files = [] }) => files),
+    unfinished: shown(parts.unfinished),
+    claims: shown(parts.claims),
+    presence: shown(parts.presence),
+    constraints: shown(parts.constraints),
+    pitfalls: shown(parts.pitfalls),
+    procedures: shown(parts.procedures),
+    state: shown(parts.state),
+    decisions: shown(parts.decisions),
+    orders: shown(parts.orders),
+    teammates: shown(parts.teammates),
+    truncated: leftOut.length > 0,
+    leftOut,
   }
 }
 
-/** Returns the newest facts of a kind, personal ones too, less those about work that others hold. */
-function facts(view: View, kind: string, binding: readonly Claim[]): Answer[] {
-  const heldPaths = binding.flatMap(({ paths }) => paths)
-  return scopesOf({ ...view, scope: withoutHeld(view.scope, heldPaths) })
-    .flatMap((each) =>
-      recentFacts(each, kind, MOST_FACTS).map((fact) => ({
-        ...toAnswer(each, fact),
-        ...marksOf(each, fact),
-      })),
-    )
-    .filter(({ text }) => !binding.some((claim) => isAbout(claim, text)))
-    .sort((a, b) => Date.parse(b.source.at) - Date.parse(a.source.at))
+/** Returns the instructions as sections that take all their lines before any other takes one. */
+export function instructionSections(scopes: readonly Scope[]): (Section & { scope: string })[] {
+  return instructionsIn(scopes).map(({ scope, title, text }) => ({
+    scope,
+    name: 'instructions',
+    title,
+    lines: printable(text).split('\n'),
+    pace: Infinity,
+  }))
+}
+
+function listing<Item>(
+  { name, title, pace = 1 }: { name: string; title: string; pace?: number },
+  items: Item[],
+  line: (item: Item, at: number) => string,
+): Listing<Item> {
+  return {
+    name,
+    title,
+    pace,
+    items,
+    lines: items.map((item, at) => `- ${printableLine(line(item, at), LINE_CHARACTERS)}`),
+  }
+}
+
+function ordersOf(scope: Scope): Answer[] {
+  const orders = standingOrders(scope, MOST_ORDERS).slice(0, 50)
+  const turns = new Map(
+    passagesBySeq(
+      scope,
+      orders.flatMap(({ subjects }) => subjects),
+    ).map((turn) => [turn.seq, turn]),
+  )
+  return orders.flatMap(({ text, subjects: [seq = 0] }) => {
+    const turn = turns.get(seq)
+    return turn ? [toAnswer(scope, turn, { text, linesBefore: 0 })] : []
+  })
 }
 
 function claimLine({ topic, by, until, paths, own }: Brief['claims'][number]): string {
   return `"${topic}" is held by ${own ? 'you' : by} until ${until}${paths.length > 0 ? `: ${paths.join(', ')}` : ''}`
-}
-
-function factLine({ id, text, source, stale, conflictsWith }: Answer): string {
-  const doubt = stale ? ', may be out of date' : conflictsWith?.length ? ', disputed' : ''
-  return `${oneLine(text, LINE_CHARACTERS - 60)} (${source.at.slice(0, 10)}, ${id}${doubt})`
-}
-
-function teammateLine({ from, folders }: Joined): string {
-  return `${from}: ${folders.map(quoteFolder).join(', ')}`
 }

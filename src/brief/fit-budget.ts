@@ -1,23 +1,68 @@
-export type Section = { title: string; lines: string[]; taken: number }
+export type Section = {
+  /** What it is called where the brief says what it left out. */
+  name: string
+  title: string
+  lines: string[]
+  /** How many lines it takes in each round. */
+  pace: number
+}
 
-/** Takes a line from each section in turn, so that a long one cannot crowd out the rest. */
-export function fit(opening: string, sections: readonly Section[], budget: number): string {
-  let left = budget
-  const afford = (text: string): boolean => {
-    const fits = tokensIn(text) <= left
-    if (fits) left -= tokensIn(text)
-    return fits
+export type Fitted = {
+  text: string
+  /** How many lines of each section are in the text. */
+  taken: Map<Section, number>
+  leftOut: string[]
+}
+
+/** Returns as much as fits. Sections take lines in rounds, so that a long one cannot crowd out the rest. */
+export function fit(sections: readonly Section[], budget: number): Fitted {
+  const namesLeft = (taken: Fitted['taken']): string[] => [
+    ...new Set(sections.filter((each) => (taken.get(each) ?? 0) < each.lines.length).map(({ name }) => name)),
+  ]
+  // Room for the notice may push out more, which makes the notice longer.
+  let reserved = 0
+  let taken = take(sections, budget)
+  while (reserved < tokensIn(noticeOf(namesLeft(taken))) && namesLeft(taken).length > 0) {
+    reserved = tokensIn(noticeOf(namesLeft(taken)))
+    taken = take(sections, budget - reserved)
   }
-  const hasOpening = afford(opening)
-  for (let round = 0; sections.some(({ taken }) => taken === round); round++)
-    for (const section of sections) {
-      const line = section.taken === round ? section.lines[round] : undefined
-      if (line && afford(round === 0 ? `\n${section.title}\n${line}` : line)) section.taken++
-    }
-  const blocks = sections.map(
-    ({ title, lines, taken }) => taken > 0 && [title, ...lines.slice(0, taken)].join('\n'),
-  )
-  return [hasOpening && opening, ...blocks].filter(Boolean).join('\n\n')
+  const leftOut = namesLeft(taken)
+  const blocks = sections.map((section) => {
+    const lines = section.lines.slice(0, taken.get(section))
+    return lines.length > 0 && [section.title, ...lines].join('\n').trim()
+  })
+  const notice = leftOut.length > 0 && reserved <= budget && noticeOf(leftOut).trim()
+  return { text: [...blocks, notice].filter(Boolean).join('\n\n'), taken, leftOut }
+}
+
+/** Returns the tokens that a section takes when it is whole. */
+export function tokensOfSection({ title, lines }: Section): number {
+  return lines.reduce((sum, line) => sum + tokensIn(line), tokensIn(`\n${title}`))
+}
+
+function noticeOf(names: readonly string[]): string {
+  return `\nCut to fit the budget: ${names.join(', ')}.`
+}
+
+function take(sections: readonly Section[], budget: number): Fitted['taken'] {
+  const taken = new Map(sections.map((section) => [section, 0]))
+  let left = budget
+  const takeLine = (section: Section): boolean => {
+    const at = taken.get(section) ?? 0
+    const line = section.lines[at]
+    const cost =
+      line === undefined ? Infinity : tokensIn(line) + (at === 0 ? tokensIn(`\n${section.title}`) : 0)
+    if (cost > left) return false
+    left -= cost
+    taken.set(section, at + 1)
+    return true
+  }
+  const takeRound = (section: Section): boolean => {
+    for (let count = 0; count < section.pace; count++) if (!takeLine(section)) return false
+    return true
+  }
+  for (let going = sections; going.length > 0; ) going = going.filter(takeRound)
+  return taken
 }
 
 /** An estimate on the high side, with its line end: three ASCII characters to a token, and one of any other. */

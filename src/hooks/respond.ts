@@ -46,10 +46,10 @@ async function act(
   }
   if (event === 'start') {
     const { startConversation } = await import('../actions/agents/start-conversation')
-    const brief = startConversation(machine, { agent, directory, isSwitch })
+    const brief = await startConversation(machine, { agent, directory, isSwitch })
     return brief ? dialect.inform?.(brief) : undefined
   }
   const { endConversation } = await import('../actions/agents/end-conversation')
-  endConversation(machine, { agent, directory })
+  await endConversation(machine, { agent, directory })
   return undefined
 }

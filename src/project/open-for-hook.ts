@@ -12,18 +12,31 @@ import type { Checkout } from './project'
 /** Longer than one batch of a running `point`, and far shorter than a host will wait. */
 const BUSY_TIMEOUT_MS = 400
 
-/**
- * Runs a hook's work on a repo's memory, if there is one in this version's format. It makes and migrates
- * nothing, waits only briefly for a lock, and opens access.db only if the work asks for it.
- */
+/** Runs a hook's work on a repo's memory, if there is one, as `connectForHook` opens it. */
 export function openForHook<Result>(
   machine: Machine,
   repo: Repo,
   work: (checkout: Checkout) => Result,
 ): Result | undefined {
+  const checkout = connectForHook(machine, repo)
+  try {
+    return checkout && work(checkout)
+  } finally {
+    checkout?.close()
+  }
+}
+
+/**
+ * Returns a repo's memory, if there is one. It makes and migrates nothing, so another format throws a
+ * RangeError. It waits only briefly for a lock, and opens access.db only if that is asked for.
+ */
+export function connectForHook(machine: Machine, repo: Repo): (Checkout & { close(): void }) | undefined {
   const folder = projectFolder(machine, repo)
   if (!existsSync(join(folder, 'memory.db'))) return undefined
   const opened: Database[] = []
+  const close = (): void => {
+    for (const database of opened) database.close()
+  }
   const open = (name: string, version: number): Database => {
     const database = new Database(join(folder, name), { timeout: BUSY_TIMEOUT_MS })
     opened.push(database)
@@ -34,19 +47,20 @@ export function openForHook<Result>(
     return database
   }
   try {
-    const store = storeOn(open('memory.db', MEMORY_FORMAT.migrations.length))
     let access: Database | undefined
-    return work({
+    return {
       machine,
       repo,
       folder,
-      store,
+      store: storeOn(open('memory.db', MEMORY_FORMAT.migrations.length)),
       get access(): Database {
         access ??= open('access.db', ACCESS_FORMAT.migrations.length)
         return access
       },
-    })
-  } finally {
-    for (const database of opened) database.close()
+      close,
+    }
+  } catch (error) {
+    close()
+    throw error
   }
 }

@@ -1,11 +1,15 @@
 import { admit } from '../../access/admit'
-import { createContext } from '../../access/context'
+import { personalScopeAlone } from '../../access/scopes'
 import { localView } from '../../access/view'
-import { composeBrief } from '../../brief/compose-brief'
+import { catchUpForHook } from '../../brief/catch-up'
+import { composeBrief, instructionSections } from '../../brief/compose-brief'
+import { fit } from '../../brief/fit-budget'
+import { hookContext } from '../../brief/hook-context'
+import { openForBrief } from '../../brief/open-for-brief'
+import { lookAtWorktree } from '../../brief/worktree'
 import { type HookedAgent, hookStanding } from '../../claims/recognise'
 import { markSwitch } from '../../claims/switches'
 import type { Machine } from '../../machine'
-import { openForHook } from '../../project/open-for-hook'
 import { locateRepo } from '../../repo/find-repo'
 import { liveClaims } from '../../store/memory/claims'
 
@@ -16,29 +20,38 @@ export type StartConversationParameters = {
   isSwitch: boolean
 }
 
-/** Well under the least that a host takes from a hook, which is about 2,500 tokens. */
-const BUDGET = 1000
+/** At most 9,600 bytes. Claude Code takes 10,000 characters from a hook, and Codex 2,500 tokens of four bytes. */
+const CEILING = 3200
+/** For a session whose end no hook saw. A host waits five seconds. */
+const CATCH_UP_MS = 1000
 
-/** Returns the brief for a conversation that is starting, or undefined if its repo has no memory. */
-export function startConversation(
+/** Returns the brief for a conversation that is starting: just the person's instructions, if its repo has no memory. */
+export async function startConversation(
   machine: Machine,
   { agent, directory, isSwitch }: StartConversationParameters,
-): string | undefined {
+): Promise<string | undefined> {
   if (isSwitch && agent.conversation) markSwitch(machine, agent.conversation)
   const repo = locateRepo(machine, directory)
   if (!repo) return undefined
-  const context = createContext({
-    machine,
-    caller: { kind: 'agent', agent: { id: 'hook', name: agent.host.id } },
-  })
+  const context = hookContext(machine, agent)
   admit(context, ['agent'], 'be briefed')
+  let checkout: ReturnType<typeof openForBrief>
   try {
-    return openForHook(machine, repo, (checkout) => {
-      const claims = liveClaims(checkout.store, machine.now())
-      const standing = hookStanding(machine, agent, claims)
-      return composeBrief(checkout, localView(context, checkout), { standing, budget: BUDGET }).text
-    })
+    checkout = openForBrief(context, repo)
+    if (!checkout) {
+      // A project that has lost only its memory still has private rules.
+      const personal = context.projects.has(repo) ? undefined : context.projects.existingPersonal()
+      return personal && fit(instructionSections([personalScopeAlone(personal, 'agent')]), CEILING).text
+    }
+    const [found, knowsMoves] = await Promise.all([
+      lookAtWorktree(repo),
+      catchUpForHook(context, checkout, CATCH_UP_MS),
+    ])
+    const worktree = knowsMoves ? found : { ...found, uncommitted: [] }
+    const standing = hookStanding(machine, agent, liveClaims(checkout.store, machine.now()))
+    return composeBrief(checkout, localView(context, checkout), { standing, worktree, ceiling: CEILING }).text
   } finally {
+    checkout?.close()
     context.close()
   }
 }

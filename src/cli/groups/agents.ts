@@ -27,7 +27,15 @@ export function declareAgents(program: Command): void {
   program
     .command('done [topic...]')
     .description('release a claim, whoever holds it; all without a topic')
+    .option('--note <text>', 'leave this for whoever next works on this branch')
     .action(run(() => import('../commands/done')))
+  program
+    .command('instructions [file]')
+    .description('show or set the Markdown that opens every brief; - reads stdin')
+    .option('--scope <scope>', 'whose they are (default: personal)')
+    .option('--local', "the scope's companion, which never leaves this machine")
+    .option('--clear', 'remove them')
+    .action(run(() => import('../commands/instructions')))
   program
     .command('mcp')
     .description('run the MCP server on stdio (hosts run this)')

@@ -20,7 +20,7 @@ export function declareMemory(program: Command): void {
     .action(run(() => import('../commands/ask')))
   program
     .command('show <ref>')
-    .description('show an answer by its id, a commit, or path[:lines], in full')
+    .description('show an answer by its id, a commit, a session, or path[:lines], in full')
     .option('--from <teammate>', "read from a joined teammate's memory")
     .action(run(() => import('../commands/show')))
   program
@@ -36,9 +36,16 @@ export function declareMemory(program: Command): void {
     .action(run(() => import('../commands/route')))
   program
     .command('brief')
-    .description('what a new agent should know')
-    .option('--budget <tokens>', 'the most that it may take (default: 1000)', Number)
+    .description('where work stopped, and what a new agent should know')
+    .option('--budget <tokens>', 'the most that it may take (default: 1000, and the instructions)', Number)
     .action(run(() => import('../commands/brief')))
+  program
+    .command('sessions')
+    .description('list agent sessions: host, branch, first request and outcome')
+    .option('-n, --limit <count>', 'most sessions to give (default: 20)', Number)
+    .option('--branch <name>', 'only those that were on this branch')
+    .option('--since <when>', 'only from this date, or this long ago (7d)')
+    .action(run(() => import('../commands/sessions')))
   program
     .command('remember <fact...>')
     .description('write a fact')

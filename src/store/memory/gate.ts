@@ -149,7 +149,8 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
   return `CASE o.kind
     WHEN 'file' THEN ${anyOf(files)}
     WHEN 'commit' THEN ${anyOf(commits)}
-    WHEN 'fact' THEN ${approved} AND ${onlyInside(grants)} OR ${onlyInside(withSessions)}
+    WHEN 'fact' THEN p.seq NOT IN (SELECT fact FROM notes)
+      AND (${approved} AND ${onlyInside(grants)} OR ${onlyInside(withSessions)})
     WHEN 'session' THEN p.part IS NOT 'error' AND ${anyOf(turns)}
     ELSE false END`
 }

@@ -29,10 +29,10 @@ export type ArchiveEntry = {
 /** How far back through one topic's facts to look for current ones. */
 const TOPIC_DEPTH = 200
 
-/** Returns every fact that the reader sees, oldest first. */
+/** Returns every fact that the reader sees, oldest first, but not the notes that `done` left. */
 export function allFacts(scope: Scope, filter?: Filter): Passage[] {
   return selectPassages(scope, {
-    where: 'p.seq IN (SELECT passage FROM facts)',
+    where: 'p.seq IN (SELECT passage FROM facts EXCEPT SELECT fact FROM notes)',
     rest: 'ORDER BY p.at, p.seq',
     filter,
   })

@@ -22,4 +22,14 @@ export const BRIEF_SCHEMA = `
   BEGIN DELETE FROM suggestions WHERE seq = OLD.suggestion; END;
 
   -- The facts that were left for whoever comes next, and on which branch.
-  CREATE TABLE notes (fact INTEGER PRIMARY KEY REFERENCES facts ON DELETE CASCADE, branch TEXT) STRICT;`
+  CREATE TABLE notes (fact INTEGER PRIMARY KEY REFERENCES facts ON DELETE CASCADE, branch TEXT) STRICT;
+
+  -- What opens every brief. The person's own are in personal.db.
+  CREATE TABLE instructions (
+    scope TEXT NOT NULL,
+    local INTEGER NOT NULL, -- the scope's companion, which never leaves the machine
+    text TEXT NOT NULL,
+    PRIMARY KEY (scope, local)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE INDEX passages_by_branch ON passages (branch, at) WHERE branch IS NOT NULL;`

@@ -2,4 +2,4 @@ import { BRIEF_SCHEMA } from './brief'
 import { FORGETTING_SCHEMA } from './forgetting'
 import { SESSIONS_2 } from './sessions'
 
-export const FORMAT_2 = [BRIEF_SCHEMA, SESSIONS_2, FORGETTING_SCHEMA].join('\n')
+export const FORMAT_2 = [SESSIONS_2, BRIEF_SCHEMA, FORGETTING_SCHEMA].join('\n')

@@ -1,6 +1,7 @@
 import { expect } from 'chai'
 import { brief } from '../../src/actions/agents/brief'
 import { claim } from '../../src/actions/claim'
+import { importFacts } from '../../src/actions/facts/import-facts'
 import { forget } from '../../src/actions/forget'
 import { remember } from '../../src/actions/remember'
 import { savePeer } from '../../src/sharing/machine-database'
@@ -27,7 +28,7 @@ describe('the brief', () => {
     ])
   })
 
-  it('is the same for an agent whatever is private, and leaves out work that another holds', async () => {
+  it('is the same for an agent whatever is private, marks a held file, and leaves out a held topic', async () => {
     const { owner, agent } = scratchProject()
     await remember(owner, { fact: 'The checkout is frozen.', kind: 'constraint' })
     await remember(owner, { fact: 'Keep the intro short.', kind: 'constraint', paths: ['README.md'] })
@@ -35,8 +36,20 @@ describe('the brief', () => {
     await remember(owner, { fact: 'The port is set here.', kind: 'constraint', paths: ['.env'] })
     expect(await brief(agent)).to.eql(before)
     await claim(asAgent(owner, 'other'), { topic: 'checkout', paths: ['README.md'] })
-    expect((await brief(agent)).constraints).to.eql([])
+    const { text, constraints } = await brief(agent)
+    expect(constraints).to.have.length(1)
+    expect(text).to.match(/Keep the intro short.*on a file held by other/)
     expect((await brief(owner)).constraints).to.have.length(3)
+  })
+
+  it('has pitfalls, procedures and state too, and bullets imported under Constraints', async () => {
+    const { owner, agent } = scratchProject()
+    for (const kind of ['pitfall', 'procedure', 'state'])
+      await remember(owner, { fact: `Mind the ${kind}.`, kind })
+    await importFacts(owner, { content: '## Constraints\n\n- Prices are whole cents.\n' })
+    expect((await brief(agent)).text).to.match(
+      /constraints:\n- Prices.*Pitfalls:\n- Mind.*Procedures:\n- Mind.*State:\n- Mind/s,
+    )
   })
 
   it('names the teammates that can be asked', async () => {
@@ -57,6 +70,7 @@ describe('the brief', () => {
       .to.include({ truncated: true })
       .and.have.property('decisions')
       .with.length(1)
+    expect((await brief(owner, { budget: 150 })).text).to.match(/Cut to fit the budget: constraints.$/)
     expect((await brief(owner)).truncated).to.equal(false)
     expect(await brief(owner, { budget: Number.NaN }).catch(({ code }) => code)).to.equal('bad_budget')
   })

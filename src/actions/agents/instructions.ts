@@ -1,0 +1,57 @@
+import { requireOwner } from '../../access/admit'
+import type { Context } from '../../access/context'
+import { personalScopeAlone } from '../../access/scopes'
+import { instructionsIn, lengthWarnings, toInstructionScope } from '../../brief/instruction-scopes'
+import { KnosError } from '../../errors'
+import { checkLimit, LIMITS } from '../../limits'
+import { findCredentials } from '../../secrets/find-credentials'
+import { writeInstructions } from '../../store/memory/instructions'
+
+export type InstructionsParameters = {
+  /** Whose they are; `personal` by default. */
+  scope?: string | undefined
+  /** The scope's companion, which never leaves this machine. */
+  local?: boolean | undefined
+  /** Markdown to take the place of what is there. Without it, they are only shown. */
+  text?: string | undefined
+  clear?: boolean | undefined
+}
+
+export type InstructionsResult = { scope: string; local: boolean; text: string; warnings: string[] }
+
+/** Sets, clears or shows the instructions that open every brief. Returns them as they now are. */
+export async function instructions(
+  context: Context,
+  parameters: InstructionsParameters = {},
+): Promise<InstructionsResult> {
+  requireOwner(context, 'see or set instructions')
+  const { local = false, clear = false } = parameters
+  const scope = toInstructionScope(parameters.scope ?? 'personal').name
+  const text = parameters.text?.replace(/\r\n?/g, '\n').trim().toWellFormed()
+  if (text !== undefined) {
+    if (clear)
+      throw new KnosError('bad_option', 'Instructions cannot be both set and cleared.', {
+        hint: 'Leave out the file, or --clear.',
+      })
+    if (!text)
+      throw new KnosError('empty', 'The instructions are empty, so nothing was changed.', {
+        hint: 'To remove them, use --clear.',
+      })
+    checkLimit('The text', text.length, LIMITS.factCharacters)
+    const [credential] = await findCredentials(text)
+    if (credential)
+      throw new KnosError(
+        'has_credential',
+        `Line ${text.slice(0, credential.start).split('\n').length} holds a credential, so nothing was changed.`,
+        {
+          hint: 'Every agent reads these. Say where the credential is kept instead.',
+        },
+      )
+  }
+
+  const store = text ? context.projects.personal() : context.projects.existingPersonal()
+  if (store && (text || clear)) writeInstructions(store, { scope, local, text: text ?? '' })
+  const all = store ? instructionsIn([personalScopeAlone(store, 'owner')]) : []
+  const current = all.find((each) => each.scope === scope && each.local === local)
+  return { scope, local, text: current?.text ?? '', warnings: lengthWarnings(all) }
+}
