@@ -8,14 +8,14 @@ import { standingOf } from '../claims/standing'
 import { KnosError } from '../errors'
 import { storeUnder } from '../facts/fact-store'
 import { checkLimit, LIMITS } from '../limits'
-import { archivePassage } from '../store/memory/archive'
-import { passageById } from '../store/memory/read-passages'
+import { archivePassage, whyForgotten } from '../store/memory/archive'
+import { passagesNamed } from '../store/memory/read-passages'
 
 export type ForgetParameters = { id: string; reason?: string | undefined }
 
 export type ForgetResult = { id: string; status: 'archived' }
 
-/** Takes a passage out of every answer, and returns its id. `facts restore` brings it back. */
+/** Takes a passage, or a commit by its sha, out of every answer, with a fact's earlier versions. Returns its id. */
 export async function forget(context: Context, { id, reason }: ForgetParameters): Promise<ForgetResult> {
   admit(context, LOCAL_CALLERS, 'forget')
   checkLimit('The reason', reason?.length ?? 0, LIMITS.nameCharacters)
@@ -25,19 +25,22 @@ export async function forget(context: Context, { id, reason }: ForgetParameters)
     caller.kind === 'agent' ? standingOf(checkout, caller.agent).binding.flatMap(({ paths }) => paths) : []
   const scopes = scopesOf(localView(context, checkout))
   const wanted = id.trim().toLowerCase()
+  // The owner can also forget a superseded fact, which a reader who cannot see its successor is still given.
+  const filter = { archived: caller.kind === 'owner' }
   for (const scope of scopes) {
-    const passage = passageById(withoutHeld(scope, held), wanted)
-    if (!passage) continue
-    archivePassage(storeUnder(context, checkout, scope), passage.id, {
-      at: machine.now(),
-      author: authorOf(context.caller),
-      reason,
+    const [first, ...rest] = passagesNamed(withoutHeld(scope, held), wanted, filter)
+    if (!first) continue
+    const store = storeUnder(context, checkout, scope)
+    const why = { at: machine.now(), author: authorOf(caller), reason }
+    store.write(() => {
+      const left = [first, ...rest].filter((passage) => !whyForgotten(store, passage.id))
+      if (left.length === 0)
+        throw new KnosError('unknown_id', `${wanted} is archived already.`, {
+          hint: `Run \`knos facts restore ${first.id}\` to bring it back.`,
+        })
+      for (const passage of left) archivePassage(store, passage.id, { ...why, alongWith: first.id })
     })
-    return { id: passage.id, status: 'archived' }
+    return { id: first.id, status: 'archived' }
   }
-  if (caller.kind === 'owner' && scopes.some((scope) => passageById(scope, wanted, { archived: true })))
-    throw new KnosError('unknown_id', `${wanted} is archived already.`, {
-      hint: `Run \`knos facts restore ${wanted}\` to bring it back.`,
-    })
   throw unknownId()
 }

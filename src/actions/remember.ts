@@ -11,6 +11,7 @@ import { citeAll } from '../facts/cite-all'
 import { draftFact } from '../facts/draft-fact'
 import { factStore } from '../facts/fact-store'
 import { toFactKind } from '../facts/kinds'
+import { sharingNotes } from '../facts/still-served'
 import { subjectPath } from '../facts/subject-path'
 import { writeFact } from '../facts/write-fact'
 import { checkLimit, LIMITS, requireText } from '../limits'
@@ -86,7 +87,7 @@ export async function remember(context: Context, parameters: RememberParameters)
     at: context.machine.now(),
   })
 
-  const { id, superseded, conflicts } = facts.write((writer) => {
+  const { id, superseded, conflicts, withheld } = facts.write((writer) => {
     const { own, binding } = standingOf(checkout, holderOf(context.caller))
     const isOwner = context.caller.kind === 'owner'
     const whole = facts.scope()
@@ -129,6 +130,9 @@ export async function remember(context: Context, parameters: RememberParameters)
       (old) =>
         `It may conflict with ${old.id} ("${oneLine(old.text, 80)}"); both are kept. To settle it: knos facts supersede ${old.id} ${id}`,
     ),
+    ...(context.caller.kind === 'owner' && !personal
+      ? sharingNotes(checkout, { id, superseded, withheld })
+      : []),
   ].join('\n')
   return {
     id,

@@ -9,6 +9,7 @@ import { pathsUnder } from '../store/memory/read-facts'
 import { commitBySha, passageById } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { splitLines } from '../text/line-range'
+import { isShaPrefix } from '../text/sha-prefix'
 import { findDefinitions, symbolRef } from './definitions'
 import { fingerprintFile, fingerprintSymbol, type Range } from './fingerprint'
 
@@ -37,7 +38,7 @@ export function cite(typed: string, options: CiteOptions): Cited {
 }
 
 function citeId(id: string, { view }: CiteOptions): Cited | undefined {
-  if (!/^[\da-f]{7,64}$/.test(id)) return undefined
+  if (!isShaPrefix(id)) return undefined
   for (const scope of scopesOf(view)) {
     const passage = passageById(scope, id) ?? commitBySha(scope, id)
     if (!passage) continue

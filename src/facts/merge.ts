@@ -3,6 +3,7 @@ import {
   addFact,
   addLookAlike,
   dropEvidence,
+  isWithheld,
   putEvidence,
   type StoredEvidence,
   setApproved,
@@ -70,6 +71,9 @@ export function mergeFacts(writer: Writer, scope: Scope, incoming: readonly Inco
     const [newest, ...older] = newestFirst(scope, factsWithKey(scope, key))
     for (const { id } of older)
       archivePassage(store, id, { at: now, author: 'owner', successor: newest?.seq })
+    const isNew = placed.some(({ seq, known }) => seq === newest?.seq && !known)
+    if (newest && isNew && older.some(({ seq }) => !inFile.has(seq) && isWithheld(store, seq)))
+      setApproved(store, newest.seq, false)
     merged.retired += older.filter(({ seq }) => !inFile.has(seq)).length
   }
   return merged
@@ -140,6 +144,7 @@ function replaceBarer(
   for (const twin of barer) {
     for (const cited of keptEvidence(scope, twin, evidence)) putEvidence(store, seq, cited)
     if (draft.kind === 'fact' && twin.subkind) setKind(store, seq, twin.subkind)
+    if (isWithheld(store, twin.seq)) setApproved(store, seq, false)
     archivePassage(store, twin.id, { at: now, author: 'owner', successor: seq })
   }
   return barer.length

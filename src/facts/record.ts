@@ -32,6 +32,8 @@ export type Fact = {
   at: string
   status: FactStatus
   supersededBy?: string
+  /** Who is still given it though it is superseded, since they cannot see its replacement. */
+  stillServedTo?: string[]
   /** Oldest first. */
   retirements: Retirement[]
   /** Whether teammates with its paths may see it. */
@@ -60,7 +62,7 @@ export function toFact(scope: Scope, passage: Passage): Fact {
       }
     },
   )
-  const retired = retirements.find(({ restoredAt }) => !restoredAt)
+  const retired = retirements.findLast(({ restoredAt }) => !restoredAt)
   const { evidence = [], conflictsWith = [], ...staleness } = marksOf(scope, passage, { details })
   return {
     id,

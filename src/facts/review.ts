@@ -13,6 +13,7 @@ import type { Scope } from '../store/memory/scope'
 import type { Store } from '../store/memory/store'
 import { storeUnder } from './fact-store'
 import { type Fact, toFact } from './record'
+import { stillServedTo } from './still-served'
 
 export type Located = { scope: Scope; passage: Passage }
 
@@ -34,6 +35,7 @@ export async function reviewFacts(context: Admitted<'owner'>): Promise<Review> {
   // Staleness needs the code as it is now. With nothing to check, reading a large repo would be a wait for nothing.
   if (citesCode(checkout.store)) await readSources(context, checkout, LOCAL_SOURCES)
   const view = localView(context, checkout)
+  let servedTo: ((id: string) => string[]) | undefined
   return {
     ...view,
     checkout,
@@ -47,6 +49,12 @@ export async function reviewFacts(context: Admitted<'owner'>): Promise<Review> {
       }
       throw unknownId()
     },
-    describe: ({ scope, passage }) => toFact(scope, passage),
+    describe({ scope, passage }): Fact {
+      const fact = toFact(scope, passage)
+      if (fact.status !== 'superseded' || scope.personal) return fact
+      servedTo ??= stillServedTo(checkout)
+      const readers = servedTo(fact.id)
+      return readers.length > 0 ? { ...fact, stillServedTo: readers } : fact
+    },
   }
 }

@@ -4,11 +4,13 @@ import {
   addLookAlike,
   dropEvidence,
   dropRanges,
+  isWithheld,
   pairWithKeyHolders,
   putEvidence,
   type StoredEvidence,
   setApproved,
   setKind,
+  setPending,
 } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
 import { detailsOf, factsOnTopics, factsWithKey, pathsUnder } from '../store/memory/read-facts'
@@ -33,7 +35,13 @@ export type FactWrite = {
   isHeld?: (fact: Passage) => boolean
 }
 
-export type Written = { id: string; superseded: Passage[]; conflicts: Passage[] }
+export type Written = {
+  id: string
+  superseded: Passage[]
+  conflicts: Passage[]
+  /** Whether it confirms or corrects a fact that teammates may not see, and so is kept from them too. */
+  withheld: boolean
+}
 
 const MOST_TWINS = 50
 const MOST_CONFLICTS = 5
@@ -151,20 +159,38 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
   const seq = same?.seq ?? addFact(writer, draft)
   const kind = draft.kind === 'fact' ? barer[0]?.subkind : same && draft.kind
   if (kind) setKind(store, seq, kind)
-  // The owner approves only the paths that they wrote; an agent that revives a fact does not revive its approval.
-  if (
-    scope.reader === 'owner' &&
-    (!same || pathsUnder(scope, same).every((path) => draft.paths.includes(path)))
-  )
-    setApproved(store, seq, true)
-  if (scope.reader !== 'owner' && same && !passageById(scope, id)) setApproved(store, seq, false)
+  const withheld = settleApproval(writer, seq, write, same, superseded)
   keepEvidence(writer, seq, write, same, barer)
   restorePassage(store, id, at)
   for (const old of superseded) archivePassage(store, old.id, { at, author, successor: seq })
   for (const other of conflicts) addLookAlike(store, seq, other.seq)
   if (key) pairWithKeyHolders(store, seq, key)
   appendToJournal(store, { kind: 'fact', passage: seq, at, author, text })
-  return { id, superseded, conflicts }
+  return { id, superseded, conflicts, withheld }
+}
+
+/** Decides whether teammates may see what was written. Returns whether it stays withheld, as it was before. */
+function settleApproval(
+  { store }: Writer,
+  seq: number,
+  { scope, draft }: FactWrite,
+  same: Passage | undefined,
+  superseded: readonly Passage[],
+): boolean {
+  const before = same ? [same, ...superseded] : superseded
+  const isCurrent = same !== undefined && passageById(scope, same.id) !== undefined
+  if (isCurrent && detailsOf(scope, same).approved) return false
+  // Confirming or correcting a fact says that it is true, not that others may read it.
+  if (before.some((fact) => isWithheld(store, fact.seq))) {
+    setApproved(store, seq, false)
+    return true
+  }
+  // The owner approves only the paths that they wrote; an agent that revives a fact does not revive its approval.
+  if (scope.reader !== 'owner') {
+    if (before.length > 0) setPending(store, seq)
+  } else if (!same || pathsUnder(scope, same).every((path) => draft.paths.includes(path)))
+    setApproved(store, seq, true)
+  return false
 }
 
 function keepEvidence(

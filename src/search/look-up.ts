@@ -4,6 +4,7 @@ import type { Answer } from '../reply'
 import type { Passage } from '../store/memory/passage'
 import { chunksOfFile, commitBySha, passageById, passagesBeside } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
+import { isShaPrefix } from '../text/sha-prefix'
 import { toAnswer } from './answer'
 import { findLinked } from './link'
 import { bestWindow } from './window'
@@ -13,7 +14,7 @@ export type Lines = { from: number; to?: number | undefined }
 /** Returns the passage with this id or commit sha in full, with its surroundings. */
 export function lookUpId(scopes: readonly Scope[], ref: string): Answer | undefined {
   const id = ref.toLowerCase()
-  if (!/^[\da-f]{7,64}$/.test(id)) return undefined
+  if (!isShaPrefix(id)) return undefined
   for (const scope of scopes) {
     const passage = passageById(scope, id) ?? commitBySha(scope, id)
     if (passage) return inContext(scope, passage)

@@ -21,3 +21,8 @@ export function evidenceLine({ evidence = [] }: Marked): string[] {
   )
   return named.length > 0 ? [`Evidence: ${named.join(', ')}`] : []
 }
+
+/** Returns the warning for a superseded fact that some readers are still given. */
+export function servedNote(id: string, readers: readonly string[]): string {
+  return `${id} is still served to ${readers.join(', ')}, who cannot see what replaced it. To stop that: knos forget ${id}`
+}

@@ -4,6 +4,7 @@ import { pathOf } from '../../access/typed-path'
 import { toFactKind } from '../../facts/kinds'
 import { byTopic, type Fact } from '../../facts/record'
 import { reviewFacts } from '../../facts/review'
+import { supersededFacts } from '../../store/memory/read-facts'
 
 export type ListFactsParameters = {
   kind?: string | undefined
@@ -19,7 +20,11 @@ export type ListFactsParameters = {
   all?: boolean | undefined
 }
 
-export type ListFactsResult = { facts: (Fact & { topic: string })[] }
+export type ListFactsResult = {
+  facts: (Fact & { topic: string })[]
+  /** Superseded facts that somebody is still given, whatever the filters. `forget` stops one. */
+  stillServed: Fact[]
+}
 
 /** Returns the facts in the order of an outline: by topic, and oldest first within each. */
 export async function listFacts(
@@ -38,5 +43,10 @@ export async function listFacts(
     .filter((fact) =>
       (['unread', 'stale', 'personal'] as const).every((flag) => !parameters[flag] || fact[flag]),
     )
-  return { facts: byTopic(facts).flatMap(({ topic, facts }) => facts.map((fact) => ({ ...fact, topic }))) }
+  return {
+    facts: byTopic(facts).flatMap(({ topic, facts }) => facts.map((fact) => ({ ...fact, topic }))),
+    stillServed: supersededFacts(review.scope)
+      .map((passage) => review.describe({ scope: review.scope, passage }))
+      .filter((fact) => fact.stillServedTo),
+  }
 }

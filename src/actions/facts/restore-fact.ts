@@ -2,8 +2,9 @@ import { requireOwner } from '../../access/admit'
 import { authorOf } from '../../access/caller'
 import type { Context } from '../../access/context'
 import { reviewFacts } from '../../facts/review'
-import { archivePassage, restorePassage } from '../../store/memory/archive'
+import { archivedWith, archivePassage, restorePassage } from '../../store/memory/archive'
 import { factsWithKey } from '../../store/memory/read-facts'
+import { passageById } from '../../store/memory/read-passages'
 import { appendToJournal } from '../../store/memory/write-passages'
 
 export type RestoreFactParameters = { id: string }
@@ -23,7 +24,11 @@ export async function restoreFact(
 ): Promise<RestoreFactResult> {
   requireOwner(context, 'restore a fact')
   const review = await reviewFacts(context)
-  const { scope, passage } = review.locate(typed, {})
+  // A chunk has another id once its file is renamed, and the owner was told the old one.
+  const moved = archivedWith(review.checkout.store, typed.trim().toLowerCase()).find((each) =>
+    passageById(review.scope, each, { archived: true }),
+  )
+  const { scope, passage } = review.locate(moved ?? typed, {})
   const { id, seq, key, kind, text } = passage
   const store = review.storeUnder(scope)
   const stamp = { at: context.machine.now(), author: authorOf(context.caller) }

@@ -1,5 +1,5 @@
 import type { Fact } from '../../facts/record'
-import { evidenceLine, factWarnings } from '../../text/fact-notes'
+import { evidenceLine, factWarnings, servedNote } from '../../text/fact-notes'
 import type { Style } from '../terminal'
 import { indent, lines, wrap } from './layout'
 
@@ -14,7 +14,9 @@ export function renderFact(fact: Fact, { dim, yellow, columns }: Style): string 
     status !== 'current' && (supersededBy ? `superseded by ${supersededBy}` : status),
   ]
   const notes = [particulars.filter(Boolean).join('  '), ...evidenceLine(fact)].map(dim)
-  return `${wrap(text, columns - 2)}\n${indent(lines(...notes, ...factWarnings(fact).map(yellow)))}`
+  const served = fact.stillServedTo ? [servedNote(id, fact.stillServedTo)] : []
+  const warnings = [...factWarnings(fact), ...served].map(yellow)
+  return `${wrap(text, columns - 2)}\n${indent(lines(...notes, ...warnings))}`
 }
 
 export function renderFacts(facts: readonly Fact[], style: Style): string {

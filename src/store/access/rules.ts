@@ -44,3 +44,8 @@ export function addFollowed(access: Database, path: string, marked: string): voi
 export function addAllowed(access: Database, id: string): void {
   access.run('INSERT OR IGNORE INTO allowed VALUES (?)', id)
 }
+
+/** Returns whether the passage had been cleared. */
+export function removeAllowed(access: Database, id: string): boolean {
+  return access.run('DELETE FROM allowed WHERE passage = ?', id).changes > 0
+}

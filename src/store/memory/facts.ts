@@ -57,7 +57,17 @@ export function addFact(writer: Writer, fact: NewFact): number {
 }
 
 export function setApproved(store: Store, fact: number, approved: boolean): void {
-  sql(store).run('UPDATE facts SET approved = ? WHERE passage = ?', Number(approved), fact)
+  sql(store).run('UPDATE facts SET approved = ?, pending = false WHERE passage = ?', Number(approved), fact)
+}
+
+/** Keeps an agent's rewrite of a shared fact from teammates until the owner approves it or writes it again. */
+export function setPending(store: Store, fact: number): void {
+  sql(store).run('UPDATE facts SET approved = false, pending = true WHERE passage = ?', fact)
+}
+
+/** Returns whether a fact is kept from teammates until the owner approves it by name. */
+export function isWithheld(store: Store, fact: number): boolean {
+  return sql(store).value('SELECT NOT (approved OR pending) FROM facts WHERE passage = ?', fact) === 1
 }
 
 export function setKind(store: Store, fact: number, kind: string): void {

@@ -161,20 +161,31 @@ function inForce(entry: string, asOf: number | undefined, bind: Bind): string {
   return `${entry}.at <= ${moment} AND coalesce(${entry}.restored_at > ${moment}, true)`
 }
 
-/** Were a hidden fact to retire a visible one, the gap would give it away. So some later version must pass `sees`. */
-function archiveEntryShown({ reader }: Scope, sees: string, asOf: number | undefined, bind: Bind): string {
-  if (reader === 'owner') return 'true'
-  return `(a.successor IS NULL OR EXISTS (
+/** Returns SQL that is true if a version that came after archive entry `a` meets the condition. A null `seq` was forgotten. */
+function someLater(condition: string, asOf: number | undefined, bind: Bind): string {
+  return `EXISTS (
     WITH RECURSIVE later (seq) AS (
       SELECT a.successor UNION SELECT b.successor FROM later CROSS JOIN passages s ON s.seq = later.seq
       CROSS JOIN archive b ON b.passage = s.id WHERE ${inForce('b', asOf, bind)})
-    SELECT 1 FROM later CROSS JOIN ${PASSAGES} WHERE p.seq = later.seq AND ${sees}))`
+    SELECT 1 FROM later WHERE ${condition})`
+}
+
+/**
+ * Were a hidden fact to retire a visible one, the gap would give it away. So some later version must
+ * pass `sees`, or have been forgotten, which takes those before it from everyone.
+ */
+function archiveEntryShown({ reader }: Scope, sees: string, asOf: number | undefined, bind: Bind): string {
+  if (reader === 'owner') return 'true'
+  const isSeen = `EXISTS (SELECT 1 FROM ${PASSAGES} WHERE p.seq = later.seq AND ${sees})`
+  return someLater(`later.seq IS NULL OR ${isSeen}`, asOf, bind)
 }
 
 function notArchived({ reader }: Scope, { asOf, archived }: Filter, entryShown: string, bind: Bind): string {
   const hiding = [
     ...(archived ? [] : [`${inForce('a', asOf, bind)} AND ${entryShown}`]),
-    ...(reader === 'teammate' ? ['a.successor IS NULL AND a.restored_at IS NULL'] : []),
+    ...(reader === 'teammate'
+      ? [`a.restored_at IS NULL AND ${someLater('later.seq IS NULL', undefined, bind)}`]
+      : []),
   ]
   return `NOT EXISTS (SELECT 1 FROM archive a WHERE a.passage IN (p.id, p.within) AND ${anyOf(hiding)})`
 }

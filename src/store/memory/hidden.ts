@@ -25,3 +25,8 @@ export function hiddenPassages(scope: Scope): HiddenPassage[] {
     )
     .map((row) => ({ ...row, flagged: row.flagged === 1 }))
 }
+
+/** Returns the rule that found a credential in a passage, if one did. */
+export function credentialOf(scope: Scope, { seq }: Passage): string | undefined {
+  return sql(scope).value<string | null>('SELECT credential FROM passages WHERE seq = ?', seq) ?? undefined
+}

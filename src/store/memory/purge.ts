@@ -1,4 +1,5 @@
 import { scrub } from '../scrub'
+import { keepEarlierForgotten } from './archive'
 import { PASSAGES } from './gate'
 import { PASSAGE_COLUMNS, PASSAGE_DETAILS, type Passage, type PassageRow, toPassage } from './passage'
 import type { Scope } from './scope'
@@ -15,6 +16,13 @@ export function passageToPurge(scope: Scope, id: string): Passage | undefined {
   return row && toPassage(row)
 }
 
+/** Deletes a passage's text from the journal, which refuses that by any other way. */
+export function eraseFromJournal(store: Store, seq: number): void {
+  sql(store).run('INSERT INTO purging VALUES (?)', seq)
+  sql(store).run('DELETE FROM journal WHERE passage = ?', seq)
+  sql(store).run('DELETE FROM purging')
+}
+
 /** Deletes every commit, turn and fact whose text is exactly this. Returns how many there were. */
 export function eraseMessages(store: Store, text: string): number {
   const rows = sql(store).all<{ seq: number; id: string; origin: number }>(
@@ -22,12 +30,11 @@ export function eraseMessages(store: Store, text: string): number {
     text,
   )
   for (const { seq, id, origin } of rows) {
-    sql(store).run('INSERT INTO purging VALUES (?)', seq)
-    sql(store).run('DELETE FROM journal WHERE passage = ?', seq)
-    sql(store).run('DELETE FROM purging')
+    eraseFromJournal(store, seq)
+    keepEarlierForgotten(store, id)
     // What it replaced passes to its own successor. If it was private, agents never saw that retired, so it stays current.
     const next = sql(store).value<number>(
-      'SELECT successor FROM archive WHERE passage = ? AND restored_at IS NULL',
+      'SELECT successor FROM archive WHERE passage = ? AND restored_at IS NULL AND successor IS NOT NULL',
       id,
     )
     if (next) sql(store).run('UPDATE archive SET successor = ? WHERE successor = ?', next, seq)

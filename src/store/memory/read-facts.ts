@@ -38,6 +38,12 @@ export function allFacts(scope: Scope, filter?: Filter): Passage[] {
   })
 }
 
+/** Returns the facts that the reader sees and that another has replaced, oldest first. */
+export function supersededFacts(scope: Scope): Passage[] {
+  const where = 'p.id IN (SELECT passage FROM archive WHERE successor IS NOT NULL AND restored_at IS NULL)'
+  return selectPassages(scope, { where, rest: 'ORDER BY p.seq', filter: { archived: true } })
+}
+
 /** Returns the facts that the reader sees under a key. */
 export function factsWithKey(scope: Scope, key: string, filter?: Filter): Passage[] {
   const where = 'p.seq IN (SELECT passage FROM facts WHERE key = @key)'

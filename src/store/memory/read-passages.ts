@@ -1,3 +1,4 @@
+import { isShaPrefix } from '../../text/sha-prefix'
 import type { SqlValue } from '../database'
 import { type Filter, gate, PASSAGES } from './gate'
 import { PASSAGE_COLUMNS, PASSAGE_DETAILS, type Passage, type PassageRow, toPassage } from './passage'
@@ -47,9 +48,20 @@ export function passageById(scope: Scope, id: string, filter?: Filter): Passage 
 
 /** Returns the first passage of the one visible commit whose sha starts so. */
 export function commitBySha(scope: Scope, prefix: string): Passage | undefined {
+  return commitPassages(scope, prefix)[0]
+}
+
+function commitPassages(scope: Scope, prefix: string, filter?: Filter): Passage[] {
   const where = "o.kind = 'commit' AND o.ref >= @prefix AND o.ref < @prefix || 'g'"
-  const found = selectPassages(scope, { where, values: { prefix }, rest: 'ORDER BY p.seq LIMIT 100' })
-  return found.every(({ ref }) => ref === found[0]?.ref) ? found[0] : undefined
+  const found = selectPassages(scope, { where, values: { prefix }, rest: 'ORDER BY p.seq LIMIT 100', filter })
+  return found.every(({ ref }) => ref === found[0]?.ref) ? found : []
+}
+
+/** Returns the passage with this id, or else every passage of the one visible commit whose sha starts so. */
+export function passagesNamed(scope: Scope, name: string, filter?: Filter): Passage[] {
+  const passage = passageById(scope, name, filter)
+  if (passage) return [passage]
+  return isShaPrefix(name) ? commitPassages(scope, name, filter) : []
 }
 
 /** Returns the newest visible commits and facts of a period. */

@@ -2,13 +2,16 @@ import { type ListFactsParameters, listFacts } from '../../../actions/facts/list
 import { byTopic } from '../../../facts/record'
 import { type Body, outcome } from '../../command'
 import { renderFacts } from '../../render/facts'
-import { section } from '../../render/layout'
+import { blocks, section } from '../../render/layout'
 
 export const body: Body<ListFactsParameters> = async ({ context, options }) =>
-  outcome(await listFacts(context, options), ({ facts }, style) =>
-    facts.length === 0
-      ? 'No facts to list. `knos remember` writes one.'
-      : byTopic(facts)
-          .map((group) => section(group.topic, renderFacts(group.facts, style), style))
-          .join('\n\n'),
+  outcome(await listFacts(context, options), ({ facts, stillServed }, style) =>
+    blocks(
+      facts.length === 0
+        ? 'No facts to list. `knos remember` writes one.'
+        : byTopic(facts)
+            .map((group) => section(group.topic, renderFacts(group.facts, style), style))
+            .join('\n\n'),
+      section('Replaced, but still served', options.all ? '' : renderFacts(stillServed, style), style),
+    ),
   )
