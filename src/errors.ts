@@ -23,6 +23,21 @@ export function errorCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : ''
 }
 
+/** Returns whether a write failed because the disk is full, failing or read-only. */
+export function isDiskRefusal(error: unknown): boolean {
+  return ['disk_full', 'not_writable'].includes(toKnosError(error).code)
+}
+
+/** Runs a write that can be done without. Returns undefined if the disk would not take it. */
+export function unlessDiskRefuses<Result>(write: () => Result): Result | undefined {
+  try {
+    return write()
+  } catch (error) {
+    if (isDiskRefusal(error)) return undefined
+    throw error
+  }
+}
+
 /** Returns the message of any thrown value. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)

@@ -5,6 +5,7 @@ import { declareMemory } from './groups/memory'
 import { declarePrivacy } from './groups/privacy'
 import { declareSelling } from './groups/selling'
 import { declareSharing } from './groups/sharing'
+import { refuseRepeats } from './refuse-repeats'
 import { fail } from './run'
 import { Terminal } from './terminal'
 import { commandNamed, usageError } from './usage-error'
@@ -42,6 +43,7 @@ export function createProgram(): Command {
   program
     .command('help [command...]', { hidden: true })
     .action((words: string[]) => commandNamed(program, words).command.outputHelp())
+  refuseRepeats(program)
   return program
 }
 

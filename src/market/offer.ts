@@ -1,5 +1,5 @@
 import { isWithin } from '../repo/paths'
-import type { FolderGrant } from '../store/memory/scope'
+import type { FolderGrant, FormerFolder } from '../store/memory/scope'
 
 /** What a seller puts up for sale. */
 export type Offer = {
@@ -10,13 +10,21 @@ export type Offer = {
   price: bigint
   /** The id of the project that is on offer. */
   project: string
+  /** When it was made. */
+  since: number
+  /** Where its one folder was before it was moved. */
+  formerly?: readonly FormerFolder[] | undefined
 }
 
 export const ANSWERS_PER_QUESTION = 5
 
 /** Returns what a buyer may read: a teammate's default terms, and never session turns. */
-export function grantsOf({ folders, branch }: Pick<Offer, 'folders' | 'branch'>): FolderGrant[] {
-  return folders.map((folder) => ({ folder, branch, commits: 'related', sessions: false }))
+export function grantsOf({
+  folders,
+  branch,
+  formerly = [],
+}: Pick<Offer, 'folders' | 'branch' | 'formerly'>): FolderGrant[] {
+  return folders.map((folder) => ({ folder, branch, commits: 'related', sessions: false, formerly }))
 }
 
 /** Returns the part of today's offer that was also on offer when a buyer paid. It may have no folders. */
@@ -24,7 +32,8 @@ export function narrowOffer(offer: Offer, paidFor: readonly string[]): Offer {
   const covered = (folders: readonly string[], by: readonly string[]): string[] =>
     folders.filter((folder) => by.some((parent) => isWithin(folder, parent)))
   const folders = new Set([...covered(offer.folders, paidFor), ...covered(paidFor, offer.folders)])
-  return { ...offer, folders: [...folders] }
+  const isWhole = offer.folders.every((folder) => folders.has(folder))
+  return { ...offer, folders: [...folders], formerly: isWhole ? offer.formerly : [] }
 }
 
 /** Returns the offer in words, for a buyer who has not paid yet. */

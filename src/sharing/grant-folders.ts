@@ -9,6 +9,7 @@ import { readGrants } from '../chain/read-grants'
 import { withWalletTurn } from '../chain/wallet-turn'
 import { type GrantChange, type Landed, MAX_CHANGES, writeGrants } from '../chain/write-grants'
 import { KnosError } from '../errors'
+import type { Checkout } from '../project/project'
 import {
   activateShare,
   dropPendingShare,
@@ -18,12 +19,13 @@ import {
   proposeShare,
   type Share,
 } from '../store/access/shares'
-import type { FolderGrant } from '../store/memory/scope'
-import { SECOND } from '../text/time'
 import { newFolderSecret } from './folder-id'
-import { keepNetwork, keptNetwork, type ProjectAccess } from './kept-network'
+import { keepNetwork, keptNetwork } from './kept-network'
 import type { Person } from './people'
 import { grantOf, reconcile } from './reconcile'
+import { revokeHere } from './revoke-grants'
+import { changesBetween, expiryFrom, type PlannedShare, type TermChange } from './terms'
+import { startWatching } from './watch-folder'
 
 export type GrantFoldersOptions = {
   network: NetworkChoice
@@ -32,18 +34,17 @@ export type GrantFoldersOptions = {
   reader: Person
   /** The id of the project that is shared. */
   project: string
-  grants: readonly FolderGrant[]
-  /** Milliseconds. Without it the grants do not expire. */
-  duration?: number
+  /** Called in the wallet's turn, when the reader's present terms are settled and no other command can alter them. */
+  plan: () => Promise<PlannedShare[]>
   publish: boolean
   progress: (step: string) => void
 }
 
 /** `transaction` is null if the chain already held these terms; `deployment`, unless this share deployed. */
-export type Granted = Landed & { shares: Share[]; deployment: Hex | null }
+export type Granted = Landed & { shares: Share[]; changes: TermChange[]; deployment: Hex | null }
 
 /** Grants folders on the chain in one transaction, and puts them in force here once it holds them. */
-export function grantFolders(repo: ProjectAccess, options: GrantFoldersOptions): Promise<Granted> {
+export function grantFolders(repo: Checkout, options: GrantFoldersOptions): Promise<Granted> {
   return withChain(repo.machine, options.network, async (chain) => {
     const { value: deployed } = await isDeployed(chain)
     if (!deployed && !chain.testnet && !(await isDevelopmentNode(chain)))
@@ -62,13 +63,13 @@ export function grantFolders(repo: ProjectAccess, options: GrantFoldersOptions):
 }
 
 async function grantInTurn(
-  repo: ProjectAccess,
+  repo: Checkout,
   chain: Chain,
   account: LocalAccount,
   options: GrantFoldersOptions,
 ): Promise<Omit<Granted, 'deployment'>> {
   const { access, machine } = repo
-  const { reader, project, duration } = options
+  const { reader, project } = options
   const mine = { network: chain.name, owner: account.address }
   const earlier = listShares(access, mine).filter(
     (share) => share.reader === reader.address || share.state === 'pending' || share.state === 'revoking',
@@ -77,50 +78,46 @@ async function grantInTurn(
   const { head, grants } = await readGrants(chain, mine.owner, [...readers])
   reconcile(access, { shares: earlier, grants, final: true })
 
+  const plans = await options.plan()
   const standing = listShares(access, mine)
   const sharedAt = Math.round(machine.now())
-  // Counted from whichever clock is ahead, or a short grant could be over before it is mined.
-  const expiresAt = duration
-    ? Math.ceil(Math.max(sharedAt / SECOND, head.timestamp) + duration / SECOND)
-    : null
-  const endsAt = duration ? Math.ceil((sharedAt + duration) / SECOND) * SECOND : null
-  const before = (folder: string): Share | undefined =>
-    standing.find((share) => share.reader === reader.address && share.folder === folder)
-  const shares = options.grants.map((grant): Share => {
-    const secret = findFolder(access, grant.folder) ?? newFolderSecret(grant.folder)
-    const published = options.publish || (before(grant.folder)?.published ?? false)
-    const person = { reader: reader.address, readerName: reader.name }
+  const shares = plans.map((plan): Share => {
+    const { grant, published } = plan
     return {
       ...mine,
-      ...person,
+      reader: reader.address,
+      readerName: reader.name,
       ...grant,
-      ...secret,
+      ...(findFolder(access, grant.folder) ?? newFolderSecret(grant.folder)),
+      ...expiryFrom(plan, sharedAt, head.timestamp),
       project,
       published,
-      expiresAt,
       sharedAt,
-      endsAt,
       state: 'pending',
     }
   })
   const changes = shares.flatMap((share): GrantChange[] => {
-    const { reader, folderId, folder } = share
+    const { reader, folderId, folder, expiresAt } = share
     const stands =
-      grantOf(grants, share)?.expiresAt === expiresAt && (!options.publish || before(folder)?.published)
+      grantOf(grants, share)?.expiresAt === expiresAt &&
+      (!options.publish || grantOf(standing, share)?.published)
     return stands
       ? []
       : [{ kind: 'share', reader, folderId, expiresAt, publicName: options.publish ? folder : undefined }]
   })
-  // Revocations that a failed `unshare` left on the chain go in the same transaction.
+  // The grant of a moved folder's old name, and any that a failed `unshare` left, go in the same transaction.
+  const movedFrom = plans.flatMap(({ moved }) => moved?.folder ?? [])
   const leftovers = standing
     .filter(
       (share) =>
-        share.state === 'revoking' &&
+        (share.state === 'revoking' ||
+          (share.reader === reader.address && movedFrom.includes(share.folder))) &&
         !shares.some(({ reader, folder }) => reader === share.reader && folder === share.folder),
     )
     .slice(0, MAX_CHANGES - changes.length)
   changes.push(...leftovers.map(({ reader, folderId }) => ({ kind: 'unshare' as const, reader, folderId })))
 
+  await startWatching(repo, shares, sharedAt)
   const isFirst = !keptNetwork(repo)
   if (isFirst) keepNetwork(repo, options.network)
   access.write(() => {
@@ -142,11 +139,17 @@ async function grantInTurn(
 
   const inForce = access.write(() => {
     for (const share of shares) activateShare(access, share)
+    revokeHere(repo, { readers: [reader.address], folders: movedFrom })
     for (const share of leftovers) noteRevocation(access, share, 'revoked')
     return listShares(access, { ...mine, reader: reader.address }).filter(({ state }) => state === 'active')
   })
   const withdrawn = shares.find(({ folder }) => !inForce.some((share) => share.folder === folder))
-  if (!withdrawn) return { ...landed, shares }
+  if (!withdrawn)
+    return {
+      ...landed,
+      shares,
+      changes: shares.flatMap((share, at) => changesBetween(plans[at]?.before, share)),
+    }
   throw new KnosError(
     'unshared_meanwhile',
     `${withdrawn.folder} was unshared while this command was sending.`,

@@ -1,15 +1,17 @@
+import type { SaleStatus } from '../market/on-sale'
+import { salesStatus } from '../market/on-sale'
 import type { Checkout } from '../project/project'
 import { type Joined, joinedFolders } from '../remote/joined-folders'
 import { listBranches } from '../repo/branches'
 import { listShares, type Share } from '../store/access/shares'
 import type { FolderGrant } from '../store/memory/scope'
 import { DAY } from '../text/time'
-import { expiryOf } from './expiry'
+import { endOf } from './expiry'
 import { keptNetwork } from './kept-network'
 import type { ShownState } from './suspension'
 import { shownState, suspensionIn } from './suspension'
 
-export type ShareStatus = Omit<FolderGrant, 'folder'> & {
+export type ShareStatus = Omit<FolderGrant, 'folder' | 'formerly'> & {
   path: string
   folderId: string
   reader: string
@@ -21,7 +23,12 @@ export type ShareStatus = Omit<FolderGrant, 'folder'> & {
   warning: string | null
 }
 
-export type SharingStatus = { network: string | null; shares: ShareStatus[]; joined: Joined[] }
+export type SharingStatus = {
+  network: string | null
+  shares: ShareStatus[]
+  sales: SaleStatus[]
+  joined: Joined[]
+}
 
 /** Returns the shares as this machine has recorded them. `grants` is what asks the chain. */
 export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> {
@@ -31,7 +38,7 @@ export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> 
   const branches = recorded.length > 0 ? await listBranches(checkout.repo) : new Map<string, string>()
   const suspension = recorded.length > 0 ? await suspensionIn(checkout) : undefined
   const shares = recorded.map((share): ShareStatus => {
-    const { folder: path, folderId, reader, readerName, branch, commits, sessions, expiresAt } = share
+    const { folder: path, folderId, reader, readerName, branch, commits, sessions } = share
     const left = (share.endsAt ?? Infinity) - now
     const state = share.state === 'active' && left <= 0 ? 'expired' : shownState(share, suspension)
     const warning =
@@ -46,11 +53,11 @@ export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> 
       branch,
       commits,
       sessions,
-      expiresAt: expiryOf(expiresAt),
+      expiresAt: endOf(share),
       warning,
     }
   })
-  return { network, shares, joined: joinedFolders(checkout.machine) }
+  return { network, shares, sales: await salesStatus(checkout), joined: joinedFolders(checkout.machine) }
 }
 
 function warningFor(
@@ -63,7 +70,8 @@ function warningFor(
     return `Reads have stopped, but ${network} may still show it. Run \`knos unshare\` again.`
   if (network !== kept) return `It was made on ${network}, which this repo has left. Share it again.`
   if (state === 'pending') return 'Its transaction is not settled. Run `knos grants`, or share it again.'
-  if (left <= 0) return 'It has expired. Share it again, or unshare it.'
-  if (!hasBranch) return `Its branch ${branch} is gone, so no file or commit is served. Share it again.`
-  return left <= DAY ? 'It expires within a day. Share it again to renew it.' : null
+  if (left <= 0) return 'It has expired. Share it again with --for, or unshare it.'
+  if (!hasBranch)
+    return `Its branch ${branch} is gone, so no file or commit is served. Share it again with --branch.`
+  return left <= DAY ? 'It expires within a day. Share it again with --for to renew it.' : null
 }

@@ -1,5 +1,6 @@
 import type { Checkout } from '../project/project'
 import { state } from '../store/memory/state'
+import { treeUntil } from '../store/memory/trees'
 import { refsMoved, worktreeChanged } from './freshness'
 import { sessionSource } from './sessions/source'
 import type { ReadOptions, Source } from './source'
@@ -20,6 +21,15 @@ export function branchSource(branch: string): Source {
   return {
     isBehind: (checkout) => refsMoved(checkout, `branch:${branch}`),
     read: async (checkout, options) => (await import('./read-branch')).readBranch(checkout, branch, options),
+  }
+}
+
+/** Returns the source of a branch's commits up to one of them, which are the past of a folder that was moved. */
+export function pastSource(branch: string, commit: string): Source {
+  return {
+    isBehind: (checkout) => refsMoved(checkout, treeUntil(branch, commit)),
+    read: async (checkout, options) =>
+      (await import('./read-past')).readPast(checkout, branch, commit, options),
   }
 }
 

@@ -6,7 +6,7 @@ import type { Checkout } from '../project/project'
 import { findRepo } from '../repo/find-repo'
 import type { FolderGrant } from '../store/memory/scope'
 import type { Store } from '../store/memory/store'
-import { branchSource, catchUp, LOCAL_SOURCES, wasRead } from './catch-up'
+import { branchSource, catchUp, LOCAL_SOURCES, pastSource, wasRead } from './catch-up'
 import type { Source } from './source'
 
 /** How long a question may spend catching up, once the repo has been read. */
@@ -47,9 +47,14 @@ export async function refresh(context: Context, checkout: Checkout): Promise<boo
 export async function refreshBranches(
   context: Context,
   checkout: Checkout,
-  grants: readonly Pick<FolderGrant, 'branch'>[],
+  grants: readonly Pick<FolderGrant, 'branch' | 'formerly'>[],
 ): Promise<void> {
-  await readSources(context, checkout, [...new Set(grants.map(({ branch }) => branch))].map(branchSource))
+  await readSources(context, checkout, [
+    ...[...new Set(grants.map(({ branch }) => branch))].map(branchSource),
+    ...grants.flatMap(({ branch, formerly = [] }) =>
+      formerly.map(({ commit }) => pastSource(branch, commit)),
+    ),
+  ])
 }
 
 /** Reads sources within a time budget, after any read that this process already has under way. */

@@ -87,6 +87,18 @@ for (const format of FORMATS)
       }
     })
 
+    it('suspends its grant when another folder has taken the place of the shared one', async () => {
+      const repo = repoAt(owner.cwd)
+      repo.git('mv', 'src', 'core')
+      repo.commit('Make room', { 'src/payroll.md': 'A second ledger.\n' })
+      expect((await knos.ask(owner, { question, onBehalfOf: written.reader })).status).to.equal('not_shared')
+      await knos.share(owner, { folders: ['core'], reader: 'teammate', movedFrom: 'src' })
+      const { answers } = await knos.ask(owner, { question, limit: 50, onBehalfOf: written.reader })
+      expect(answers.map(({ text }) => text))
+        .to.include('The ledger rounds half up.')
+        .and.not.include('A second ledger.')
+    })
+
     it('honours its grant and its revocation, signs with its wallet, and extends its audit trail', async () => {
       const read = (onBehalfOf: string) => knos.ask(owner, { question, limit: 50, onBehalfOf })
       expect(await verifyAudit(owner)).to.include({ intact: true, entries: 2 })

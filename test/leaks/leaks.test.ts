@@ -155,6 +155,7 @@ describe('the gate, in random worlds', () => {
           offer: {
             folders: world.grant.folders,
             branch: 'main',
+            since: owner.machine.now(),
             project: await adoptRepo(checkoutOf(owner)),
           },
           question: plant.word,

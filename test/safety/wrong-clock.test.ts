@@ -5,6 +5,7 @@ import { status } from '../../src/actions/status'
 import { DAY, MINUTE } from '../../src/text/time'
 import { randomAddress } from '../support/chain'
 import { asAgent } from '../support/project'
+import { failsWith } from '../support/rejection'
 import { ledgerFiles, ledgerProject, SRC_FILES } from '../support/sharing'
 
 const YEAR = 365 * DAY
@@ -36,6 +37,16 @@ describe('a clock that ran ahead, and was put right', () => {
   it('does not cut an earlier grant short', async () => {
     await share(owner, { folders: ['src'], reader, duration: '7d' })
     await aheadBy(YEAR, shareDocs)
+    expect(await seen()).to.eql(SRC_FILES)
+  })
+
+  it('suspends the grant that it timed, until that is given a new time', async () => {
+    const shareSrc = (more: object) => share(owner, { folders: ['src'], reader, ...more })
+    await aheadBy(YEAR, () => shareSrc({ duration: '7d' }))
+    expect(await seen()).to.equal('not_shared')
+    expect((await status(owner)).shares[0].warning).to.include('its expiry is wrong')
+    await failsWith('bad_duration', shareSrc({ commits: 'strict' }))
+    await shareSrc({ duration: '7d' })
     expect(await seen()).to.eql(SRC_FILES)
   })
 

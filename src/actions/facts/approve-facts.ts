@@ -2,6 +2,7 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
 import { reviewFacts } from '../../facts/review'
+import { foldersSelling } from '../../market/on-sale'
 import { setApproved } from '../../store/memory/facts'
 
 export type ApproveFactsParameters = {
@@ -10,9 +11,17 @@ export type ApproveFactsParameters = {
   revoke?: boolean | undefined
 }
 
-export type ApproveFactsResult = { facts: { id: string; approved: boolean; paths: string[] }[] }
+export type ApproveFactsResult = {
+  facts: {
+    id: string
+    approved: boolean
+    paths: string[]
+    /** The folders that a running `sell` offers and that cover it, so that buyers get it while it is approved. */
+    onSale: string[]
+  }[]
+}
 
-/** Lets teammates see facts that an agent wrote. Returns each with the paths that a share must cover. */
+/** Lets teammates and buyers see facts that an agent wrote. Returns each with the paths that a share must cover. */
 export async function approveFacts(
   context: Context,
   { ids, revoke = false }: ApproveFactsParameters,
@@ -29,5 +38,12 @@ export async function approveFacts(
   store.write(() => {
     for (const { passage } of found) setApproved(store, passage.seq, !revoke)
   })
-  return { facts: found.map(({ passage: { id, paths } }) => ({ id, approved: !revoke, paths })) }
+  return {
+    facts: found.map(({ passage: { id, paths } }) => ({
+      id,
+      approved: !revoke,
+      paths,
+      onSale: foldersSelling(review.checkout, paths),
+    })),
+  }
 }

@@ -1,15 +1,14 @@
 import { checkoutOf, requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
-import { KnosError } from '../../errors'
 import { ANSWERS_PER_QUESTION, grantsOf, type Offer } from '../../market/offer'
+import { offerTrouble } from '../../market/on-sale'
 import { answerWithin } from '../../memories/answer-within'
 import type { Query } from '../../memories/memory'
-import { projectIdOf } from '../../project/identity'
 import { notShared, type Reply, replyWith } from '../../reply'
 import { searchAnswers } from '../../search/search'
 import { toQuestion } from '../../search/to-question'
 
-export type AnswerBuyerParameters = { offer: Pick<Offer, 'folders' | 'branch' | 'project'>; question: string }
+export type AnswerBuyerParameters = { offer: Omit<Offer, 'price'>; question: string }
 
 /** Returns what a buyer of the offer would be told right now. It takes no payment and records no sale. */
 export async function answerBuyer(context: Context, parameters: AnswerBuyerParameters): Promise<Reply> {
@@ -33,12 +32,8 @@ export async function answerBuyer(context: Context, parameters: AnswerBuyerParam
   }
   const checkout = checkoutOf(context)
   const reply = await answerWithin(context, checkout, grants, query)
-  if ((await projectIdOf(checkout)) === parameters.offer.project) return reply
-  throw new KnosError(
-    'other_project',
-    `A different repo is now at ${checkout.repo.root}, so nothing is sold.`,
-    {
-      hint: 'Run `knos sell` again to offer this one.',
-    },
-  )
+  // Asked last, because catching up read whatever was there by then.
+  const trouble = await offerTrouble(checkout, parameters.offer)
+  if (trouble) throw trouble
+  return reply
 }

@@ -3,10 +3,12 @@ import { checkoutOf, requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import type { NetworkChoice, NetworkFlags } from '../../chain/network-choice'
 import { KnosError } from '../../errors'
-import type { Offer } from '../../market/offer'
+import { grantsOf, type Offer } from '../../market/offer'
+import { announceOffer } from '../../market/on-sale'
 import { parsePrice } from '../../market/price'
 import { adoptRepo } from '../../project/identity'
 import { networkFor } from '../../sharing/kept-network'
+import { startWatching } from '../../sharing/watch-folder'
 import { type OfferPreview, type PreviewOfferParameters, previewOffer } from './preview-offer'
 
 export type MakeOfferParameters = PreviewOfferParameters &
@@ -21,13 +23,15 @@ export type MadeOffer = {
   network: NetworkChoice
   /** The name of the repo's folder under `KNOS_HOME`, which no other repo has. */
   repo: string
+  /** Shows the offer in `status` and `who`. Returns how to withdraw it. */
+  announce(): () => void
 }
 
 /** Returns the offer that either marketplace sells, after showing the seller what it exposes. */
 export async function makeOffer(context: Context, parameters: MakeOfferParameters): Promise<MadeOffer> {
   requireOwner(context, 'sell')
   const preview = await previewOffer(context, parameters)
-  const { folders, branch, price, visible } = preview
+  const { folders, branch, price, visible, formerly } = preview
   if (Object.values(visible).every((count) => count === 0))
     throw new KnosError('nothing_to_sell', `A buyer would see nothing in ${folders.join(', ')}.`, {
       hint: `Only what is committed on ${branch} and not private is sold. Add --dry-run to see why.`,
@@ -38,8 +42,19 @@ export async function makeOffer(context: Context, parameters: MakeOfferParameter
   context.onNotice(
     'Anyone who pays can ask. Enough questions can rebuild whole files, and no answer can be recalled.',
   )
+  const since = Math.round(context.machine.now())
+  const offer = {
+    folders,
+    branch,
+    formerly,
+    since,
+    price: parsePrice(price),
+    project: await adoptRepo(checkout),
+  }
+  await startWatching(checkout, grantsOf(offer), since)
   return {
-    offer: { folders, branch, price: parsePrice(price), project: await adoptRepo(checkout) },
+    offer,
+    announce: () => announceOffer(checkoutOf(context), offer, network.name),
     preview,
     network,
     repo: basename(checkout.folder),

@@ -53,7 +53,9 @@ export async function openShop(context: Context, parameters: OpenShopParameters)
   const payTo = await payeeOf(context, parameters.payTo, made)
   const market = openMarket(context.machine)
   const chain = await openChain(context.machine, made.network)
+  const withdraw = made.announce()
   const release = (): void => {
+    withdraw()
     market.close()
     chain.close()
   }

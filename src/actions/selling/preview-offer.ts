@@ -1,19 +1,26 @@
 import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
-import type { Offer } from '../../market/offer'
+import { pathOf } from '../../access/typed-path'
+import { grantsOf, type Offer } from '../../market/offer'
 import { DEFAULT_PRICE, formatPrice, parsePrice } from '../../market/price'
 import { defaultBranch } from '../../repo/branches'
+import type { Exposure } from '../../sharing/exposure'
+import { exposureOf } from '../../sharing/exposure'
+import { formerFolder, requireOneDestination } from '../../sharing/former-folders'
+import { planShares } from '../../sharing/plan-shares'
 import { checkoutToRead } from '../../sources/refresh'
-import { previewShare, type SharePreview } from '../sharing/preview-share'
+import { listWatched } from '../../store/access/watches'
 
 export type PreviewOfferParameters = {
   folders: readonly string[]
   /** In USDC, for one question; "0.01" by default. */
   price?: string | undefined
+  /** Where the folder was when it was last sold or shared. Its commits and facts from then are sold with it. */
+  movedFrom?: string | undefined
 }
 
-export type OfferPreview = Omit<SharePreview, 'grants'> &
-  Pick<Offer, 'folders' | 'branch'> & { repo: string; price: string }
+export type OfferPreview = Exposure &
+  Pick<Offer, 'folders' | 'branch' | 'formerly'> & { repo: string; price: string }
 
 /** Returns what selling these folders would expose, and what it would not and why. It starts nothing. */
 export async function previewOffer(
@@ -22,9 +29,16 @@ export async function previewOffer(
 ): Promise<OfferPreview> {
   requireOwner(context, 'sell')
   const price = formatPrice(parsePrice(parameters.price ?? DEFAULT_PRICE))
-  const { repo } = await checkoutToRead(context)
+  const checkout = await checkoutToRead(context)
+  const { repo, access } = checkout
   const branch = await defaultBranch(repo)
-  const { grants, hidden, ...exposed } = await previewShare(context, { folders: parameters.folders, branch })
+  const plans = await planShares(context, checkout, { folders: parameters.folders, branch }, undefined)
+  const folders = plans.map(({ grant }) => grant.folder)
+  const from = parameters.movedFrom === undefined ? undefined : pathOf(context, repo, parameters.movedFrom)
+  if (from !== undefined) requireOneDestination(folders)
+  const formerly =
+    from === undefined ? [] : [await formerFolder(checkout, from, listWatched(access, from, branch))]
+  const { hidden, ...exposed } = await exposureOf(context, checkout, grantsOf({ folders, branch, formerly }))
   // A share's reasons name flags that would widen it. An offer has no such flags.
   const reasons = hidden
     .filter(({ kind }) => kind !== 'session')
@@ -33,8 +47,9 @@ export async function previewOffer(
   if (turns > 0) reasons.push({ kind: 'session', count: turns, reason: 'never sold' })
   return {
     repo: repo.name,
-    folders: grants.map(({ folder }) => folder),
+    folders,
     branch,
+    ...(formerly.length > 0 && { formerly }),
     price,
     ...exposed,
     hidden: reasons,

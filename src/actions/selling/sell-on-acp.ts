@@ -31,7 +31,7 @@ export type SellingOnAcp = OfferPreview & {
 /** Starts answering paid jobs on Virtuals' marketplace, those left open included, and returns how to stop. */
 export async function sellOnAcp(context: Context, parameters: SellOnAcpParameters): Promise<SellingOnAcp> {
   const { machine, onNotice } = context
-  const { offer, preview, network, repo } = await makeOffer(context, parameters)
+  const { offer, preview, network, repo, announce } = await makeOffer(context, parameters)
   const chain = acpChain(network.name)
   const credentials = readAcpCredentials(machine, onNotice)
   const sdk = parameters.sdk ?? (await loadAcpSdk())
@@ -40,7 +40,9 @@ export async function sellOnAcp(context: Context, parameters: SellOnAcpParameter
   const wallet = credentials.walletAddress
   const market = openMarket(machine)
   const unlock = tryFileLock(join(knosHome(machine), 'locks', `acp-${chain.id}-${wallet}`))
+  const withdraw = announce()
   const release = (): void => {
+    withdraw()
     market.close()
     unlock?.()
   }

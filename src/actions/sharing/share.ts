@@ -6,54 +6,51 @@ import { KnosError } from '../../errors'
 import { adoptRepo } from '../../project/identity'
 import { joinLine } from '../../remote/join-line'
 import { expiryOf } from '../../sharing/expiry'
+import type { Exposure } from '../../sharing/exposure'
+import { exposureOf } from '../../sharing/exposure'
 import { grantFolders } from '../../sharing/grant-folders'
 import { keptNetwork, networkFor } from '../../sharing/kept-network'
 import { type Sent, sentOn, type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { signerOf } from '../../sharing/own-wallet'
 import { nicknamed, readersOf, resolvePeople } from '../../sharing/people'
+import type { ShareRequest } from '../../sharing/plan-shares'
+import { planShares } from '../../sharing/plan-shares'
+import { shownState, suspensionIn } from '../../sharing/suspension'
+import type { PlannedShare, TermChange } from '../../sharing/terms'
 import { checkoutToRead } from '../../sources/refresh'
 import { listShares, type Share } from '../../store/access/shares'
-import { oneLine } from '../../text/phrases'
-import { DAY, readDuration, SECOND } from '../../text/time'
-import { type PreviewShareParameters, previewShare, type SharePreview } from './preview-share'
 
-export type ShareParameters = PreviewShareParameters &
+export type ShareParameters = ShareRequest &
   NetworkFlags & {
     /** An address, a Basename or ENS name, or a name already used in a share. */
     reader: string
-    /** A nickname for the reader, to use from then on. */
-    name?: string | undefined
-    /** How long the grant lasts, such as "7d". Without it the grant does not expire. */
-    duration?: string | undefined
-    /** Also write the folders' names on the chain. */
-    public?: boolean | undefined
     /** Told what is under way, for a spinner. */
     onStep?: (step: string) => void
   }
 
-export type FolderOnChain = { path: string; folderId: string; role: string }
+export type FolderOnChain = { path: string; folderId: string; role: string; expiresAt: string | null }
 
 export type ShareResult = Whereabouts &
   Sent &
-  Pick<SharePreview, 'visible' | 'hidden'> & {
+  Pick<Exposure, 'visible' | 'hidden'> & {
     owner: string
     reader: string
     readerName: string | null
     folders: FolderOnChain[]
+    /** The latest of the folders' expiries. They differ only if some kept an earlier one. */
     expiresAt: string | null
+    /** The terms that differ from those that the reader had. */
+    changes: TermChange[]
     /** The transaction that deployed the contract, if this share had to. */
     deployment: string | null
     /** The command for the teammate to run. */
     join: string
   }
 
-const LONGEST_MS = 100 * 365 * DAY
-
 /** Grants folders to a reader in one transaction, and returns once the chain is known to hold it. */
 export async function share(context: Context, parameters: ShareParameters): Promise<ShareResult> {
   requireOwner(context, 'share')
   const { machine } = context
-  const duration = parameters.duration === undefined ? undefined : toDuration(parameters.duration)
   const checkout = await checkoutToRead(context)
   const network = networkFor(machine, checkout, parameters)
   const kept = keptNetwork(checkout)?.name ?? network.name
@@ -70,42 +67,50 @@ export async function share(context: Context, parameters: ShareParameters): Prom
   )
   const [person] = await resolvePeople(machine, parameters.reader, { known, network })
   const reader = nicknamed(person, parameters.name, known)
-  const { grants, visible, hidden } = await previewShare(context, parameters)
+  const plan = (): Promise<PlannedShare[]> => planShares(context, checkout, parameters, reader.address)
+  // Bad terms are refused, and the long read is done, before any wallet is made or the chain is asked.
+  await exposureOf(
+    context,
+    checkout,
+    (await plan()).map(({ grant }) => grant),
+  )
+  const suspension = await suspensionIn(checkout)
+  const suspended = listShares(checkout.access, { reader: reader.address }).filter(
+    (share) => shownState(share, suspension) === 'suspended',
+  )
 
-  const { shares, deployment, ...landed } = await grantFolders(checkout, {
+  const { shares, changes, deployment, ...landed } = await grantFolders(checkout, {
     network,
     reader,
     project: await adoptRepo(checkout),
-    grants,
-    duration,
+    plan,
     publish: parameters.public ?? false,
     unlock: () => signerOf(context),
     progress: parameters.onStep ?? (() => {}),
   })
-  const { owner, expiresAt } = shares[0] as Share
+  const { visible, hidden } = await exposureOf(context, checkout, shares)
+  for (const { folder: path } of shares.filter((share) =>
+    suspended.some(({ folder }) => folder === share.folder),
+  ))
+    changes.push({ path, term: 'state', from: 'suspended', to: 'active, for what is there now' })
+  const { owner } = shares[0] as Share
   return {
     ...whereabouts(network.name),
     owner,
     reader: reader.address,
     readerName: reader.name,
     ...sentOn(network.name, landed),
-    folders: shares.map(({ folder, folderId }) => ({
+    folders: shares.map(({ folder, folderId, expiresAt }) => ({
       path: folder,
       folderId,
       role: roleFor(owner, folderId),
+      expiresAt: expiryOf(expiresAt),
     })),
-    expiresAt: expiryOf(expiresAt),
+    expiresAt: expiryOf(Math.max(...shares.map(({ expiresAt }) => expiresAt ?? Infinity))),
+    changes,
     visible,
     hidden,
     deployment,
     join: joinLine(machine, owner),
   }
-}
-
-function toDuration(typed: string): number {
-  const duration = readDuration(typed) ?? 0
-  if (duration >= SECOND && duration <= LONGEST_MS) return duration
-  throw new KnosError('bad_duration', `"${oneLine(typed, 30)}" is not a time from a second to 100 years.`, {
-    hint: 'Write it as 90m, 12h, 7d or 1y.',
-  })
 }

@@ -5,9 +5,11 @@ import type { Context } from '../../access/context'
 import { agentScope, ownerScope, teammateScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import { pathOf } from '../../access/typed-path'
+import { grantsOf } from '../../market/offer'
+import { salesStatus } from '../../market/on-sale'
 import type { Checkout } from '../../project/project'
 import { isWithin } from '../../repo/paths'
-import { expiryOf } from '../../sharing/expiry'
+import { endOf } from '../../sharing/expiry'
 import { liveShares } from '../../sharing/live-shares'
 import { suspensionIn } from '../../sharing/suspension'
 import { checkoutToRead, refresh, refreshBranches } from '../../sources/refresh'
@@ -27,6 +29,8 @@ export type WhoResult = {
   agents: Sight
   /** Everyone with a share on, above or below the path, as the chain has it now. */
   teammates: (Sight & { reader: string; readerName: string | null; folder: string })[]
+  /** Anyone who pays, for each folder on, above or below the path that a running `sell` offers. */
+  buyers: (Sight & { folder: string; price: string })[]
 }
 
 /** Returns who can see a file or folder besides its owner, and by which rule or grant. */
@@ -54,15 +58,17 @@ export async function who(context: Context, parameters: WhoParameters): Promise<
         }
       : { sees: false, reason: unseen }
 
+  const isNear = (folder: string): boolean => isWithin(path, folder) || isWithin(folder, path)
   const shares = listShares(checkout.access).filter(
-    ({ state, folder }) => state === 'active' && (isWithin(path, folder) || isWithin(folder, path)),
+    ({ state, folder }) => state === 'active' && isNear(folder),
   )
-  await refreshBranches(context, checkout, shares)
+  const sales = (await salesStatus(checkout)).filter((sale) => isNear(sale.path))
+  await refreshBranches(context, checkout, [...shares, ...sales])
   const live = await liveAmong(checkout, shares)
   const suspension = shares.length > 0 ? await suspensionIn(checkout) : undefined
   const teammates = shares.map((share) => {
     const { reader, readerName, folder, branch, network } = share
-    const until = expiryOf(share.expiresAt)
+    const until = endOf(share)
     const sight = (): Sight => {
       if (suspension?.(share))
         return { sees: false, reason: `the grant of ${folder} is suspended; see knos status` }
@@ -80,7 +86,23 @@ export async function who(context: Context, parameters: WhoParameters): Promise<
     }
     return { reader, readerName, folder, ...sight() }
   })
-  return { path, rule, agents, teammates }
+  const buyers = sales.map(({ path: folder, branch, price, state }) => {
+    const sight = (): Sight => {
+      if (state === 'suspended')
+        return { sees: false, reason: `the sale of ${folder} is suspended; see knos status` }
+      if (filesIn(teammateScope(checkout, grantsOf({ folders: [folder], branch }))) > 0)
+        return {
+          sees: true,
+          reason: `${folder} is on sale at ${price} USDC a question, as committed on ${branch}`,
+        }
+      return {
+        sees: false,
+        reason: open > 0 ? `${folder} is on sale, but this is not committed on ${branch}` : unseen,
+      }
+    }
+    return { folder, price, ...sight() }
+  })
+  return { path, rule, agents, teammates, buyers }
 }
 
 async function liveAmong(checkout: Checkout, shares: Share[]): Promise<Share[]> {

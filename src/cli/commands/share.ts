@@ -1,8 +1,9 @@
 import { previewShare, type SharePreview } from '../../actions/sharing/preview-share'
 import { type ShareParameters, type ShareResult, share } from '../../actions/sharing/share'
 import { KnosError } from '../../errors'
+import type { TermChange } from '../../sharing/terms'
 import { type Body, outcome } from '../command'
-import { blocks, indent, lines, section } from '../render/layout'
+import { blocks, indent, lines, section, table } from '../render/layout'
 import { exposureRows, facts, person, sentRows } from '../render/sharing'
 import type { Style } from '../terminal'
 
@@ -13,12 +14,14 @@ type Options = Omit<ShareParameters, 'folders' | 'reader' | 'duration'> & {
 }
 
 export const body: Body<Options> = async ({ context, args: folders, options, terminal }) => {
-  if (options.dryRun) return outcome(await previewShare(context, { ...options, folders }), renderPreview)
+  const terms = { ...options, folders, duration: options.for }
+  if (options.dryRun)
+    return outcome(await previewShare(context, { ...terms, reader: options.with }), renderPreview)
   if (options.with === undefined)
     throw new KnosError('usage', 'Nobody was named.', {
       hint: 'Add --with and the address that their `knos wallet` shows.',
     })
-  const parameters = { ...options, folders, reader: options.with, duration: options.for }
+  const parameters = { ...terms, reader: options.with }
   return outcome(await share(context, { ...parameters, onStep: (step) => terminal.step(step) }), renderShared)
 }
 
@@ -26,19 +29,31 @@ function renderPreview(preview: SharePreview, style: Style): string {
   const folders = preview.grants.map(({ folder }) => folder).join(', ')
   return blocks(
     section(`Sharing ${folders} would show`, facts(exposureRows(preview), style), style),
+    section('It would change', renderChanges(preview.changes, style), style),
     section('Files', preview.files.join('\n'), style),
     'Nothing was sent.',
   )
 }
 
+function renderChanges(changes: readonly TermChange[], { dim, yellow }: Style): string {
+  return table(changes.map(({ path, term, from, to }) => [path, dim(term), `${from} → ${yellow(to)}`]))
+}
+
 function renderShared(shared: ShareResult, style: Style): string {
   const { folders, reader, readerName, expiresAt, deployment, contract, contractUrl, join } = shared
-  const paths = folders.map(({ path }) => path).join(', ')
+  const until = (time: string | null): string => (time ? ` until ${time}` : '')
+  const endTogether = folders.every((folder) => folder.expiresAt === expiresAt)
+  const paths = folders
+    .map(
+      (folder) => style.bold(folder.path) + (endTogether ? '' : until(folder.expiresAt) || ' with no expiry'),
+    )
+    .join(', ')
   return blocks(
     lines(
-      `Shared ${style.bold(paths)} with ${person(reader, readerName)}${expiresAt ? ` until ${expiresAt}` : ''}.`,
+      `Shared ${paths} with ${person(reader, readerName)}${endTogether ? until(expiresAt) : ''}.`,
       indent(facts([...exposureRows(shared), ...sentRows(shared)], style)),
     ),
+    section('Changed', renderChanges(shared.changes, style), style),
     deployment && contractUrl
       ? `This also deployed the contract at ${contract}.\nRun \`knos network verify\`, so that the explorer shows its read tab.`
       : undefined,

@@ -4,7 +4,7 @@ import { section, table } from '../render/layout'
 import { person } from '../render/sharing'
 
 export const body: Body = async ({ context, args: [path = ''] }) =>
-  outcome(await who(context, { path }), ({ path, agents, teammates }, style) => {
+  outcome(await who(context, { path }), ({ path, agents, teammates, buyers }, style) => {
     const row = (name: string, { sees, reason }: Sight): string[] => [
       name,
       sees ? style.green('yes') : style.red('no'),
@@ -18,6 +18,7 @@ export const body: Body = async ({ context, args: [path = ''] }) =>
         sees: false,
         reason: 'no grant covers it',
       }),
+      ...buyers.map((buyer) => row('anyone who pays', buyer)),
     ]
     return section(`Who can see ${path}`, table(rows), style)
   })

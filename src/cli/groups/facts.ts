@@ -42,7 +42,7 @@ export function declareFacts(program: Command): void {
     .action(run(() => import('../commands/facts/restore')))
   facts
     .command('approve <id...>')
-    .description('let teammates see a fact that an agent wrote')
+    .description('let teammates and buyers see a fact that an agent wrote')
     .option('--revoke', 'take the approval back')
     .action(run(() => import('../commands/facts/approve')))
   facts

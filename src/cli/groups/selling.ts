@@ -19,6 +19,7 @@ export function declareSelling(program: Command): void {
     .command('sell <folder...>')
     .description('let any agent pay for answers from these folders')
     .option('--price <usdc>', 'for one question (default: 0.01)')
+    .option('--moved-from <folder>', 'also sell its commits and facts from when it had that name')
     .option('--dry-run', 'list what a buyer could see, and sell nothing')
     .option('--pay-to <who>', 'who is paid (default: your wallet)')
     .option('--facilitator <url>', 'settle through this x402 facilitator, not from a wallet here')

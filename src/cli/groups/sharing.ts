@@ -2,6 +2,9 @@ import type { Command } from 'commander'
 import { run } from '../run'
 
 const WHO = 'an address, a Basename or ENS name, or a name already used in a share'
+const SHARING_AGAIN = `
+Sharing again changes the terms that you give, and keeps the others.
+With none at all, every term goes back to its default.`
 
 export function declareSharing(program: Command): void {
   declareGrants(program)
@@ -29,15 +32,18 @@ function declareGrants(program: Command): void {
     .description('let a teammate read folders, by a grant on chain')
     .option('--with <who>', WHO)
     .option('--name <nickname>', 'what to call them from now on')
-    .option('--for <time>', 'how long, such as 7d (default: no expiry)')
+    .option('--for <time>', 'how long, such as 7d, or never (default: no expiry)')
     .option(
       '--commits <policy>',
       'what else a shown commit may touch: strict (nothing), related (tests, changelogs and lockfiles; the default) or touching (anything)',
     )
     .option('--sessions', "also share session turns and agents' own facts")
+    .option('--no-sessions', 'stop sharing those')
     .option('--branch <name>', 'the branch to show (default: the default branch)')
     .option('--public', "also write the folders' names on the chain")
+    .option('--moved-from <folder>', 'move their share of that folder here, with its commits and facts')
     .option('--dry-run', 'list what would be visible, and send nothing')
+    .addHelpText('after', SHARING_AGAIN)
     .action(run(() => import('../commands/share')))
   program
     .command('unshare [folder...]')

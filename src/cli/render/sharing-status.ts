@@ -2,11 +2,16 @@ import type { SharingStatus } from '../../sharing/sharing-status'
 import type { Style } from '../terminal'
 import { blocks, section, table } from './layout'
 
-export function renderSharingStatus({ network, shares, joined }: SharingStatus, style: Style): string {
+export function renderSharingStatus({ network, shares, sales, joined }: SharingStatus, style: Style): string {
   const given = shares.map(({ path, reader, readerName, state, expiresAt, warning }) => [
     path,
     readerName ?? reader,
     state === 'active' && expiresAt ? `until ${expiresAt}` : state,
+    style.yellow(warning ?? ''),
+  ])
+  const sold = sales.map(({ path, price, network, state, warning }) => [
+    path,
+    state === 'selling' ? `${price} USDC a question on ${network}, to anyone` : state,
     style.yellow(warning ?? ''),
   ])
   const owners = joined.map(({ from, url, folders }) => [
@@ -15,7 +20,12 @@ export function renderSharingStatus({ network, shares, joined }: SharingStatus, 
     folders.map(({ repo, path }) => `${repo}/${path}`).join(', '),
   ])
   return blocks(
-    section(network ? `Shares on ${network}` : 'Shares', table(given) || 'Nothing is shared.', style),
+    section(
+      network ? `Shares on ${network}` : 'Shares',
+      table(given) || (sales.length > 0 ? '' : 'Nothing is shared.'),
+      style,
+    ),
+    section('On sale', table(sold), style),
     section('Joined', table(owners), style),
   )
 }

@@ -29,7 +29,11 @@ export type ShareTerms = ShareKey &
 export type FolderSecret = { salt: Hex; folderId: Hex }
 export type Share = ShareTerms & FolderSecret & { state: ShareState }
 
-type Row = Omit<Share, 'sessions' | 'published'> & { sessions: number; published: number }
+type Row = Omit<Share, 'sessions' | 'published' | 'formerly'> & {
+  sessions: number
+  published: number
+  formerly: string
+}
 
 const KEY = 'network = :network AND owner = :owner AND reader = :reader AND folder = :folder'
 const keyOf = ({ network, owner, reader, folder }: ShareKey): ShareKey => ({ network, owner, reader, folder })
@@ -43,7 +47,12 @@ export function listShares(access: Database, { network, owner, reader }: Partial
          AND reader = coalesce(:reader, reader) ORDER BY reader, folder, state`,
       { network: network ?? null, owner: owner ?? null, reader: reader ?? null },
     )
-    .map((row) => ({ ...row, sessions: row.sessions === 1, published: row.published === 1 }))
+    .map((row) => ({
+      ...row,
+      sessions: row.sessions === 1,
+      published: row.published === 1,
+      formerly: JSON.parse(row.formerly),
+    }))
 }
 
 /** Returns whether this machine would serve the share now, if the chain agreed. */
@@ -61,12 +70,13 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
   access.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', terms.folder, salt, folderId)
   access.run(
     `INSERT OR REPLACE INTO shares VALUES (:network, :owner, :reader, :folder, 'pending', :readerName, :branch,
-       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project, :edition)`,
+       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project, :edition, :formerly)`,
     {
       edition: CURRENT_EDITION,
       ...terms,
       sessions: Number(terms.sessions),
       published: Number(terms.published),
+      formerly: JSON.stringify(terms.formerly ?? []),
     },
   )
 }

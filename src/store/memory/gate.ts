@@ -3,6 +3,7 @@ import type { SourceKind } from '../../reply'
 import { isWithin } from '../../repo/paths'
 import type { SqlValue } from '../database'
 import type { FolderGrant, Scope } from './scope'
+import { treeUntil } from './trees'
 
 /** Narrows a scope, or opens its archive. It never shows what the scope's reader may not see. */
 export type Filter = {
@@ -51,7 +52,14 @@ function buildGate(scope: Scope, filter: Filter): Gate {
     return `@gate${bound++}`
   }
   const folders = scope.reader === 'teammate' ? scope.grants.map(({ folder }) => folder) : ['.']
-  const pathShown = within('t.path', folders, bind)
+  const formerNames = scope.reader === 'teammate' ? wasInside(scope.grants, 'fo', bind) : []
+  const pathShown = anyOf([
+    within('t.path', folders, bind),
+    ...formerNames.map(
+      (condition) => `EXISTS (SELECT 1 FROM origin_paths fp JOIN origins fo ON fo.id = fp.origin
+        WHERE fp.path = t.id AND ${condition})`,
+    ),
+  ])
   const { heldPaths, hidden } = scope
   const reach = scope.reader === 'teammate' ? granted(scope.grants, bind) : checkedOut(scope, bind)
   const sees = scope.reader === 'owner' ? reach : `NOT p.private AND ${reach}`
@@ -73,7 +81,12 @@ function buildGate(scope: Scope, filter: Filter): Gate {
 /** Returns whether a path that does not come from a passage, such as a claim's, may be named to the reader. */
 export function mayName(scope: Scope, path: string): boolean {
   if (scope.isPrivatePath?.(path)) return false
-  return scope.reader !== 'teammate' || scope.grants.some(({ folder }) => isWithin(path, folder))
+  return (
+    scope.reader !== 'teammate' ||
+    scope.grants
+      .flatMap((grant) => [grant, ...(grant.formerly ?? [])])
+      .some(({ folder }) => isWithin(path, folder))
+  )
 }
 
 /** Returns SQL that is true if origin `o` rests on a path `t` that meets the condition. */
@@ -104,6 +117,19 @@ function within(column: string, folders: readonly string[], bind: Bind): string 
   )
 }
 
+/** Returns, for each name that a granted folder once had, SQL that is true if path `t` was in it for this origin. */
+function wasInside(grants: readonly FolderGrant[], origin: string, bind: Bind): string[] {
+  return grants.flatMap(({ branch, formerly = [] }) =>
+    formerly.map(
+      ({ folder, commit, until }) => `${within('t.path', [folder], bind)} AND CASE ${origin}.kind
+        WHEN 'file' THEN false
+        WHEN 'commit' THEN EXISTS (SELECT 1 FROM tree_commits m JOIN trees ON trees.id = m.tree
+          WHERE m.origin = ${origin}.id AND trees.name = ${bind(treeUntil(branch, commit))})
+        ELSE ${origin}.at <= ${bind(until)} END`,
+    ),
+  )
+}
+
 function held(paths: readonly string[], bind: Bind): string {
   const list = bind(JSON.stringify(paths.map((path) => path.toLowerCase())))
   return `EXISTS (SELECT 1 FROM json_each(${list}) h
@@ -119,11 +145,14 @@ function checkedOut({ worktree, history }: { worktree: number; history: number }
 
 function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind): string {
   const inside = (some: readonly FolderGrant[]): string =>
-    within(
-      't.path',
-      some.map(({ folder }) => folder),
-      bind,
-    )
+    anyOf([
+      within(
+        't.path',
+        some.map(({ folder }) => folder),
+        bind,
+      ),
+      ...wasInside(some, 'o', bind),
+    ])
   const onlyInside = (some: readonly FolderGrant[]): string =>
     `${restsOn('true')} AND NOT ${restsOn(`NOT ${inside(some)}`)}`
   const withSessions = grants.filter(({ sessions }) => sessions)

@@ -1,6 +1,15 @@
 /** Which commits of a folder a teammate sees, by what else they touch. */
 export type CommitPolicy = 'strict' | 'related' | 'touching'
 
+/** Where a folder was before it was moved. What has had its name since is another folder. */
+export type FormerFolder = {
+  folder: string
+  /** The last commit that belongs to it. */
+  commit: string
+  /** When the last fact or turn that belongs to it was written. */
+  until: number
+}
+
 /** One folder that a teammate or buyer may read right now. */
 export type FolderGrant = {
   /** A repo path, or `.` for all of it. */
@@ -10,6 +19,7 @@ export type FolderGrant = {
   sessions: boolean
   /** The edition that made a stored share. Terms that are being made now have none. */
   edition?: number
+  formerly?: readonly FormerFolder[]
 }
 
 export type Reach =

@@ -2,7 +2,7 @@ import { sql } from './sql'
 import type { Store } from './store'
 import { releaseFile } from './write-files'
 
-export type TreeName = 'history' | `branch:${string}` | `worktree:${string}`
+export type TreeName = 'history' | `branch:${string}` | `worktree:${string}` | `until:${string}`
 
 export type TreeFile = {
   path: string
@@ -11,6 +11,11 @@ export type TreeFile = {
   /** The file's times and size when it was read; for a branch, its blob. */
   stamp: string
   editedAt?: number | undefined
+}
+
+/** Returns the name of the tree that holds a branch's commits up to one of them. */
+export function treeUntil(branch: string, commit: string): TreeName {
+  return `until:${commit}:${branch}`
 }
 
 /** Returns a tree's id, or 0, which has no files or commits, if it was never read. */

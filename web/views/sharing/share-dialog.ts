@@ -19,7 +19,7 @@ const DURATIONS = {
   '7d': 'A week',
   '30d': '30 days',
   '1y': 'A year',
-  '': 'Until I unshare',
+  never: 'Until I unshare',
 }
 const TYPING_MS = 300
 
@@ -32,12 +32,13 @@ export function shareDialog(from: Partial<ShareStatus>, onChange: () => void): v
     required: true,
   })
   const [nickname, branch] = [text('', 'Optional'), text(from.branch, 'The default')]
-  const duration = select(DURATIONS, from.expiresAt ? '7d' : '')
+  const duration = select(DURATIONS, from.expiresAt ? '7d' : 'never')
   const commits = select(COMMIT_CHOICES, from.commits)
   const sessions = h('input', { type: 'checkbox', checked: from.sessions ?? false })
   const isPublic = h('input', { type: 'checkbox' })
   const preview = h('div', { 'aria-live': 'polite' })
   const send = h('button', { class: 'button primary', disabled: true }, 'Share')
+  let previewed: string | undefined
   let typing: number | undefined
 
   const scope = (): Input<'previewShare'> => ({
@@ -57,6 +58,7 @@ export function shareDialog(from: Partial<ShareStatus>, onChange: () => void): v
     }
     load(preview, call('previewShare', asked), (result) => {
       send.disabled = JSON.stringify(asked) !== JSON.stringify(scope())
+      if (!send.disabled) previewed = result.grants[0]?.branch
       return exposure(result)
     })
   }
@@ -71,7 +73,14 @@ export function shareDialog(from: Partial<ShareStatus>, onChange: () => void): v
   openDialog('Share a folder', (close) => {
     const share = (): void => {
       const who = { reader: reader.value, name: nickname.value.trim() || undefined }
-      const input = { ...scope(), ...who, duration: duration.value || undefined, public: isPublic.checked }
+      // Left blank, the branch is the one in the preview, and not one that an earlier share had.
+      const input = {
+        ...scope(),
+        branch: previewed,
+        ...who,
+        duration: duration.value,
+        public: isPublic.checked,
+      }
       showSending(body, {
         start: 'Checking the folder and the teammate',
         send: (watcher) => call('share', input, watcher).finally(onChange),

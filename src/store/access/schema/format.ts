@@ -1,4 +1,5 @@
 import type { Format } from '../../migrate'
+import { FOLDERS_2 } from './folders'
 import { SHARING } from './sharing'
 
 const PRIVACY = `
@@ -19,6 +20,6 @@ const FORMAT_2 = `
   ALTER TABLE shares ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;`
 
 export const ACCESS_FORMAT: Format = {
-  migrations: [[PRIVACY, SHARING].join('\n'), FORMAT_2],
+  migrations: [[PRIVACY, SHARING].join('\n'), [FORMAT_2, FOLDERS_2].join('\n')],
   ifDamaged: 'Nothing is served without it. Restore it from a backup, or run `knos private --reset`.',
 }

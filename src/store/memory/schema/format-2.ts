@@ -2,4 +2,9 @@ import { BRIEF_SCHEMA } from './brief'
 import { FORGETTING_SCHEMA } from './forgetting'
 import { SESSIONS_2 } from './sessions'
 
-export const FORMAT_2 = [SESSIONS_2, BRIEF_SCHEMA, FORGETTING_SCHEMA].join('\n')
+/** Format 1 noted no commit for a share. How far its branch was read helps to find one. */
+const SHARED_TIPS = `
+  INSERT INTO state SELECT 'format 1 tip of ' || name, json_quote(mark ->> '$.tips[0]') FROM trees
+  WHERE name GLOB 'branch:*' AND mark ->> '$.tips[0]' IS NOT NULL;`
+
+export const FORMAT_2 = [SHARED_TIPS, SESSIONS_2, BRIEF_SCHEMA, FORGETTING_SCHEMA].join('\n')
