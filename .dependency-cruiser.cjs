@@ -4,7 +4,7 @@ const LAYERS = [
   'server viewer hooks demo',
   'mcp',
   'actions',
-  'memories doctor',
+  'memories distill doctor',
   'search facts claims brief',
   'sharing remote market',
   'access sources',

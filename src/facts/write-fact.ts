@@ -13,7 +13,7 @@ import {
   setPending,
 } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
-import { detailsOf, factsOnTopics, factsWithKey, pathsUnder } from '../store/memory/read-facts'
+import { detailsOf, factsOnTopics, factsWithKey, isDistilled, pathsUnder } from '../store/memory/read-facts'
 import { passageById } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { appendToJournal, type Writer } from '../store/memory/write-passages'
@@ -136,7 +136,13 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
     !agentsScope ||
     covers(draft, particularsOf(scope, twin)) ||
     passageById(agentsScope, twin.id, { archived: true }) !== undefined
-  const same = sameFact(scope, twins.filter(isPeer), draft)
+  // A distilled fact goes with its turn or its run, so one that is written outright takes its place.
+  const distilled = twins.filter((twin) => isDistilled(scope, twin))
+  const same = sameFact(
+    scope,
+    twins.filter((twin) => isPeer(twin) && !distilled.includes(twin)),
+    draft,
+  )
   const id = same?.id ?? draft.id
   const key = same?.key ?? draft.key
   const others = (facts: readonly Passage[]): Passage[] => [
@@ -149,6 +155,7 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
   const superseded = others([
     ...write.supersedes,
     ...barer,
+    ...distilled.filter((twin) => passageById(scope, twin.id)),
     ...(key ? views.flatMap((view) => factsWithKey(view, key)) : []),
     ...rivals.filter(({ relation }) => relation === 'corrects').map(({ fact }) => fact),
   ])

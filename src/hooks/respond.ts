@@ -51,5 +51,7 @@ async function act(
   }
   const { endConversation } = await import('../actions/agents/end-conversation')
   await endConversation(machine, { agent, directory })
+  const { startAutoDistill } = await import('../actions/distill/start-auto-distill')
+  await startAutoDistill(machine, directory)
   return undefined
 }

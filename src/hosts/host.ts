@@ -1,6 +1,7 @@
 import type { Machine } from '../machine'
 import type { Launcher, Setup } from './config/setup'
 import type { History } from './history/history'
+import type { ModelAccess } from './model/model'
 import type { HookDialect } from './payloads/dialect'
 
 /** All that knos knows about one coding agent. */
@@ -16,4 +17,6 @@ export type Host = {
   setup: (machine: Machine, launcher: Launcher) => Setup
   hooks?: HookDialect
   history?: History
+  /** For a host whose program can put one question to its model. */
+  model?: ModelAccess
 }

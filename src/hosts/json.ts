@@ -34,3 +34,8 @@ export function parseObject(text: unknown): Json | undefined {
     return undefined
   }
 }
+
+/** Returns the value if it is a number, or else 0. */
+export function number(value: unknown): number {
+  return typeof value === 'number' ? value : 0
+}

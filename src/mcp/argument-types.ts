@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { parseJson } from './parse-json'
+import { parseJson } from '../text/parse-json'
 
 type Optional<Value> = z.ZodMiniOptional<z.ZodMiniType<Value>>
 

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js'
-import { parseJson } from './parse-json'
+import { parseJson } from '../text/parse-json'
 import { errorReply, isRequest, readMessage } from './read-message'
 
 /** Far above any call that a tool would take. The rest of a longer line is dropped, so it fails to parse. */

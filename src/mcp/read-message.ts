@@ -1,6 +1,6 @@
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js'
 import { isObject, type Json } from '../hosts/json'
-import { parseJson } from './parse-json'
+import { parseJson } from '../text/parse-json'
 
 export type ErrorReply = { jsonrpc: '2.0'; id: unknown; error: { code: number; message: string } }
 

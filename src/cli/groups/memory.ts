@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { collect, run } from '../run'
+import { declareDistill } from './distill'
 import { declareFacts } from './facts'
 
 export function declareMemory(program: Command): void {
@@ -64,6 +65,7 @@ export function declareMemory(program: Command): void {
     .option('--purge', "erase its text from knos's files for good")
     .action(run(() => import('../commands/forget')))
   declareFacts(program)
+  declareDistill(program)
   program
     .command('status')
     .description('show the five tiers, sources, claims and shares')

@@ -13,6 +13,7 @@ export const claudeCode: Host = {
   name: 'Claude Code',
   clientName: /^claude[- ]code/i,
   history,
+  model: { program: 'claude', load: () => import('./ask-sealed') },
   hooks: {
     ...COMMON_DIALECT,
     parse: (payload) => ({

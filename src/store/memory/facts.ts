@@ -30,6 +30,8 @@ export type NewFact = Draft & {
   key?: string | undefined
   paths: readonly string[]
   at: number
+  /** For a distilled fact, the id of its turn. It is hidden, forgotten and purged with that. */
+  within?: string
   topics: readonly string[]
   stances: readonly Stance[]
 }

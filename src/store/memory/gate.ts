@@ -175,12 +175,17 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
       AND NOT ${touchedByThen(`NOT ${inside(some)}`)}`
   })
   const approved = 'EXISTS (SELECT 1 FROM facts f WHERE f.passage = p.seq AND f.approved)'
+  const turnShared = `p.part IS NOT 'error' AND ${anyOf(turns)}`
+  // The model that distilled a fact had read other turns too, so a shared turn is not enough without approval.
+  const distilled = `${approved} AND EXISTS (
+    SELECT 1 FROM (SELECT p.within AS id) turn CROSS JOIN ${PASSAGES} WHERE p.id = turn.id AND ${turnShared})`
   return `CASE o.kind
     WHEN 'file' THEN ${anyOf(files)}
     WHEN 'commit' THEN ${anyOf(commits)}
-    WHEN 'fact' THEN p.seq NOT IN (SELECT fact FROM notes)
-      AND (${approved} AND ${onlyInside(grants)} OR ${onlyInside(withSessions)})
-    WHEN 'session' THEN p.part IS NOT 'error' AND ${anyOf(turns)}
+    WHEN 'fact' THEN p.seq NOT IN (SELECT fact FROM notes) AND iif(
+      p.within IS NULL, ${approved} AND ${onlyInside(grants)} OR ${onlyInside(withSessions)},
+      ${onlyInside(grants)} AND ${distilled})
+    WHEN 'session' THEN ${turnShared}
     ELSE false END`
 }
 

@@ -23,6 +23,12 @@ export const ORIGIN_IS_PRIVATE = `(${restsOn(`t.privacy > ${PUBLIC}`)}
   OR o.kind = 'session' AND EXISTS (
     SELECT 1 FROM marked_sessions m WHERE m.session = o.ref AND (m.at, m.origin) <= (o.at, o.id)))`
 
+const IS_DISTILLED = "p.within IS NOT NULL AND p.kind = 'fact'"
+
+/** True if passage `p` was distilled from a turn that is private, or gone. */
+const TURN_IS_PRIVATE = `(${IS_DISTILLED}
+  AND NOT EXISTS (SELECT 1 FROM passages turn WHERE turn.id = p.within AND NOT turn.private))`
+
 export type JudgedText = { id: string; text: string; credential?: string | null | undefined }
 
 /** Returns whether a passage is private for what it says. */
@@ -80,8 +86,11 @@ function markSessions(store: Store, where: string, ...values: SqlValue[]): boole
 
 function moveMisfiled(store: Store, where: string, ...values: SqlValue[]): void {
   const misfiled = sql(store).values<number>(
-    `SELECT p.seq FROM ${PASSAGES} WHERE ${where} AND p.private <> (p.flagged OR ${ORIGIN_IS_PRIVATE}) ORDER BY p.seq`,
+    `SELECT p.seq FROM ${PASSAGES} WHERE ${where}
+     AND p.private <> (p.flagged OR ${ORIGIN_IS_PRIVATE} OR ${TURN_IS_PRIVATE}) ORDER BY p.seq`,
     ...values,
   )
   for (const seq of misfiled) moveBetweenIndexes(store, seq)
+  // What was distilled from those turns follows them.
+  if (misfiled.length > 0) moveMisfiled(store, IS_DISTILLED)
 }

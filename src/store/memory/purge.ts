@@ -9,6 +9,8 @@ import { dropFile, writeMark } from './trees'
 import { compactIndexes, pruneVocabulary } from './word-index'
 import { deletePassage } from './write-passages'
 
+type Message = Pick<Passage, 'seq' | 'id' | 'origin'>
+
 /** Returns any stored passage for the owner, even one that is archived, rebased away or in another worktree. */
 export function passageToPurge(scope: Scope, id: string): Passage | undefined {
   const query = `SELECT ${PASSAGE_COLUMNS} FROM ${PASSAGES} ${PASSAGE_DETAILS} WHERE p.id = ?`
@@ -25,29 +27,34 @@ export function eraseFromJournal(store: Store, seq: number): void {
 
 /** Deletes every commit, turn and fact whose text is exactly this. Returns how many there were. */
 export function eraseMessages(store: Store, text: string): number {
-  const rows = sql(store).all<{ seq: number; id: string; origin: number }>(
+  const rows = sql(store).all<Message>(
     'SELECT seq, id, origin FROM passages WHERE seq IN (SELECT passage FROM journal WHERE text = ?)',
     text,
   )
-  for (const { seq, id, origin } of rows) {
-    eraseFromJournal(store, seq)
-    keepEarlierForgotten(store, id)
-    // What it replaced passes to its own successor. If it was private, agents never saw that retired, so it stays current.
-    const next = sql(store).value<number>(
-      'SELECT successor FROM archive WHERE passage = ? AND restored_at IS NULL AND successor IS NOT NULL',
-      id,
-    )
-    if (next) sql(store).run('UPDATE archive SET successor = ? WHERE successor = ?', next, seq)
-    sql(store).run(
-      'DELETE FROM archive WHERE passage = ? OR successor = (SELECT seq FROM passages WHERE seq = ? AND private)',
-      id,
-      seq,
-    )
-    deletePassage(store, seq)
-    // A commit or exchange keeps its origin: that is how knos knows not to read it again.
-    sql(store).run("DELETE FROM origins WHERE id = ? AND kind = 'fact'", origin)
-  }
+  for (const row of rows) eraseMessage(store, row)
   return rows.length
+}
+
+/** Deletes one commit, turn or fact, and the facts that were distilled from it. */
+export function eraseMessage(store: Store, { seq, id, origin }: Message): void {
+  const distilled = "SELECT seq, id, origin FROM passages WHERE within = ? AND kind = 'fact'"
+  for (const fact of sql(store).all<Message>(distilled, id)) eraseMessage(store, fact)
+  eraseFromJournal(store, seq)
+  keepEarlierForgotten(store, id)
+  // What it replaced passes to its own successor. If it was private, agents never saw that retired, so it stays current.
+  const next = sql(store).value<number>(
+    'SELECT successor FROM archive WHERE passage = ? AND restored_at IS NULL AND successor IS NOT NULL',
+    id,
+  )
+  if (next) sql(store).run('UPDATE archive SET successor = ? WHERE successor = ?', next, seq)
+  sql(store).run(
+    'DELETE FROM archive WHERE passage = ? OR successor = (SELECT seq FROM passages WHERE seq = ? AND private)',
+    id,
+    seq,
+  )
+  deletePassage(store, seq)
+  // A commit or exchange keeps its origin: that is how knos knows not to read it again.
+  sql(store).run("DELETE FROM origins WHERE id = ? AND kind = 'fact'", origin)
 }
 
 /** Returns the paths of the files that have this text in any stored version. */

@@ -101,6 +101,10 @@ export function detailsOf(scope: Scope, { seq }: Passage): FactDetails {
   }
 }
 
+export function isDistilled(scope: Scope, { seq }: Passage): boolean {
+  return sql(scope).value('SELECT 1 FROM passages WHERE seq = ? AND within IS NOT NULL', seq) !== undefined
+}
+
 /** Returns the look-alikes of a fact that are current for this reader. */
 export function lookAlikesOf(scope: Scope, { seq }: Passage, filter?: Filter): Passage[] {
   const where = 'p.seq IN (SELECT other FROM look_alikes WHERE fact = @seq)'

@@ -1,0 +1,93 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseJson } from '../../text/parse-json'
+import { type Json, number, object, objects, parseObject, string } from '../json'
+import type { AskSealed, ModelReply, Output } from '../model/model'
+
+const FEATURES_OFF =
+  `apps browser_use code_mode code_mode_only computer_use context_management current_time_reminder
+  goals hooks image_generation memories multi_agent multi_agent_v2 plugins request_permissions_tool shell_snapshot
+  shell_tool sleep_tool standalone_web_search token_budget tool_suggest unbounded_connection_retries unified_exec
+  view_image`.split(/\s+/)
+
+/** Codex has no one switch, and `--ignore-user-config` would drop the person's provider and way of logging in. */
+const SEAL = [
+  ...FEATURES_OFF.map((feature) => `features.${feature}=false`),
+  'agents.enabled=false',
+  'approval_policy="never"',
+  'developer_instructions=""',
+  'include_environment_context=false',
+  'include_permissions_instructions=false',
+  'notify=[]',
+  'project_doc_max_bytes=0',
+  'skills.include_instructions=false',
+  'tools.experimental_request_user_input.enabled=false',
+  'tools.update_plan.enabled=false',
+  'web_search="disabled"',
+]
+
+/** A model's entry in the catalog brings tools of its own, whatever the settings say. */
+const WITHOUT_TOOLS = {
+  apply_patch_tool_type: null,
+  experimental_supported_tools: [],
+  multi_agent_version: null,
+  shell_type: 'disabled',
+  supports_search_tool: false,
+  tool_mode: null,
+}
+
+/** With no place to run commands in, a tool that a later Codex adds has no files to reach. */
+const SEALED_ENVIRONMENT = { CODEX_EXEC_SERVER_URL: 'none' }
+
+const overriding = (settings: readonly string[]): string[] => settings.flatMap((setting) => ['-c', setting])
+
+export const askSealed: AskSealed = async (client, { instructions, prompt, schema, model }) => {
+  const catalog = await client.run(['debug', 'models', ...overriding(SEAL)])
+  if (!catalog.ok) return { failure: lastWords(catalog) }
+  // Settings are merged, so each server has to be turned off by name.
+  const servers = await client.run(['mcp', 'list', '--json', ...overriding(SEAL)])
+  const listed = parseJson(servers.stdout)
+  if (!servers.ok || !Array.isArray(listed)) return { failure: lastWords(servers) }
+  const serversOff = objects(listed).map(({ name }) => `${JSON.stringify(name)}={enabled=false}`)
+  const models = objects(parseObject(catalog.stdout)?.models).map((entry) => ({ ...entry, ...WITHOUT_TOOLS }))
+
+  const save = (name: string, content: string): string => {
+    writeFileSync(join(client.folder, name), content)
+    return join(client.folder, name)
+  }
+  const output = await client.run(
+    [
+      ...['exec', '--json', '--ephemeral', '--skip-git-repo-check', '--sandbox=read-only'],
+      `--output-schema=${save('schema.json', JSON.stringify(schema))}`,
+      ...overriding([
+        ...SEAL,
+        `mcp_servers={${serversOff.join()}}`,
+        `model_catalog_json=${JSON.stringify(save('models.json', JSON.stringify({ models })))}`,
+        `model_instructions_file=${JSON.stringify(save('instructions.md', instructions))}`,
+      ]),
+      ...(model ? [`--model=${model}`] : []),
+      '-',
+    ],
+    { input: prompt, env: SEALED_ENVIRONMENT },
+  )
+  return replyIn(output)
+}
+
+function replyIn(output: Output): ModelReply {
+  const events = objects(output.stdout.split('\n').map(parseJson))
+  const last = (type: string): Json | undefined => events.findLast((event) => event.type === type)
+  const completed = last('turn.completed')
+  if (!completed) return { failure: string(object(last('turn.failed')?.error).message) || lastWords(output) }
+
+  const { input_tokens, output_tokens } = object(completed.usage)
+  const usage = { inputTokens: number(input_tokens), outputTokens: number(output_tokens) }
+  const items = objects(events.map(({ item }) => item))
+  const action = items.find(({ type }) => !/^(agent_message|reasoning|error)$/.test(string(type)))
+  if (action) return { usage, failure: `it used a tool (${string(action.type)}), and should have had none` }
+  return { usage, answer: parseJson(string(items.findLast(({ type }) => type === 'agent_message')?.text)) }
+}
+
+/** Warnings come first, and say nothing of why it failed. */
+function lastWords({ stderr }: Output): string {
+  return stderr.replace(/^WARNING\b.*/gm, '')
+}

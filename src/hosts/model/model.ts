@@ -1,0 +1,35 @@
+import type { Environment } from '../../machine'
+import type { Json } from '../json'
+
+/** One question for a model, which must answer in JSON that fits the schema. */
+export type Question = {
+  instructions: string
+  prompt: string
+  schema: Json
+  /** By default, the one that the person's client uses. */
+  model?: string | undefined
+}
+
+/** `dollars` is there only if the client works it out. */
+export type Usage = { inputTokens: number; outputTokens: number; dollars?: number }
+
+/** Nothing in `answer` has been checked. A call that failed may have cost something too. */
+export type ModelReply = { usage?: Usage | undefined } & ({ answer: unknown } | { failure: string })
+
+export type Output = { ok: boolean; stdout: string; stderr: string }
+
+/** A host's command-line program, for the length of one call. */
+export type Client = {
+  /** Where it runs: an empty folder outside every repo, which is removed afterwards. */
+  folder: string
+  run(args: readonly string[], options?: { input?: string; env?: Environment }): Promise<Output>
+}
+
+/** Asks under the person's login, with no tools, hooks, MCP servers or project instructions, and leaves no transcript. */
+export type AskSealed = (client: Client, question: Question) => Promise<ModelReply>
+
+/** How a host's model is reached. */
+export type ModelAccess = { program: string; load: () => Promise<{ askSealed: AskSealed }> }
+
+/** Set for a client that knos started, so that a hook which runs there all the same starts no other. */
+export const SEALED_VARIABLE = 'KNOS_SEALED'
