@@ -107,3 +107,17 @@ export function spellingsAmong(scope: Scope, terms: readonly string[]): string[]
   const query = 'SELECT term FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))'
   return sql(scope).values<string>(query, JSON.stringify(terms))
 }
+
+/** Returns the `seq` of the newest facts that have a term, without reading all its postings. They still have to pass the gate. */
+export function newestFactsWith(scope: Scope, term: string, count: number): number[] {
+  const db = sql(scope)
+  db.settle()
+  const indexes = scope.reader === 'owner' ? ['words', 'private_words'] : ['words']
+  return indexes.flatMap((index) =>
+    db.values<number>(
+      `SELECT f.passage FROM ${index} CROSS JOIN facts f ON f.passage = ${index}.rowid
+       WHERE ${index} MATCH ? ORDER BY ${index}.rowid DESC LIMIT ${count}`,
+      `"${term}"`,
+    ),
+  )
+}
