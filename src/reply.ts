@@ -42,14 +42,22 @@ export type Answer = {
   after?: Answer[]
   /** Set on each of those later turns. */
   bearing?: Bearing
+  /** The other agent who holds a path that it rests on. */
+  heldBy?: string
 }
 
-/** A claim that kept something back. */
-export type Held = { topic: string; by: string; until: string }
+/** Another's claim that is in the way, or that an answer rests on. `paths` is where the two meet. */
+export type Held = { topic: string; by: string; until: string; paths?: string[] }
+
+/** Another agent went past the caller's claim. The reason is left out if it is private. */
+export type Override = { topic: string; by: string; reason?: string }
+
+/** What any result may tell its caller besides. */
+export type News = { overrides?: Override[] }
 
 export type ReplyStatus = 'answered' | 'nothing' | 'withheld' | 'not_shared' | 'unreachable'
 
-export type Reply = {
+export type Reply = News & {
   status: ReplyStatus
   answers: Answer[]
   held: Held[]
@@ -73,19 +81,23 @@ export function everyAnswer(answers: readonly Answer[]): Answer[] {
   ])
 }
 
-/** Returns the reply with the source of every answer changed, those that they carry included. */
-export function withSources<Result extends Reply>(
-  reply: Result,
-  change: (source: AnswerSource) => AnswerSource,
-): Result {
-  const changed = ({ source, linked, before, after, ...answer }: Answer): Answer => ({
-    ...answer,
-    source: change(source),
+/** Returns the reply with every answer changed, those that they carry included. */
+export function withAnswers<Result extends Reply>(reply: Result, change: (answer: Answer) => Answer): Result {
+  const changed = ({ linked, before, after, ...answer }: Answer): Answer => ({
+    ...change(answer),
     ...(linked && { linked: changed(linked) }),
     ...(before && { before: before.map(changed) }),
     ...(after && { after: after.map(changed) }),
   })
   return { ...reply, answers: reply.answers.map(changed) }
+}
+
+/** Returns the reply with the source of every answer changed. */
+export function withSources<Result extends Reply>(
+  reply: Result,
+  change: (source: AnswerSource) => AnswerSource,
+): Result {
+  return withAnswers(reply, (answer) => ({ ...answer, source: change(answer.source) }))
 }
 
 /** Returns the one reply for everyone who has no live grant, whatever the reason. */

@@ -1,4 +1,5 @@
 import { KnosError } from '../src/errors'
+import { describeNews } from '../src/text/claim-notes'
 import type { Line, Operation } from '../src/viewer/operation'
 import type { OPERATIONS } from '../src/viewer/operations'
 import { toast } from './parts/toast'
@@ -17,7 +18,10 @@ export async function call<Name extends keyof Operations>(
   { onStep, onNotice = toast }: Watcher = {},
 ): Promise<Result<Name>> {
   for await (const line of linesOf<Result<Name>>(name, input)) {
-    if ('result' in line) return line.result
+    if ('result' in line) {
+      for (const news of describeNews(Object(line.result))) onNotice(news)
+      return line.result
+    }
     if ('error' in line)
       throw new KnosError(line.error.code, line.error.message, { hint: line.error.hint ?? '' })
     if ('step' in line) onStep?.(line.step)

@@ -2,14 +2,17 @@ import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
 import type { Context } from '../access/context'
 import { pathsOf } from '../access/typed-path'
+import { takeNews } from '../claims/news'
 import { checkOverrideReason } from '../claims/override-reason'
-import { describeHeld, heldBy, override, standDown, standingOf } from '../claims/standing'
-import { CLAIM_LIFE, isAbout, overlaps, workOf } from '../claims/work'
+import { heldBy, override, standDown, standingOf } from '../claims/standing'
+import { workOf } from '../claims/terms'
+import { CLAIM_LIFE, isAbout, isFor, overlaps } from '../claims/work'
 import { KnosError } from '../errors'
 import { checkLimit, LIMITS, requireText } from '../limits'
-import type { Held } from '../reply'
+import type { Held, News } from '../reply'
 import { findCredentials } from '../secrets/find-credentials'
 import { type Claim, insertClaim, updateClaim } from '../store/memory/claims'
+import { describeHeld } from '../text/claim-notes'
 import { isoTime } from '../text/time'
 
 export type ClaimParameters = {
@@ -21,7 +24,7 @@ export type ClaimParameters = {
   renew?: boolean | undefined
 }
 
-export type ClaimResult = {
+export type ClaimResult = News & {
   status: 'claimed' | 'overridden' | 'held'
   topic: string
   paths: string[]
@@ -44,13 +47,13 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
   // Two terminals are one holder but two workers, and only one of them may win.
   const mayRenew = context.caller.kind === 'agent' || parameters.renew === true
 
-  return store.write((): ClaimResult => {
+  const result = store.write((): ClaimResult => {
     const { own, binding, overridden } = standingOf(checkout, holder)
-    const same = mayRenew ? own.find((other) => other.work.join() === work.join()) : undefined
+    const same = mayRenew ? own.find((other) => isFor(other, work)) : undefined
     const collides = (other: Claim): boolean => (!same && isAbout(other, topic)) || overlaps(other, paths)
     const blocking = [...binding, ...(mayRenew ? [] : own)].filter(collides)
     const inTheWay = [...blocking, ...overridden.filter(collides)]
-    const held = inTheWay.map((other) => heldBy(checkout, other))
+    const held = inTheWay.map((other) => heldBy(checkout, other, paths))
     if (blocking.length > 0 && !reason) {
       standDown(checkout, holder, blocking)
       return { status: 'held', topic, paths, held, message: describeHeld(held) }
@@ -77,6 +80,7 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
         }
       : { status: 'claimed', topic, ...taken, held, message: `Claimed "${topic}" until ${isoTime(until)}.` }
   })
+  return { ...result, ...(await takeNews(checkout, context.caller)) }
 }
 
 /** Models often write `src/**` for a folder. Any other pattern would be taken for a name, and hold nothing. */

@@ -2,9 +2,12 @@ import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
 import type { Context } from '../access/context'
 import { writeMemory } from '../access/sorting'
+import { takeNews } from '../claims/news'
 import { standingOf } from '../claims/standing'
-import { workOf } from '../claims/work'
+import { workOf } from '../claims/terms'
+import { isAbout, isFor } from '../claims/work'
 import { checkLimit, LIMITS } from '../limits'
+import type { News } from '../reply'
 import { type Claim, deleteClaim } from '../store/memory/claims'
 
 export type DoneParameters = {
@@ -14,7 +17,7 @@ export type DoneParameters = {
   note?: string | undefined
 }
 
-export type DoneResult = {
+export type DoneResult = News & {
   released: { topic: string; by: string }[]
   /** The id of the note that was left. */
   noteId?: string
@@ -40,14 +43,17 @@ export async function done(context: Context, { topic, note }: DoneParameters = {
   }
 
   const text = note?.trim().toWellFormed()
-  if (!text) return store.write(release)
-  const { prepareNote } = await import('../brief/leave-note')
-  const leaveNote = await prepareNote(checkout, caller, { text, claims: toRelease() })
-  return writeMemory(checkout, (writer) => ({ ...release(), noteId: leaveNote(writer) }))
+  const leaveNote = text
+    ? await (await import('../brief/leave-note')).prepareNote(checkout, caller, { text, claims: toRelease() })
+    : undefined
+  // Before the claims go, and their overrides with them.
+  const news = await takeNews(checkout, caller)
+  if (!leaveNote) return { ...store.write(release), ...news }
+  return writeMemory(checkout, (writer) => ({ ...release(), noteId: leaveNote(writer), ...news }))
 }
 
 /** The claim with just these words, or else the only one that has them all. */
 function named(claims: readonly Claim[], work: readonly string[]): Claim[] {
-  const wider = claims.filter((claim) => work.length > 0 && work.every((stem) => claim.work.includes(stem)))
-  return wider.length === 1 ? wider : wider.filter((claim) => claim.work.length === work.length)
+  const wider = claims.filter((claim) => work.length > 0 && isAbout({ work: [...work] }, claim.topic))
+  return wider.length === 1 ? wider : wider.filter((claim) => isFor(claim, work))
 }

@@ -4,16 +4,19 @@ import type { Context } from '../access/context'
 import { withoutHeld } from '../access/scopes'
 import { unknownId } from '../access/unknown-id'
 import { localView, scopesOf } from '../access/view'
+import { heldError } from '../claims/held-error'
+import { takeNews } from '../claims/news'
 import { standingOf } from '../claims/standing'
 import { KnosError } from '../errors'
 import { storeUnder } from '../facts/fact-store'
 import { checkLimit, LIMITS } from '../limits'
+import type { News } from '../reply'
 import { archivePassage, whyForgotten } from '../store/memory/archive'
-import { passagesNamed } from '../store/memory/read-passages'
+import { passageById, passagesNamed } from '../store/memory/read-passages'
 
 export type ForgetParameters = { id: string; reason?: string | undefined }
 
-export type ForgetResult = { id: string; status: 'archived' }
+export type ForgetResult = News & { id: string; status: 'archived' }
 
 /** Takes a passage, or a commit by its sha, out of every answer, with a fact's earlier versions. Returns its id. */
 export async function forget(context: Context, { id, reason }: ForgetParameters): Promise<ForgetResult> {
@@ -28,8 +31,9 @@ export async function forget(context: Context, { id, reason }: ForgetParameters)
   // The owner can also forget a superseded fact, which a reader who cannot see its successor is still given.
   const filter = { archived: caller.kind === 'owner' }
   for (const scope of scopes) {
-    const [first, ...rest] = passagesNamed(withoutHeld(scope, held), wanted, filter)
+    const [first, ...rest] = passagesNamed(scope, wanted, filter)
     if (!first) continue
+    if (!passageById(withoutHeld(scope, held), first.id, filter)) throw heldError(wanted)
     const store = storeUnder(context, checkout, scope)
     const why = { at: machine.now(), author: authorOf(caller), reason }
     store.write(() => {
@@ -40,7 +44,7 @@ export async function forget(context: Context, { id, reason }: ForgetParameters)
         })
       for (const passage of left) archivePassage(store, passage.id, { ...why, alongWith: first.id })
     })
-    return { id: first.id, status: 'archived' }
+    return { id: first.id, status: 'archived', ...(await takeNews(checkout, caller)) }
   }
   throw unknownId()
 }

@@ -4,22 +4,25 @@ import type { Context } from '../access/context'
 import { withoutHeld } from '../access/scopes'
 import { pathsOf } from '../access/typed-path'
 import { unknownId } from '../access/unknown-id'
+import { heldError } from '../claims/held-error'
+import { takeNews } from '../claims/news'
 import { renew, standingOf } from '../claims/standing'
 import { isAbout, overlaps } from '../claims/work'
-import { KnosError } from '../errors'
 import { citeAll } from '../facts/cite-all'
+import { describeWritten } from '../facts/describe-written'
 import { draftFact } from '../facts/draft-fact'
 import { factStore } from '../facts/fact-store'
 import { toFactKind } from '../facts/kinds'
+import { findNearby } from '../facts/nearby'
 import { sharingNotes } from '../facts/still-served'
 import { subjectPath } from '../facts/subject-path'
 import { writeFact } from '../facts/write-fact'
 import { checkLimit, LIMITS, requireText } from '../limits'
+import type { News } from '../reply'
 import type { Passage } from '../store/memory/passage'
 import { factsWithKey } from '../store/memory/read-facts'
 import { passageById } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
-import { oneLine } from '../text/phrases'
 
 export type RememberParameters = {
   fact: string
@@ -38,13 +41,17 @@ export type RememberParameters = {
   personal?: boolean | undefined
 }
 
-export type RememberResult = {
+export type RememberResult = News & {
   id: string
   superseded: string[]
   conflictsWith: string[]
-  /** What it retired or may conflict with, in words, and how to undo or settle that. */
+  /** Current facts in much the same words, which it may replace. Absent if there are none. */
+  nearby?: { id: string; text: string }[]
+  /** What it retired, may conflict with or may replace, in words, and how to undo or settle that. */
   message?: string
 }
+
+const MOST_NEARBY = 3
 
 /** Writes a fact durably. Returns its id, the facts that it retired, and those that it may contradict. */
 export async function remember(context: Context, parameters: RememberParameters): Promise<RememberResult> {
@@ -87,7 +94,7 @@ export async function remember(context: Context, parameters: RememberParameters)
     at: context.machine.now(),
   })
 
-  const { id, superseded, conflicts, withheld } = facts.write((writer) => {
+  const { id, superseded, conflicts, withheld, nearby } = facts.write((writer) => {
     const { own, binding } = standingOf(checkout, holderOf(context.caller))
     const isOwner = context.caller.kind === 'owner'
     const whole = facts.scope()
@@ -102,8 +109,9 @@ export async function remember(context: Context, parameters: RememberParameters)
       !isOwner && !personal && binding.some((claim) => isAbout(claim, fact.text))
     if (key !== undefined && binding.length > 0) requireKeyFree(whole, scope, key, isHeld)
     const supersedes = replaced.map((other) => {
-      const fact = passageById(scope, other, { kinds: ['fact'] })
-      if (!fact || isHeld(fact)) throw unknownId()
+      const fact = passageById(whole, other, { kinds: ['fact'] })
+      if (!fact) throw unknownId()
+      if (isHeld(fact) || !passageById(scope, other)) throw heldError(`The fact ${other}`)
       return fact
     })
     const agentsScope = isOwner ? facts.scope('agent') : undefined
@@ -111,7 +119,8 @@ export async function remember(context: Context, parameters: RememberParameters)
       checkout,
       own.filter((claim) => isAbout(claim, text) || overlaps(claim, paths)),
     )
-    return writeFact(writer, {
+    const near = findNearby(scope, draft).filter((fact) => !isHeld(fact))
+    const written = writeFact(writer, {
       draft,
       evidence,
       author: authorOf(context.caller),
@@ -120,16 +129,12 @@ export async function remember(context: Context, parameters: RememberParameters)
       supersedes,
       isHeld,
     })
+    const named = [written, ...written.superseded, ...written.conflicts].map((fact) => fact.id)
+    return { ...written, nearby: near.filter((fact) => !named.includes(fact.id)).slice(0, MOST_NEARBY) }
   })
 
   const message = [
-    ...superseded.map(
-      (old) => `It replaces ${old.id} ("${oneLine(old.text, 80)}"). To undo: knos facts restore ${old.id}`,
-    ),
-    ...conflicts.map(
-      (old) =>
-        `It may conflict with ${old.id} ("${oneLine(old.text, 80)}"); both are kept. To settle it: knos facts supersede ${old.id} ${id}`,
-    ),
+    ...describeWritten({ id, superseded, conflicts }, nearby, context.caller.kind === 'agent'),
     ...(context.caller.kind === 'owner' && !personal
       ? sharingNotes(checkout, { id, superseded, withheld })
       : []),
@@ -138,7 +143,9 @@ export async function remember(context: Context, parameters: RememberParameters)
     id,
     superseded: superseded.map((old) => old.id),
     conflictsWith: conflicts.map((old) => old.id),
+    ...(nearby.length > 0 && { nearby: nearby.map(({ id, text }) => ({ id, text })) }),
     ...(message && { message }),
+    ...(await takeNews(checkout, context.caller)),
   }
 }
 
@@ -148,9 +155,6 @@ function optionalName(what: string, typed: string | undefined): string | undefin
 }
 
 function requireKeyFree(whole: Scope, unheld: Scope, key: string, isHeld: (fact: Passage) => boolean): void {
-  if (factsWithKey(whole, key).length === factsWithKey(unheld, key).filter((fact) => !isHeld(fact)).length)
-    return
-  throw new KnosError('held', `The fact with the key "${key}" is part of work that another agent holds.`, {
-    hint: 'Search for it with `override` and your reason, then remember this again.',
-  })
+  if (factsWithKey(whole, key).length > factsWithKey(unheld, key).filter((fact) => !isHeld(fact)).length)
+    throw heldError(`The fact with the key "${key}"`)
 }

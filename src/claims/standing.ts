@@ -12,8 +12,11 @@ import {
   recordClaimEvent,
   updateClaim,
 } from '../store/memory/claims'
+import { PUBLIC } from '../store/memory/privacy'
 import { isoTime } from '../text/time'
-import { CLAIM_LIFE } from './work'
+import { CLAIM_LIFE, holdsPath } from './work'
+
+const MOST_NAMED = 5
 
 /** The live claims as they bear on one holder. */
 export type Standing = {
@@ -59,24 +62,28 @@ export function override(project: Project, agent: Holder, claims: readonly Claim
   const { store } = project
   for (const claim of claims)
     store.write(() => {
-      addOverride(store, claim.id, agent)
+      addOverride(store, claim.id, agent, reason)
       record(project, 'override', agent, claim, reason)
     })
 }
 
-/** Returns all that another agent learns of a claim that is in its way. */
-export function heldBy(project: Project, claim: Claim): Held {
-  return toHeld({ ...claim, topic: publicTopic(claim, currentRules(project).namesMarkedPath) })
+/** Returns all that another agent learns of a claim that is in its way, with where it meets the paths that were `wanted`. */
+export function heldBy(project: Project, claim: Claim, wanted: readonly string[] = []): Held {
+  const rules = currentRules(project)
+  const met = wanted.flatMap((path) => {
+    if (holdsPath(claim, path)) return [path]
+    // A private path is known only by the folder that was asked for.
+    const inside = claim.paths.filter((held) => holdsPath({ paths: [path] }, held))
+    return inside.map((held) => (rules.path(held) === PUBLIC ? held : path))
+  })
+  const paths = [...new Set(met)].slice(0, MOST_NAMED)
+  const held = toHeld({ ...claim, topic: publicTopic(claim, rules.namesMarkedPath) })
+  return paths.length > 0 ? { ...held, paths } : held
 }
 
 /** Returns one of a reader's `visibleClaims` as replies give it. */
 export function toHeld({ topic, holder, until }: Claim): Held {
   return { topic, by: holder.name, until: isoTime(until) }
-}
-
-/** Returns a sentence for each claim. */
-export function describeHeld(held: readonly Held[]): string {
-  return held.map(({ topic, by, until }) => `"${topic}" is held by ${by} until ${until}.`).join(' ')
 }
 
 function record(

@@ -1,20 +1,20 @@
 import { isWithin } from '../repo/paths'
 import type { Claim } from '../store/memory/claims'
 import { MINUTE } from '../text/time'
-import { stemsOf } from '../text/words'
+import { termsOf, workOf } from './terms'
 
 /** How long a claim lasts after its holder's last activity on it. */
 export const CLAIM_LIFE = 30 * MINUTE
 
-/** Returns the stems that identify a piece of work, whatever their order. */
-export function workOf(topic: string): string[] {
-  return [...new Set(stemsOf(topic))].sort()
-}
-
 /** Returns whether a text has every word of the claim's topic. */
 export function isAbout(claim: Pick<Claim, 'work'>, text: string): boolean {
-  const stems = new Set(stemsOf(text))
-  return claim.work.every((stem) => stems.has(stem))
+  const terms = termsOf(text)
+  return claim.work.every((term) => terms.has(term))
+}
+
+/** Returns whether a claim is for just this work. One that an earlier release stored has coarser terms than its topic. */
+export function isFor(claim: Pick<Claim, 'work' | 'topic'>, work: readonly string[]): boolean {
+  return [claim.work, workOf(claim.topic)].some((terms) => terms.join() === work.join())
 }
 
 /** Returns whether a path is one that the claim holds, or is under one. Case is ignored, as some disks do. */

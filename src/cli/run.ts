@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { toKnosError } from '../errors'
+import { describeNews } from '../text/claim-notes'
 import { printableJson } from '../text/printable'
 import type { Body, Outcome } from './command'
 import { Terminal } from './terminal'
@@ -13,6 +14,7 @@ export function run<Options>(load: () => Promise<{ body: Body<Options> }>): (thi
     const terminal = new Terminal(process.env)
     const report = ({ data, text, failed, trouble }: Outcome): void => {
       if (trouble) terminal.error(trouble)
+      for (const news of describeNews(Object(data))) terminal.notice(news)
       const shown = options.json ? printableJson(data) : text(terminal.style)
       if (shown) terminal.print(shown)
       if (failed) process.exitCode = 1

@@ -1,6 +1,6 @@
 import type { AboutResult } from '../actions/about'
 import type { RouteResult } from '../actions/route'
-import { describeHeld } from '../claims/standing'
+import { describeHeld } from '../text/claim-notes'
 
 export const LISTS_CUT = 'Long lists were cut. Ask about a folder, file or symbol within it.'
 
@@ -35,7 +35,8 @@ export function aboutLists(reply: AboutResult): [title: string, items: string[]]
 /** Returns each file of a route as the place to open, and the reason. */
 export function routeSteps({ files = [], answers }: RouteResult): [place: string, reason: string][] {
   return files.map(({ path, reason }) => {
-    const source = answers.find(({ paths }) => paths.includes(path))?.source
-    return [source?.owner ? source.label : (source?.ref ?? path), reason]
+    const { source, heldBy } = answers.find(({ paths }) => paths.includes(path)) ?? {}
+    const place = source?.owner ? source.label : (source?.ref ?? path)
+    return [place, heldBy ? `${reason}; held by ${heldBy}` : reason]
   })
 }

@@ -1,6 +1,6 @@
-import { describeHeld } from '../claims/standing'
 import type { Answer, Reply } from '../reply'
 import { citation, leadIn } from '../text/citation'
+import { describeHeld, heldLine } from '../text/claim-notes'
 import { evidenceLine, factWarnings } from '../text/fact-notes'
 import { type NotedResult, QUOTED } from './tool'
 
@@ -14,7 +14,7 @@ export function replyResult(reply: Reply, shown: string[] = reply.answers.map(re
     notes: [
       // The message of a teammate's answer says so already.
       quotes && !message?.startsWith('Quoted from') && QUOTED,
-      status !== 'withheld' && held.length > 0 && `Some answers were kept back. ${describeHeld(held)}`,
+      status !== 'withheld' && held.length > 0 && `${describeHeld(held)} Do not edit what it covers.`,
       next && `More: read ${next}`,
       behind && 'The memory is still catching up with the repo; ask again for the newest.',
     ],
@@ -28,6 +28,7 @@ export function renderAnswer(answer: Answer): string {
     quote(answer),
     ...evidenceLine(answer),
     ...factWarnings(answer),
+    ...heldLine(answer),
     ...(linked ? [`Linked: ${quote(linked)}`] : []),
     ...after.map((other) => `${leadIn(other)}: ${quote(other)}`),
   ].join('\n')

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import type { Context } from '../access/context'
+import { describeNews } from '../text/claim-notes'
 import { checkArguments } from './check-arguments'
 
 /** What a tool gives back: short text for the model, and the same as data. */
@@ -42,7 +43,7 @@ export function defineTool<Shape extends z.core.$ZodLooseShape>({
 
 /** Some hosts show the model only the text, and others only the data, so the notes go in both. */
 function withNotes({ text, data, failed, notes = [] }: NotedResult): ToolResult {
-  const note = notes.filter(Boolean).join('\n')
+  const note = [...describeNews(data), ...notes].filter(Boolean).join('\n')
   // A teammate's reply comes with a note of their own, which must not pass for this machine's.
   const { note: _theirs, ...fields }: { note?: unknown } = data
   const parts = text.length > LONG_TEXT_CHARACTERS ? [note, text] : [text, note]

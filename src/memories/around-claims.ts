@@ -1,16 +1,20 @@
 import { withoutHeld } from '../access/scopes'
 import type { View } from '../access/view'
-import { describeHeld, heldBy, override, renew, standDown, standingOf } from '../claims/standing'
+import { heldBy, override, renew, standDown, standingOf } from '../claims/standing'
 import { holdsPath, isAbout } from '../claims/work'
 import type { Project } from '../project/project'
-import type { Reply } from '../reply'
-import { everyAnswer } from '../reply'
+import { type Answer, everyAnswer, type Reply, withAnswers } from '../reply'
+import { MOST_PATHS } from '../search/answer'
 import type { Claim, Holder } from '../store/memory/claims'
 import { passageById } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
+import { describeHeld } from '../text/claim-notes'
 import type { Query } from './memory'
 
-/** Returns the reply for a local agent: withheld, or less what others hold, unless it overrides. */
+/**
+ * Returns the reply for a local agent. A question on a held topic and a read of a held file are withheld,
+ * unless it overrides. Any other gets its true answers, marked where they rest on a held path.
+ */
 export function answerAroundClaims<Result extends Reply>(
   project: Project,
   view: View,
@@ -18,10 +22,11 @@ export function answerAroundClaims<Result extends Reply>(
   query: Query<Result>,
 ): Result | Reply {
   const { own, binding } = standingOf(project, agent)
-  const isAsked = (claim: Claim): boolean => query.tool !== 'read' && isAbout(claim, query.subject)
-  const withheld = (claims: Claim[]): Reply => {
+  const isRead = query.tool === 'read'
+  const isAsked = (claim: Claim): boolean => !isRead && isAbout(claim, query.subject)
+  const withheld = (claims: Claim[], paths: string[] = []): Reply => {
     standDown(project, agent, claims)
-    const held = claims.map((claim) => heldBy(project, claim))
+    const held = claims.map((claim) => heldBy(project, claim, paths))
     const message = `${describeHeld(held)} Work on something else, or ask again with \`override\` and your reason.`
     return { status: 'withheld', answers: [], held, message }
   }
@@ -32,33 +37,40 @@ export function answerAroundClaims<Result extends Reply>(
   )
   if (onTopic.length > 0 && !query.override) return withheld(onTopic)
 
-  const whole = query.answer(view)
-  const paths = [
-    ...everyAnswer(whole.answers).flatMap((answer) => answer.paths),
-    ...(query.pathsOf?.(whole) ?? []),
-  ]
-  // An answer lists only some of its paths, so the gate has the last word.
-  const ids = everyAnswer(whole.answers).map(({ id }) => id)
-  const hides = (scope: Scope): number =>
-    ids.filter((id) => !passageById(scope, id, { archived: true })).length
+  const reply = query.answer(view)
+  const answers = everyAnswer(reply.answers)
+  const paths = [...answers.flatMap((answer) => answer.paths), ...(query.pathsOf?.(reply) ?? [])]
   const isTouched = (claim: Claim): boolean =>
     paths.some((path) => holdsPath(claim, path)) ||
-    (claim.paths.length > 0 && hides(withoutHeld(view.scope, claim.paths)) > hides(view.scope))
+    answers.some((answer) => restsOn(view.scope, answer, claim))
   renew(
     project,
-    own.filter((claim) => isAsked(claim) || (query.tool === 'read' && isTouched(claim))),
+    own.filter((claim) => isAsked(claim) || (isRead && isTouched(claim))),
   )
 
-  const inTheWay = binding.filter((claim) => onTopic.includes(claim) || isTouched(claim))
-  if (query.override) override(project, agent, inTheWay, query.override)
-  const heldPaths = binding
-    .filter((claim) => !(query.override && inTheWay.includes(claim)))
-    .flatMap((claim) => claim.paths)
-  if (heldPaths.length === 0) return whole
+  const touched = binding.filter(isTouched)
+  if (query.override) override(project, agent, [...new Set([...onTopic, ...touched])], query.override)
+  if (query.override || touched.length === 0) return reply
 
-  const rest = query.answer({ ...view, scope: withoutHeld(view.scope, heldPaths) })
-  if (query.override || inTheWay.length === 0) return rest
-  return rest.status === 'answered'
-    ? { ...rest, held: inTheWay.map((claim) => heldBy(project, claim)) }
-    : withheld(inTheWay)
+  const filesRead = isRead ? reply.answers.filter(isCode).flatMap((answer) => answer.paths) : []
+  const inTheWay = touched.filter((claim) => filesRead.some((path) => holdsPath(claim, path)))
+  if (inTheWay.length > 0) return withheld(inTheWay, filesRead)
+
+  const marked = withAnswers(reply, (answer) => {
+    const claim = touched.find((each) => restsOn(view.scope, answer, each))
+    return claim ? { ...answer, heldBy: claim.holder.name } : answer
+  })
+  const heldPaths = (claim: Claim): string[] => paths.filter((path) => holdsPath(claim, path))
+  return { ...marked, held: touched.map((claim) => heldBy(project, claim, heldPaths(claim))) }
+}
+
+function isCode({ source }: Answer): boolean {
+  return source.kind === 'file' || source.kind === 'symbol'
+}
+
+/** A sweeping commit lists only some of its paths, so the gate has the last word. */
+function restsOn(scope: Scope, { id, paths }: Answer, claim: Claim): boolean {
+  if (paths.some((path) => holdsPath(claim, path))) return true
+  const isIn = (each: Scope): boolean => passageById(each, id, { archived: true }) !== undefined
+  return paths.length >= MOST_PATHS && isIn(scope) && !isIn(withoutHeld(scope, claim.paths))
 }

@@ -1,6 +1,7 @@
 import type { LocalContext } from '../access/admit'
 import { PERSON } from '../access/caller'
 import { localView } from '../access/view'
+import { takeNews } from '../claims/news'
 import { renew, standingOf } from '../claims/standing'
 import { isAbout } from '../claims/work'
 import type { Checkout } from '../project/project'
@@ -27,7 +28,7 @@ export function localMemory(context: LocalContext, checkout: Checkout): Memory {
         reply = answerHere(context, checkout, query)
       }
       noteReturned([checkout.store, context.projects.existingPersonal()], query, reply)
-      return isCurrent ? reply : { ...reply, behind: true }
+      return { ...reply, ...(!isCurrent && { behind: true }), ...(await takeNews(checkout, context.caller)) }
     },
   }
 }

@@ -12,6 +12,8 @@ function answerShape(depth: number): z.ZodType<Answer> {
     evidence: z.array(z.object({ kind: z.enum([...SOURCE_KINDS, 'url']), ref: z.string() })).optional(),
     staleReason: z.string().optional(),
     conflictsWith: z.array(z.string()).optional(),
+    bearing: z.enum(['reply', 'change']).optional().catch(undefined),
+    heldBy: z.never().optional(),
     linked: carried.optional(),
     before: z.array(carried).optional(),
     after: z.array(carried).optional(),
@@ -28,6 +30,7 @@ export const OwnerReply = z.looseObject({
   contents: z.array(z.string()).optional(),
   imports: z.array(z.string()).optional(),
   importers: z.array(z.string()).optional(),
+  overrides: z.never().optional(),
   holders: z.tuple([]).optional(),
   editing: z.tuple([]).optional(),
 })

@@ -6,7 +6,7 @@ import { isoDay, isoTime } from '../text/time'
 import type { Window } from './window'
 
 /** A sweeping commit can touch thousands. */
-const MOST_PATHS = 50
+export const MOST_PATHS = 50
 
 /** Returns a passage as a cited answer: the whole of it, or just a window. */
 export function toAnswer(

@@ -128,9 +128,7 @@ function describeTopic(view: View, { thing, paths, now }: Describe): Description
   const { scope } = view
   const scopes = scopesOf(view)
   // A path that the reader cannot see, or that is gone, is not searched for as loose words.
-  const isPath =
-    /^\S*[\\/]\S*$/.test(thing) ||
-    paths.some((path) => scope.heldPaths.some((held) => isWithin(path, held) && /\.\w+$/.test(path)))
+  const isPath = /^\S*[\\/]\S*$/.test(thing)
   const search = (kinds: Passage['kind'][]): Answer[] =>
     searchAnswers(scopes, { question: thing, limit: MOST.hits, now, filter: { kinds } })
   const answers = [

@@ -84,7 +84,7 @@ describe('about', () => {
     const thing = 'src/queue.ts:3-5'
     expect(await about(agent, { thing })).to.deep.equal(await about(agent, { thing: 'src/queue.ts' }))
     await claim(asAgent(owner, 'other'), { topic: 'rewrite', paths: ['src/queue.ts'] })
-    expect((await about(agent, { thing })).status).to.equal('withheld')
+    expect((await about(agent, { thing })).held[0]?.paths).to.eql(['src/queue.ts'])
   })
 
   it('answers "where is it defined?" with file and line', async () => {
@@ -150,18 +150,21 @@ describe('the code map behind the gate', () => {
     expect(await everything(owner, { onBehalfOf: TEAMMATE }))
       .to.include('Tidy up')
       .and.not.match(/app\/|config|docs|jitter/)
-    expect((await about(agent, { thing: 'src/db.ts', onBehalfOf: TEAMMATE })).status).to.equal('withheld')
+    expect((await about(agent, { thing: 'src/db.ts', onBehalfOf: TEAMMATE })).held).to.have.length(1)
   })
 
-  it('withholds what another agent holds, over MCP, until overridden', async () => {
+  it('marks what another agent holds, over MCP, and leaves none of it out', async () => {
     const { owner, agent: context } = shop()
     await claim(asAgent(owner, 'other'), { topic: 'rewrite', paths: ['src/queue.ts'] })
     const agent = await connectAgent(context)
-    expect((await agent.call('about', { thing: 'src/queue.ts' })).data.status).to.equal('withheld')
-    const around = await agent.call('route', { goal: 'drain' })
-    expect(around.text).to.include('1. app/main.ts:1: mentions drain').and.include('held by other')
-    expect(around.data.files.map(({ path }) => path)).not.to.include('src/queue.ts')
-    const { text } = await agent.call('about', { thing: 'src/queue.ts', override: 'asked to' })
+    expect((await agent.call('route', { goal: 'drain' })).text).to.match(
+      /^1\. src\/queue.ts:.*; held by other$/m,
+    )
+    expect((await agent.call('search', { query: 'where is drain defined?' })).text).to.match(
+      /^\[src\/queue.ts:7 [^[]*Held by other/,
+    )
+    const { text } = await agent.call('about', { thing: 'src/queue.ts' })
+    expect(text).to.include('"rewrite" is held by other')
     expect(text)
       .to.include('Outline: 3 function retryDelay, 7 function drain')
       .and.include('Imported by: app/main.ts')

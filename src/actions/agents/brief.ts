@@ -5,8 +5,10 @@ import { localView } from '../../access/view'
 import { catchUpForBrief } from '../../brief/catch-up'
 import { type Brief, composeBrief } from '../../brief/compose-brief'
 import { lookAtWorktree } from '../../brief/worktree'
+import { takeNews } from '../../claims/news'
 import { standingOf } from '../../claims/standing'
 import { KnosError } from '../../errors'
+import type { News } from '../../reply'
 import { grouped } from '../../text/phrases'
 
 export type BriefParameters = {
@@ -17,7 +19,7 @@ export type BriefParameters = {
 const LARGEST_BUDGET = 100_000
 
 /** Returns what a new agent should know: where work stopped, what was learned, and who holds what. */
-export async function brief(context: Context, { budget }: BriefParameters = {}): Promise<Brief> {
+export async function brief(context: Context, { budget }: BriefParameters = {}): Promise<Brief & News> {
   admit(context, LOCAL_CALLERS, 'be briefed')
   if (budget !== undefined && (!Number.isInteger(budget) || budget < 1 || budget > LARGEST_BUDGET))
     throw new KnosError(
@@ -31,9 +33,10 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
     catchUpForBrief(context, checkout),
   ])
   const standing = standingOf(checkout, holderOf(context.caller))
-  return composeBrief(checkout, localView(context, checkout), {
+  const composed = composeBrief(checkout, localView(context, checkout), {
     standing,
     worktree: knowsMoves ? worktree : { ...worktree, uncommitted: [] },
     budget,
   })
+  return { ...composed, ...(await takeNews(checkout, context.caller)) }
 }

@@ -18,7 +18,7 @@ export type Holder = {
 
 export type Claim = {
   id: number
-  /** The topic's stems, sorted. */
+  /** The topic's terms, sorted. */
   work: string[]
   topic: string
   paths: string[]
@@ -127,13 +127,37 @@ export function deleteClaim(store: Store, id: number): void {
   sql(store).run('DELETE FROM claims WHERE id = ?', id)
 }
 
-export function addOverride(store: Store, claim: number, agent: Holder): void {
+export function addOverride(store: Store, claim: number, agent: Holder, reason: string): void {
   sql(store).run(
-    'INSERT OR IGNORE INTO overrides SELECT id, ?, ?, ?, ?, ? FROM claims WHERE id = ?',
+    `INSERT OR IGNORE INTO overrides (claim, name, holder, conversation, pid, parent_pid, reason)
+     SELECT id, ?, ?, ?, ?, ?, ? FROM claims WHERE id = ?`,
     agent.name,
     ...agentValues(agent),
+    reason,
     claim,
   )
+}
+
+type Untold = { topic: string; by: string; reason: string | null }
+
+/** Returns who has overridden a holder's claims since this was last called for it. */
+export function takeUntoldOverrides(store: Store, holder: string): Untold[] {
+  const untold = (): Untold[] =>
+    sql(store).all<Untold>(
+      `SELECT c.topic, v.name AS "by", v.reason FROM claims c JOIN overrides v ON v.claim = c.id
+       WHERE c.holder = @holder AND NOT v.told AND v.holder <> @holder ORDER BY v.rowid`,
+      { holder },
+    )
+  // Nearly every call has none, and must not wait for the write lock.
+  if (untold().length === 0) return []
+  return store.write(() => {
+    const taken = untold()
+    sql(store).run(
+      'UPDATE overrides SET told = 1 WHERE claim IN (SELECT id FROM claims WHERE holder = ?)',
+      holder,
+    )
+    return taken
+  })
 }
 
 export function recordClaimEvent(

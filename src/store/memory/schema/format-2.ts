@@ -1,4 +1,5 @@
 import { BRIEF_SCHEMA } from './brief'
+import { CLAIMS_2 } from './claims'
 import { DISTILL_SCHEMA } from './distill'
 import { FORGETTING_SCHEMA } from './forgetting'
 import { SESSIONS_2 } from './sessions'
@@ -8,4 +9,11 @@ const SHARED_TIPS = `
   INSERT INTO state SELECT 'format 1 tip of ' || name, json_quote(mark ->> '$.tips[0]') FROM trees
   WHERE name GLOB 'branch:*' AND mark ->> '$.tips[0]' IS NOT NULL;`
 
-export const FORMAT_2 = [SHARED_TIPS, SESSIONS_2, BRIEF_SCHEMA, FORGETTING_SCHEMA, DISTILL_SCHEMA].join('\n')
+export const FORMAT_2 = [
+  SHARED_TIPS,
+  SESSIONS_2,
+  BRIEF_SCHEMA,
+  FORGETTING_SCHEMA,
+  DISTILL_SCHEMA,
+  CLAIMS_2,
+].join('\n')
