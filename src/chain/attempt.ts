@@ -7,13 +7,15 @@ import {
 } from 'viem'
 import { estimateFeesPerGas } from 'viem/actions'
 import { KnosError } from '../errors'
+import { balanceOf } from './balance'
 import type { Chain } from './chain'
 import { NodeRefusal } from './networks/network'
 import { type Attempt, recordAttempt, type Sender } from './outbox'
+import { leftAfterFees, type Payer } from './payer'
 
 type Unsigned = Pick<
   TransactionSerializableEIP1559,
-  'to' | 'data' | 'gas' | 'maxFeePerGas' | 'maxPriorityFeePerGas'
+  'to' | 'data' | 'value' | 'gas' | 'maxFeePerGas' | 'maxPriorityFeePerGas'
 > & {
   nonce: number
 }
@@ -31,26 +33,35 @@ export async function signAttempt(chain: Chain, account: LocalAccount, unsigned:
   return attempt
 }
 
-/** Returns the same transaction at today's fee, or a quarter above its own: nodes ask for a tenth more. */
-export async function raiseFee(
-  chain: Chain,
-  account: LocalAccount,
-  { raw, nonce }: Attempt,
-): Promise<Attempt> {
-  const { to, data, gas, maxFeePerGas = 0n, maxPriorityFeePerGas = 0n } = parseTransaction(raw)
+/**
+ * Returns the same transaction at today's fee, or a quarter above its own: nodes ask for a tenth more. A payer
+ * that spends all takes the rise out of what it sends along.
+ */
+export async function raiseFee(chain: Chain, account: Payer, attempt: Attempt): Promise<Attempt> {
+  const {
+    to,
+    data,
+    value = 0n,
+    gas,
+    maxFeePerGas = 0n,
+    maxPriorityFeePerGas = 0n,
+  } = parseTransaction(attempt.raw)
   const market = await estimateFeesPerGas(chain.client)
   const raise = (offered: bigint, going: bigint): bigint => {
     const raised = offered + offered / 4n + 1n
     return raised > going ? raised : going
   }
-  return signAttempt(chain, account, {
+  const raised = {
     to,
     data,
     gas,
-    nonce,
+    nonce: attempt.nonce,
     maxFeePerGas: raise(maxFeePerGas, market.maxFeePerGas),
     maxPriorityFeePerGas: raise(maxPriorityFeePerGas, market.maxPriorityFeePerGas),
-  })
+  }
+  if (!account.spendsAll) return signAttempt(chain, account, { ...raised, value })
+  const left = await leftAfterFees(chain, (await balanceOf(chain, account.address)).wei, raised)
+  return left < 0n ? attempt : signAttempt(chain, account, { ...raised, value: left })
 }
 
 /** Returns the node's reason if it refuses. Silence is not a refusal: the transaction may have got through. */

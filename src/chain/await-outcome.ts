@@ -1,17 +1,18 @@
-import { type Address, type LocalAccount, type TransactionReceipt, zeroHash } from 'viem'
+import { type Address, type TransactionReceipt, zeroHash } from 'viem'
 import { getBlockNumber, getTransactionCount, getTransactionReceipt } from 'viem/actions'
 import { KnosError } from '../errors'
 import { broadcast, raiseFee, senderOf } from './attempt'
 import type { Chain } from './chain'
 import { type Attempt, recordSpent } from './outbox'
 import { pauseAfter } from './patience'
+import type { Payer } from './payer'
 
 export type Outcome = { status: 'mined'; receipt: TransactionReceipt } | { status: 'replaced' }
 
 export type AwaitOutcomeOptions = {
   address: Address
   /** Given where the key is at hand, to raise the fee of a slow transaction. */
-  account?: LocalAccount
+  account?: Payer
   /** Milliseconds. */
   timeout?: number
 }

@@ -1,4 +1,4 @@
-import type { Address, Hex, LocalAccount } from 'viem'
+import type { Address, Hex } from 'viem'
 import { estimateFeesPerGas, estimateGas, getTransactionCount } from 'viem/actions'
 import { KnosError } from '../errors'
 import { broadcast, senderOf, signAttempt } from './attempt'
@@ -8,11 +8,14 @@ import type { Chain } from './chain'
 import { readPinned } from './fresh'
 import { transactionUrl } from './network-choice'
 import { dropAttempt, nextNonce } from './outbox'
+import { leftAfterFees, type Payer } from './payer'
 
 export type SendOptions = {
   /** Left out to create a contract. */
   to?: Address
   data: Hex
+  /** Wei to send along. A payer that spends all works out its own. */
+  value?: bigint
   /** The least gas to offer, whatever the estimate. */
   minGas?: bigint
 }
@@ -26,28 +29,40 @@ const IN_FLIGHT = /already known|known transaction|nonce|replacement|revert|out 
  */
 export async function sendTransaction(
   chain: Chain,
-  account: LocalAccount,
-  { to, data, minGas = 0n }: SendOptions,
+  account: Payer,
+  { to, data, value = 0n, minGas = 0n }: SendOptions,
 ): Promise<Outcome> {
   const { client, outbox } = chain
-  const { address } = account
+  const { address, spendsAll } = account
   const balance = await balanceOf(chain, address)
-  if (balance.wei === 0n) throw unfunded(chain, address, balance)
+  if (balance.wei <= value) throw unfunded(chain, address, balance)
+  // Any value at all costs the same gas, and the whole of it is not known until the gas is.
+  const trial = { account: address, to, data, value: spendsAll ? 1n : value || undefined }
   // Pinned one by one: each may meet a node that is behind, and is then asked again alone.
   const [{ value: estimate }, { value: mined }, pending, fees] = await Promise.all([
-    readPinned(chain, (blockNumber) =>
-      estimateGas(client, { account: address, to, data, blockNumber, prepare: false }),
-    ),
+    readPinned(chain, (blockNumber) => estimateGas(client, { ...trial, blockNumber, prepare: false })),
     readPinned(chain, (blockNumber) => getTransactionCount(client, { address, blockNumber })),
-    getTransactionCount(client, { address, blockTag: 'pending' }),
+    // A transaction queued behind one that spends all could never be paid for, so the two compete instead.
+    spendsAll ? 0 : getTransactionCount(client, { address, blockTag: 'pending' }),
     estimateFeesPerGas(client),
   ])
   const padded = (estimate * 5n) / 4n
   const gas = padded > minGas ? padded : minGas
-  if (balance.wei < gas * fees.maxFeePerGas) throw unfunded(chain, address, balance)
+  const spare =
+    spendsAll || value > 0n
+      ? await leftAfterFees(chain, balance.wei, { data, gas, ...fees })
+      : balance.wei - gas * fees.maxFeePerGas
+  if (spare < value) throw unfunded(chain, address, balance)
 
   const nonce = Math.max(mined, pending, nextNonce(outbox, senderOf(chain, address)))
-  const attempt = await signAttempt(chain, account, { to, data, gas, nonce, ...fees })
+  const attempt = await signAttempt(chain, account, {
+    to,
+    data,
+    value: spendsAll ? spare : value,
+    gas,
+    nonce,
+    ...fees,
+  })
   const refusal = await broadcast(chain, attempt)
   if (refusal && !IN_FLIGHT.test(refusal)) {
     // Should it land after all, it can only take the place of the next one, which reuses its nonce.
@@ -66,6 +81,27 @@ export async function sendTransaction(
     'transaction_reverted',
     `Transaction ${hash} reverted, and changed nothing on the chain.`,
     { hint: `Run the command again.${page ? ` The reason is at ${page}` : ''}` },
+  )
+}
+
+/** Sends a transaction as `sendTransaction` does, and returns where it landed. Throws if another took its place. */
+export async function sendOrThrow(
+  chain: Chain,
+  account: Payer,
+  options: SendOptions,
+): Promise<{ transaction: Hex; blockNumber: number }> {
+  const outcome = await sendTransaction(chain, account, options)
+  if (outcome.status === 'replaced') throw replaced('Run the command again.')
+  const { transactionHash, blockNumber } = outcome.receipt
+  return { transaction: transactionHash, blockNumber: Number(blockNumber) }
+}
+
+/** Returns the error for a transaction whose nonce another one took. */
+export function replaced(hint: string): KnosError {
+  return new KnosError(
+    'transaction_replaced',
+    'Another transaction from this wallet replaced the one knos sent.',
+    { hint },
   )
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Address, LocalAccount } from 'viem'
+import type { Address } from 'viem'
 import { getBlockNumber } from 'viem/actions'
 import { KnosError } from '../errors'
 import { knosHome } from '../machine'
@@ -9,6 +9,7 @@ import { senderOf } from './attempt'
 import { type AwaitOutcomeOptions, awaitOutcome } from './await-outcome'
 import type { Chain } from './chain'
 import { openAttempts } from './outbox'
+import type { Payer } from './payer'
 
 const LOCK_POLL_MS = 25
 
@@ -18,7 +19,7 @@ const LOCK_POLL_MS = 25
  */
 export async function withWalletTurn<Result>(
   chain: Chain,
-  account: LocalAccount,
+  account: Payer,
   work: () => Promise<Result>,
 ): Promise<Result> {
   const deadline = performance.now() + 2 * chain.patience.receipt

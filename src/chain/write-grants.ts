@@ -11,7 +11,7 @@ import { KnosError } from '../errors'
 import { abi, address as contract } from './artifacts/knos-access'
 import type { Chain } from './chain'
 import { NEVER, readGrants } from './read-grants'
-import { sendTransaction } from './send'
+import { replaced, sendTransaction } from './send'
 
 export type GrantChange = { reader: Address; folderId: Hex } & (
   | { kind: 'share'; expiresAt: number | null; publicName?: string }
@@ -66,11 +66,7 @@ export async function writeGrants(
       `Transaction ${landed.transaction} did not make the change.`,
       { hint },
     )
-  throw new KnosError(
-    'transaction_replaced',
-    'Another transaction from this wallet replaced the one knos sent.',
-    { hint },
-  )
+  throw replaced(hint)
 }
 
 function encodeChange(change: GrantChange): Hex {
