@@ -3,6 +3,7 @@ import { isName, parseAddress } from '../chain/address'
 import type { NetworkChoice } from '../chain/network-choice'
 import { KnosError } from '../errors'
 import type { Machine } from '../machine'
+import { isNickname } from '../text/nickname'
 
 /** An address, with the name that it was given by, if any. */
 export type Person = { address: Address; name: string | null }
@@ -41,8 +42,7 @@ export function nicknamed(person: Person, nickname: string | undefined, known: r
   if (nickname === undefined) return person
   const name = nickname.trim()
   const taken = findKnown(known, name).find(({ address }) => address !== person.address)
-  // No dot and no 0x, so that a nickname can never stand in for an ENS name or an address.
-  if (!taken && /^(?!0x)[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$/iu.test(name)) return { ...person, name }
+  if (!taken && isNickname(name)) return { ...person, name }
   throw new KnosError(
     'bad_name',
     taken ? `${name} already means ${taken.address}.` : 'That cannot be a nickname.',
@@ -55,6 +55,7 @@ export function readersOf(shares: readonly { reader: Address; readerName: string
   return shares.map(({ reader, readerName }) => ({ address: reader, name: readerName }))
 }
 
-function fold(text: string): string {
+/** Returns a name in the form in which names are compared. */
+export function fold(text: string): string {
   return text.trim().normalize('NFKC').toLowerCase()
 }
