@@ -16,6 +16,7 @@ const SUITES: Record<string, Suite> = {
   route: { takes: '<repo>...', load: () => import('./suites/route') },
   replies: { takes: '<repo>...', load: () => import('./suites/replies') },
   speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
+  start: { takes: '<repo>', load: () => import('./suites/start') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
   transcript: { takes: '<repo>', load: () => import('./suites/transcript') },
 }

@@ -13,22 +13,54 @@ const PACKS: Record<string, string[]> = {
   hook: ['hooks/run', 'actions/agents/check-edit'],
 }
 
+/** What a hook loads on top of its pack, each on top of the one before, so that an edit pays for neither. */
+const HOOK_EXTRAS: Record<string, string[]> = {
+  start: ['actions/agents/start-conversation', 'actions/agents/end-conversation'],
+  read: [
+    'sources/sessions/read-sessions',
+    'facts/suggestions/order-phrases',
+    'hosts/claude-code/transcripts',
+    'hosts/codex/transcripts',
+  ],
+}
+
 /** Writes each hot path's chunks as one file, with V8's compiled form of it beside it. */
 export function writePacks(outdir: string, { outputs }: Metafile): void {
-  for (const [name, modules] of Object.entries(PACKS)) {
-    const chunks = new Set(['cli/main', ...modules].map((module) => chunkOf(outputs, `src/${module}.ts`)))
+  const entryOf = (module: string): string => chunkOf(outputs, `src/${module}.ts`)
+  const chunksOf = (modules: readonly string[]): string[] => {
+    const chunks = new Set(modules.map(entryOf))
     for (const chunk of chunks)
       for (const { path, kind, external } of outputs[chunk]?.imports ?? [])
         if (kind === 'import-statement' && !external) chunks.add(path)
-
-    const entries = [...chunks].map((chunk) => {
-      const code = readFileSync(chunk, 'utf8').replace(/\/\/# sourceMappingURL=.*\n$/, '')
-      return `'./${basename(chunk)}'(module, require, __dirname) {\n${code}}`
-    })
-    const source = `({\n${entries.join(',\n')}\n})\n`
-    writeFileSync(join(outdir, `${name}.pack.js`), source)
-    writeFileSync(join(outdir, `${name}.pack.v8`), compile(source))
+    return [...chunks]
   }
+
+  const pointers = Object.entries(HOOK_EXTRAS).flatMap(([name, modules]) =>
+    modules.map((module) => `'./${basename(entryOf(module))}': '${name}'`),
+  )
+  for (const [name, modules] of Object.entries(PACKS))
+    writePack(join(outdir, name), [
+      ...(name === 'hook' ? pointers : []),
+      ...chunksOf(['cli/main', ...modules]).map(toEntry),
+    ])
+
+  const loaded = chunksOf(['cli/main', ...(PACKS.hook ?? [])])
+  for (const [name, modules] of Object.entries(HOOK_EXTRAS)) {
+    const chunks = chunksOf(modules).filter((chunk) => !loaded.includes(chunk))
+    loaded.push(...chunks)
+    writePack(join(outdir, name), chunks.map(toEntry))
+  }
+}
+
+function toEntry(chunk: string): string {
+  const code = readFileSync(chunk, 'utf8').replace(/\/\/# sourceMappingURL=.*\n$/, '')
+  return `'./${basename(chunk)}'(module, require, __dirname) {\n${code}}`
+}
+
+function writePack(path: string, entries: readonly string[]): void {
+  const source = `({\n${entries.join(',\n')}\n})\n`
+  writeFileSync(`${path}.pack.js`, source)
+  writeFileSync(`${path}.pack.v8`, compile(source))
 }
 
 function chunkOf(outputs: Metafile['outputs'], source: string): string {

@@ -11,11 +11,13 @@ import { Script } from 'node:vm'
 type Chunk = (module: { exports: unknown }, load: (id: string) => unknown, dirname: string) => void
 
 const nodeRequire = createRequire(__filename)
-const pack = readPack(process.argv[2])
+const [, , command] = process.argv
+const pack = readPack(command === 'hook' || command === 'mcp' ? command : 'ask')
 load('./main.js')
 
-function readPack(command: string | undefined): Record<string, Chunk> {
-  const path = `${__dirname}${sep}${command === 'hook' || command === 'mcp' ? command : 'ask'}.pack`
+/** In place of a chunk, a pack may have the name of a further pack that holds it. */
+function readPack(name: string): Record<string, Chunk | string> {
+  const path = `${__dirname}${sep}${name}.pack`
   // Another version of V8 refuses the cache, and compiles the source instead.
   const options = { filename: `${path}.js`, cachedData: readFileSync(`${path}.v8`) }
   return new Script(readFileSync(`${path}.js`, 'utf8'), options).runInThisContext()
@@ -23,8 +25,10 @@ function readPack(command: string | undefined): Record<string, Chunk> {
 
 /** Packed chunks go in Node's own cache, so that those loaded later share them. */
 function load(id: string): unknown {
+  const further = pack[id]
+  if (typeof further === 'string') Object.assign(pack, readPack(further))
   const chunk = pack[id]
-  if (!chunk) return nodeRequire(id)
+  if (typeof chunk !== 'function') return nodeRequire(id)
   const filename = `${__dirname}${sep}${id.slice(2)}`
   if (!nodeRequire.cache[filename]) {
     const loaded = { id: filename, filename, exports: {}, loaded: true }
