@@ -1,4 +1,4 @@
-import { createServer } from 'node:http'
+import { createServer, type IncomingHttpHeaders } from 'node:http'
 import type { AddressInfo } from 'node:net'
 
 /** What the model does next: call a tool, or say its last words. */
@@ -59,12 +59,31 @@ const DIALECTS = [
   [/:streamGenerateContent/, geminiEvents],
 ] as const
 
-/** Starts a loopback endpoint that plays a script in place of a model, in whichever API it is asked. */
+/** Starts a loopback endpoint that answers each request with a move, in whichever API it is asked. */
+export async function serveModel(nextMove: (request: string, headers: IncomingHttpHeaders) => Promise<Move>) {
+  let replies = 0
+  const server = createServer(async (request, response) => {
+    const body = Buffer.concat(await request.toArray()).toString()
+    const events = DIALECTS.find(([path]) => path.test(request.url ?? ''))?.[1]
+    if (!events) return void response.writeHead(404).end('{}')
+    const move = await nextMove(body, request.headers)
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    for (const event of events(move, `reply${Date.now()}${replies++}`))
+      response.write(`${'type' in event ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
+    response.end()
+  })
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  }
+}
+
+/** Starts an endpoint that plays a script in place of a model. */
 export async function startModel(script: Script) {
   let playing: ReturnType<Script> | undefined
   let failure: unknown
   let finished = false
-  let replies = 0
   const nextMove = async (request: string): Promise<Move> => {
     // Requests without tools are the client's own errands, such as naming the session.
     if (!/"(input_schema|functionDeclarations)"|"type":"function"/.test(request)) return { say: 'Errand' }
@@ -78,22 +97,12 @@ export async function startModel(script: Script) {
       return { say: 'The script failed.' }
     }
   }
-  const server = createServer(async (request, response) => {
-    const body = Buffer.concat(await request.toArray()).toString()
-    const events = DIALECTS.find(([path]) => path.test(request.url ?? ''))?.[1]
-    if (!events) return void response.writeHead(404).end('{}')
-    const move = await nextMove(body)
-    response.writeHead(200, { 'content-type': 'text/event-stream' })
-    for (const event of events(move, `reply${Date.now()}${replies++}`))
-      response.write(`${'type' in event ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
-    response.end()
-  })
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
+  const { url, close } = await serveModel(nextMove)
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url,
     /** Stops the endpoint, and throws if the script failed or was not played to its end. */
     stop(clientOutput: string) {
-      server.close().closeAllConnections()
+      close()
       if (failure) throw failure
       if (!finished) throw new Error(`The client stopped before the script did:\n${clientOutput}`)
     },
