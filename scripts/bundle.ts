@@ -3,7 +3,7 @@ import { basename, sep } from 'node:path'
 import { build, type Metafile, type Plugin, transform } from 'esbuild'
 
 /** Left to Node: these load files from their own folder, or may be absent. */
-const EXTERNAL = ['*.node', 'web-tree-sitter', '@virtuals-protocol/acp-node-v2']
+const EXTERNAL = ['*.node', 'web-tree-sitter', 'hyperdht', '@virtuals-protocol/acp-node-v2']
 
 /** Stand-ins for imports that would slow every command, or break in a bundle, by who imports them. */
 const SHORTCUTS = [

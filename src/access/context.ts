@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { beginClosing } from '../closing'
 import { createMachine, type Machine } from '../machine'
 import { Projects } from '../project/projects'
 import type { Progress } from '../sources/source'
@@ -18,7 +19,7 @@ export type Context = {
   onProgress: (progress: Progress) => void
   /** Something that the person should know, apart from the result. */
   onNotice: (notice: string) => void
-  /** Closes the databases. */
+  /** Closes the databases, and any connection to another machine. */
   close: () => void
 }
 
@@ -47,7 +48,10 @@ export function createContext(options: CreateContextOptions = {}): Context {
     lookEvery,
     onProgress,
     onNotice,
-    close: () => projects.close(),
+    close(): void {
+      beginClosing(machine)
+      projects.close()
+    },
   }
   return context
 }

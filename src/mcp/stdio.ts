@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
+import { beginClosing } from '../closing'
 import { KnosError } from '../errors'
 import { locateRepo, realPath } from '../repo/find-repo'
 import type { Holder } from '../store/memory/claims'
@@ -36,6 +37,7 @@ export async function serveStdio(base: Context): Promise<void> {
     }),
   })
   process.stdout.on('error', () => process.stdin.destroy())
+  for (const event of ['end', 'close']) process.stdin.once(event, () => beginClosing(base.machine))
   await server.connect(lineTransport(process.stdin, process.stdout))
   // Not at the end of stdin: a script may close it straight after its last request, and wait for the reply.
   await new Promise((idle) => process.once('beforeExit', idle))

@@ -11,7 +11,7 @@ import { ownerRefused } from './owner-refused'
 import { OwnerReply } from './owner-reply'
 import { PATHS } from './protocol'
 import { digestOf, isSignedBy, Receipt } from './receipt'
-import { transportFor } from './transports/transports'
+import { dialFrom } from './transports/transports'
 
 export type OwnerCall = { tool: string; input: Record<string, unknown>; repo?: string | undefined }
 
@@ -47,7 +47,7 @@ export async function askOwner(
 
 async function callSignedIn(
   machine: Machine,
-  { url, owner }: Peer,
+  { url, owner, networks }: Peer,
   { tool, input, repo }: OwnerCall,
 ): Promise<{ result: ToolResult; account: LocalAccount }> {
   const open = sessions.get(machine) ?? new Map<string, Session>()
@@ -66,8 +66,9 @@ async function callSignedIn(
   }
   try {
     const account = unlockWallet(machine)
-    const token = await signIn(account, { url, owner, now: machine.now() })
-    const session = { account, connection: await connectHttp(url + PATHS.mcp, token, transportFor(url).dial) }
+    const dial = dialFrom({ machine, networks })
+    const token = await signIn(account, { url, owner, now: machine.now() }, dial)
+    const session = { account, connection: await connectHttp(url + PATHS.mcp, token, dial) }
     open.set(key, session)
     return await ask(session)
   } catch (error) {

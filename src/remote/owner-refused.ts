@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { KnosError } from '../errors'
+import { originOf } from '../text/origin'
 import { printableLine } from '../text/printable'
 
 const Refusal = z.object({
@@ -18,7 +19,7 @@ const WRONG_PLACE = /^(wrong_host|wrong_origin|sign_in_refused|not_signed_in|)$/
 export function ownerRefused(url: string, reply: unknown, otherwise: string): KnosError {
   const { code = '', message = otherwise, hint = '' } = Refusal.safeParse(reply).data?.error ?? {}
   const said = BAD_REQUEST.test(code) ? `${message} ${hint}`.trim() : message
-  return new KnosError('owner_refused', `${new URL(url).origin} said: "${printableLine(said, 300)}"`, {
+  return new KnosError('owner_refused', `${originOf(url)} said: "${printableLine(said, 300)}"`, {
     hint: adviceFor(code),
   })
 }

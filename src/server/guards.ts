@@ -41,10 +41,15 @@ export function limitSize(maxSize: number = MAX_REQUEST_BYTES): MiddlewareHandle
   })
 }
 
+/** Returns where a request came from, if its transport can say. */
+export function ipOf<Env extends NodeEnv>({ env }: Context<Env>): string | undefined {
+  return env.incoming.socket.remoteAddress
+}
+
 /** Refuses a caller past their rate. By default a caller is an IP address; forwarding headers are not trusted. */
 export function limitRate<Env extends NodeEnv>(
   limit: RateLimit,
-  keyOf: (context: Context<Env>) => string = ({ env }) => env.incoming.socket.remoteAddress ?? '',
+  keyOf: (context: Context<Env>) => string = (context) => ipOf(context) ?? '',
 ): MiddlewareHandler<Env> {
   return async (context, next) => {
     const wait = limit(keyOf(context))

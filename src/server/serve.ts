@@ -5,7 +5,8 @@ import { siweAuthenticator } from '../remote/authenticators/siwe'
 import type { VerifierOptions } from '../remote/authenticators/siwe/verifier'
 import { DEFAULT_PORT, joinLine, keepServedUrl } from '../remote/join-line'
 import { httpTransport } from '../remote/transports/http'
-import type { Listening, ListenOptions } from '../remote/transports/transport'
+import { p2pTransport } from '../remote/transports/p2p'
+import type { Listening, ListenOptions, Transport } from '../remote/transports/transport'
 import { networkFor } from '../sharing/kept-network'
 import { networksInUse } from '../sharing/networks-in-use'
 import { signerOf } from '../sharing/own-wallet'
@@ -16,6 +17,8 @@ export type ServeOptions = Partial<ListenOptions> &
   NetworkFlags & {
     /** Requests a minute for each signed-in address. */
     rate?: number
+    /** Listen on the DHT, at a `knos://` URL, and not on TCP. */
+    p2p?: boolean
   }
 
 export type Serving = Listening & {
@@ -38,17 +41,24 @@ export async function serve(context: Context, options: ServeOptions = {}): Promi
     const [first = usual, ...others] = await networksInUse(machine, signer.address)
     return [first, ...others]
   }
-  const listening = await httpTransport.listen(
+  const transport: Transport = options.p2p ? p2pTransport : httpTransport
+  const inUse = await networksInUse(machine, signer.address)
+  const listening = await transport.listen(
     { ...options, port: options.port ?? DEFAULT_PORT },
     (origins) => {
       const authenticator = siweAuthenticator({ machine, owner: signer, origins, networks })
       return teammateRoutes(context, { signer, authenticator, origins, rate }).fetch
     },
+    { machine, networks: [usual, ...inUse] },
   )
   try {
-    const repos = (await networksInUse(machine, signer.address)).length
     keepServedUrl(machine, listening.publicUrl)
-    return { ...listening, owner: signer.address, repos, join: joinLine(machine, signer.address) }
+    return {
+      ...listening,
+      owner: signer.address,
+      repos: inUse.length,
+      join: joinLine(machine, signer.address),
+    }
   } catch (error) {
     await listening.close()
     throw error

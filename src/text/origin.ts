@@ -18,6 +18,23 @@ export function parseOrigin(typed: string, { insecureHttp = false }: { insecureH
   return url.origin
 }
 
+/** Returns the origin that a person typed as an owner's URL, which may also be `knos://` and a key. */
+export function parseOwnerOrigin(typed: string, options: { insecureHttp?: boolean }): string {
+  const text = typed.trim().toLowerCase()
+  if (!text.startsWith('knos:')) return parseOrigin(typed, options)
+  const origin = /^(knos:\/\/[\da-f]{64})(\/(mcp\/?)?)?$/.exec(text)?.[1]
+  if (origin) return origin
+  throw new KnosError('bad_url', 'That is not a whole knos:// URL, which has 64 hex digits.', {
+    hint: 'Copy it again from what `knos serve --p2p` printed.',
+  })
+}
+
+/** Returns a URL's scheme, host and port. `URL.origin` is "null" for a scheme that browsers do not know. */
+export function originOf(url: string | URL): string {
+  const { protocol, host } = new URL(url)
+  return `${protocol}//${host}`
+}
+
 /** Returns the refusal to speak unencrypted across a network. */
 export function plainHttp(where: string): KnosError {
   return new KnosError(

@@ -1,10 +1,13 @@
 import { expect } from 'chai'
-import type { Handler, Listening } from '../../src/remote/transports/transport'
+import { beginClosing } from '../../src/closing'
+import type { Handler, Listening, Site } from '../../src/remote/transports/transport'
 import { TRANSPORTS, transportFor } from '../../src/remote/transports/transports'
+import { useLoopbackDht } from '../support/dht'
 import { failsWith } from '../support/rejection'
+import { scratchMachine } from '../support/scratch'
 
 /** How each transport listens without leaving this machine. */
-const ON_LOOPBACK = { 'http:': { port: 0 } }
+const ON_LOOPBACK = { 'http:': { port: 0 }, 'knos:': { port: 0 } }
 
 describe('the transports', () => {
   it('are all in this suite, and no other scheme is dialled', () => {
@@ -16,16 +19,28 @@ describe('the transports', () => {
 
 for (const [scheme, options] of Object.entries(ON_LOOPBACK))
   describe(`the ${scheme}// transport`, () => {
-    const { listen, dial } = TRANSPORTS[scheme]
+    const dht = useLoopbackDht()
+    let site: Site
+    const dial = (url: string, init: RequestInit = {}) => TRANSPORTS[scheme].dial(url, init, site)
     let server: Listening
     let origins: string[]
     const start = async (handler: Handler) => {
-      server = await listen(options, (given) => {
-        origins = given
-        return handler
-      })
+      server = await TRANSPORTS[scheme].listen(
+        options,
+        (given) => {
+          origins = given
+          return handler
+        },
+        site,
+      )
     }
-    afterEach(() => server.close())
+    beforeEach(() => {
+      site = { machine: scratchMachine(dht), networks: [] }
+    })
+    afterEach(() => {
+      beginClosing(site.machine)
+      return server.close()
+    })
 
     it('is the one that its own URL names, and tells the server that origin first', async () => {
       await start(() => new Response())
@@ -74,6 +89,15 @@ for (const [scheme, options] of Object.entries(ON_LOOPBACK))
     it('refuses a reply that is too large', async () => {
       await start(() => new Response(Buffer.alloc(9 * 2 ** 20)))
       expect((await failsWith('unreachable', dial(server.publicUrl))).message).to.include('too large')
+    })
+
+    it('gives up on a request when it is told to, and can dial again', async () => {
+      const caller = new AbortController()
+      await start(({ method }) =>
+        method === 'GET' ? new Response('here') : new Promise(() => caller.abort()),
+      )
+      await failsWith('unreachable', dial(server.publicUrl, { method: 'POST', signal: caller.signal }))
+      expect(await (await dial(server.publicUrl)).text()).to.equal('here')
     })
 
     it('finds a server unreachable once it has closed', async () => {

@@ -18,39 +18,53 @@ import { show } from '../../src/actions/show'
 import { unlockWallet } from '../../src/chain/wallet/wallet'
 import { signIn } from '../../src/remote/authenticators/siwe/sign-in'
 import { TOKEN_LIFE_MS } from '../../src/remote/authenticators/siwe/verifier'
+import { type Line, withLine } from '../../src/remote/transports/p2p/line'
+import type { Dial } from '../../src/remote/transports/transport'
+import { dialFrom } from '../../src/remote/transports/transports'
 import { type Serving, serve } from '../../src/server/serve'
 import { keepNetwork } from '../../src/sharing/kept-network'
 import { MINUTE } from '../../src/text/time'
 import { randomAddress } from '../support/chain'
 import { knosJson } from '../support/cli'
+import { useLoopbackDht } from '../support/dht'
 import { startLoopbackServer } from '../support/loopback-server'
 import { connectAgent } from '../support/mcp'
 import { asAgent, scratchProject } from '../support/project'
 import { failsWith } from '../support/rejection'
 import { scratchRepo } from '../support/repo'
-import { scratchDir } from '../support/scratch'
+import { scratchDir, scratchMachine } from '../support/scratch'
 import { ledgerFiles, ledgerProject, SRC_FILES, scratchTeammate } from '../support/sharing'
 
-describe('serve', () => {
+for (const p2p of [false, true]) describe(p2p ? 'serve --p2p' : 'serve', () => suite(p2p))
+
+function suite(p2p: boolean) {
+  const env = p2p ? useLoopbackDht() : {}
+  /** For ports, host names, certificates and proxies, which only TCP has. */
+  const overTcp = p2p ? () => {} : it
   let project: ReturnType<typeof ledgerProject>
   let bob: ReturnType<typeof scratchTeammate>
   let serving: Serving
   const closers: (() => unknown)[] = []
 
   async function start(options = {}, { owner } = project) {
-    const started = await serve(owner, { port: 0, ...options })
+    // A machine has one key, so a second server would answer at the same URL.
+    if (p2p && owner === project.owner) await serving?.close()
+    const started = await serve(owner, { port: 0, p2p, ...options })
     closers.push(started.close)
     return started
   }
+  const dial: Dial = (url, init) => dialFrom({ machine: bob.context.machine, networks: [] })(url, init)
   const tokenOf = ({ machine }: typeof bob, { url, owner } = serving) =>
-    signIn(unlockWallet(machine), { url, owner, now: machine.now() })
+    signIn(unlockWallet(machine), { url, owner, now: machine.now() }, dial)
   const joinAs = (name: string, { url, owner } = serving) => join(bob.context, { url, owner, name })
 
   /** A stock MCP client, signed in. */
   async function signedIn(person = bob) {
     const client = new Client({ name: 'stock', version: '1' })
     const requestInit = { headers: { authorization: `Bearer ${await tokenOf(person)}` } }
-    await client.connect(new StreamableHTTPClientTransport(new URL(`${serving.url}/mcp`), { requestInit }))
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(`${serving.url}/mcp`), { requestInit, fetch: dial }),
+    )
     closers.push(() => client.close())
     const call = async (name: string, input: object) =>
       (await client.callTool({ name, arguments: { ...input } })).structuredContent
@@ -58,21 +72,27 @@ describe('serve', () => {
   }
 
   /** `fetch` would not send a Host header of our choosing. */
-  const statusOf = (path: string, { body = '', url = serving.url, ...options } = {}) =>
-    new Promise((resolve, reject) =>
-      request(url + path, options, (response) => resolve(response.resume().statusCode))
-        .on('error', reject)
-        .end(body),
-    )
+  function statusOf(path: string, { body = '', url = serving.url, ...options } = {}) {
+    const send = ({ agent }: Partial<Line>) =>
+      new Promise((resolve, reject) =>
+        request(url.replace('knos:', 'http:') + path, { ...options, agent }, (response) =>
+          resolve(response.resume().statusCode),
+        )
+          .on('error', reject)
+          .end(body),
+      )
+    return p2p ? withLine({ machine: bob.context.machine, networks: [] }, send) : send({})
+  }
 
   beforeEach(async () => {
-    project = ledgerProject()
-    bob = scratchTeammate()
+    project = ledgerProject(env)
+    bob = scratchTeammate(env)
     await share(project.owner, { folders: ['src'], reader: bob.address })
     serving = await start()
   })
   afterEach(async () => {
-    for (const close of [...closers.splice(0).reverse(), project.owner.close]) await close()
+    for (const close of [...closers.splice(0).reverse(), project.owner.close, bob.context.close])
+      await close()
   })
 
   it('offers the reading tools only, and tells nothing of claims', async () => {
@@ -86,7 +106,7 @@ describe('serve', () => {
     expect(reply.held).to.deep.equal([])
   })
 
-  it('can be joined by a host name with no dot', async () => {
+  overTcp('can be joined by a host name with no dot', async () => {
     const { lookup } = dns
     dns.lookup = (host, ...rest) => lookup(host === 'my-laptop' ? '127.0.0.1' : host, ...rest)
     closers.push(() => Object.assign(dns, { lookup }))
@@ -99,7 +119,7 @@ describe('serve', () => {
   })
 
   it('takes the address from the signature, never from an argument', async () => {
-    const { call } = await signedIn(scratchTeammate())
+    const { call } = await signedIn(scratchTeammate(env))
     for (const route of [{ on_behalf_of: bob.address }, { from: bob.address }])
       expect((await call('search', { query: 'ledger', ...route })).error).to.include({ code: 'wrong_caller' })
     expect(
@@ -108,7 +128,7 @@ describe('serve', () => {
   })
 
   it('tells a stranger the same of what exists and what does not, and only counts them', async () => {
-    const stranger = scratchTeammate()
+    const stranger = scratchTeammate(env)
     const { call } = await signedIn(stranger)
     for (const repo of [undefined, 'shop', 'nope', project.repo.root])
       for (const ref of ['src/billing.md', 'nope/nothing.md']) {
@@ -156,7 +176,7 @@ describe('serve', () => {
     const slow = await start({ rate: 4 })
     const tryAs = async (token: string) =>
       statusOf('/shares', { url: slow.url, headers: { authorization: `Bearer ${token}` } })
-    const [bobs, anothers] = [await tokenOf(bob, slow), await tokenOf(scratchTeammate(), slow)]
+    const [bobs, anothers] = [await tokenOf(bob, slow), await tokenOf(scratchTeammate(env), slow)]
     const statuses = []
     for (const token of [bobs, bobs, bobs, bobs, bobs, anothers]) statuses.push(await tryAs(token))
     expect(statuses).to.deep.equal([200, 200, 200, 200, 429, 200])
@@ -165,18 +185,21 @@ describe('serve', () => {
     expect(await tryAs(bobs)).to.equal(200)
   })
 
-  it('refuses plain HTTP beyond loopback, and other settings that cannot work, before it listens or dials', async () => {
-    await failsWith('plain_http', start({ host: '0.0.0.0' }))
-    await failsWith('plain_http', start({ publicUrl: 'http://laptop.example' }))
-    await failsWith('bad_url', start({ host: '0.0.0.0', insecureHttp: true }))
-    await failsWith('bad_url', start({ publicUrl: 'https://laptop.example/knos' }))
-    await failsWith('bad_port', start({ port: 70_000 }))
-    await failsWith('bad_option', start({ rate: 0 }))
-    await failsWith('bad_certificate', start({ tlsCert: 'missing.pem' }))
-    await failsWith('cannot_listen', start({ port: Number(new URL(serving.url).port) }))
-  })
+  overTcp(
+    'refuses plain HTTP beyond loopback, and other settings that cannot work, before it listens or dials',
+    async () => {
+      await failsWith('plain_http', start({ host: '0.0.0.0' }))
+      await failsWith('plain_http', start({ publicUrl: 'http://laptop.example' }))
+      await failsWith('bad_url', start({ host: '0.0.0.0', insecureHttp: true }))
+      await failsWith('bad_url', start({ publicUrl: 'https://laptop.example/knos' }))
+      await failsWith('bad_port', start({ port: 70_000 }))
+      await failsWith('bad_option', start({ rate: 0 }))
+      await failsWith('bad_certificate', start({ tlsCert: 'missing.pem' }))
+      await failsWith('cannot_listen', start({ port: Number(new URL(serving.url).port) }))
+    },
+  )
 
-  it('leaves nothing listening when it fails to start', async () => {
+  overTcp('leaves nothing listening when it fails to start', async () => {
     await serving.close()
     const port = Number(new URL(serving.url).port)
     keepNetwork(checkoutOf(project.owner), { name: 'base-sepolia', rpcUrls: ['http://127.0.0.1:9'] })
@@ -185,7 +208,7 @@ describe('serve', () => {
     expect((await start({ port }, ledgerProject())).url).to.equal(serving.url)
   })
 
-  it('serves HTTPS with a certificate', async () => {
+  overTcp('serves HTTPS with a certificate', async () => {
     const [tlsCert, tlsKey] = ['cert.pem', 'key.pem'].map((name) => joinPath(scratchDir(), name))
     const subject = ['-subj', '/CN=knos', '-addext', 'subjectAltName=IP:127.0.0.1']
     const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes', '-keyout', tlsKey]
@@ -250,7 +273,7 @@ describe('serve', () => {
     it('answers from every shared repo and joined owner, or the one named, and says who is offline', async () => {
       const notes = scratchRepo({ 'src/notes.md': 'Ledger notes.\n' }, 'notes')
       await share({ ...project.owner, cwd: notes.root }, { folders: ['src'], reader: bob.address })
-      const carol = scratchProject({ 'lib/c.md': 'A ledger too.\n' })
+      const carol = scratchProject({ 'lib/c.md': 'A ledger too.\n' }, scratchMachine(env))
       await share(carol.owner, { folders: ['lib'], reader: bob.address })
       const carols = await start({}, carol)
       await joinAs('alice')
@@ -292,30 +315,33 @@ describe('serve', () => {
       expect(await ledgerFiles(bob.context, { from: 'alice' })).to.deep.equal(SRC_FILES)
     })
 
-    it('works through a proxy that is its public URL, and shows when that proxy changes a reply', async () => {
-      let change = (text: string) => text
-      const proxy = await startLoopbackServer(
-        async ({ url, method, headers: { host, connection, ...headers } }, body) => {
-          const response = await fetch(serving.url + url, { method, headers, body: body || undefined })
-          return { status: response.status, body: JSON.parse(change(await response.text()) || '{}') }
-        },
-      )
-      closers.push(proxy.stop)
-      const through = { url: proxy.url, owner: serving.owner }
-      expect((await failsWith('owner_refused', joinAs('alice', through))).message).to.include(
-        'another server',
-      )
-      serving = await start({ publicUrl: proxy.url })
-      expect((await share(project.owner, { folders: ['src'], reader: bob.address })).join).to.include(
-        proxy.url,
-      )
-      await joinAs('alice', through)
-      expect(await ledgerFiles(bob.context, { from: 'alice' })).to.deep.equal(SRC_FILES)
+    overTcp(
+      'works through a proxy that is its public URL, and shows when that proxy changes a reply',
+      async () => {
+        let change = (text: string) => text
+        const proxy = await startLoopbackServer(
+          async ({ url, method, headers: { host, connection, ...headers } }, body) => {
+            const response = await fetch(serving.url + url, { method, headers, body: body || undefined })
+            return { status: response.status, body: JSON.parse(change(await response.text()) || '{}') }
+          },
+        )
+        closers.push(proxy.stop)
+        const through = { url: proxy.url, owner: serving.owner }
+        expect((await failsWith('owner_refused', joinAs('alice', through))).message).to.include(
+          'another server',
+        )
+        serving = await start({ publicUrl: proxy.url })
+        expect((await share(project.owner, { folders: ['src'], reader: bob.address })).join).to.include(
+          proxy.url,
+        )
+        await joinAs('alice', through)
+        expect(await ledgerFiles(bob.context, { from: 'alice' })).to.deep.equal(SRC_FILES)
 
-      change = (text) => text.replaceAll('half up', 'half down').replace('"path":"src"', '"path":"docs"')
-      await failsWith('bad_receipt', ledgerFiles(bob.context, { from: 'alice' }))
-      await failsWith('bad_folder_id', joinAs('alice', through))
-    })
+        change = (text) => text.replaceAll('half up', 'half down').replace('"path":"src"', '"path":"docs"')
+        await failsWith('bad_receipt', ledgerFiles(bob.context, { from: 'alice' }))
+        await failsWith('bad_folder_id', joinAs('alice', through))
+      },
+    )
 
     it('gives a receipt that exposes a trail rewritten from the start', async () => {
       await joinAs('alice')
@@ -333,4 +359,4 @@ describe('serve', () => {
       expect(await check(given)).to.deep.equal([{ signed: true, journalled: false }])
     })
   })
-})
+}

@@ -35,8 +35,8 @@ export async function ledgerFiles(context: Context, route: { onBehalfOf?: string
 export const SRC_FILES = ['src/api/routes.md', 'src/billing.md']
 
 /** Starts `knos serve` as its own process, on a free port. */
-export async function startServe(place: Place) {
-  const { child, output, ended } = startKnos(place, ['serve', '--port', '0', '--json'])
+export async function startServe(place: Place, ...flags: string[]) {
+  const { child, output, ended } = startKnos(place, ['serve', '--port', '0', '--json', ...flags])
   await new Promise((ready, failed) => {
     child.stdout.on('data', () => output.stdout.endsWith('\n}\n') && ready(undefined))
     ended.then(({ stderr }) => failed(new Error(stderr)))

@@ -6,13 +6,14 @@ import { KnosError } from '../../errors'
 import { signIn } from '../../remote/authenticators/siwe/sign-in'
 import { fetchFromOwner } from '../../remote/fetch-from-owner'
 import { PATHS, SharedFolders } from '../../remote/protocol'
+import { dialFrom } from '../../remote/transports/transports'
 import { folderIdOf } from '../../sharing/folder-id'
 import { readPeerGrants } from '../../sharing/grant-view'
 import { networkFor } from '../../sharing/kept-network'
 import { listPeers, savePeer } from '../../sharing/machine-database'
 import { signerOf } from '../../sharing/own-wallet'
 import { nicknamed, resolvePeople } from '../../sharing/people'
-import { parseOrigin } from '../../text/origin'
+import { parseOwnerOrigin } from '../../text/origin'
 import { printable } from '../../text/printable'
 
 export type JoinParameters = NetworkFlags & {
@@ -46,7 +47,7 @@ export type JoinResult = {
 export async function join(context: Context, parameters: JoinParameters): Promise<JoinResult> {
   requireOwner(context, 'join an owner')
   const { machine } = context
-  const url = parseOrigin(parameters.url, parameters)
+  const url = parseOwnerOrigin(parameters.url, parameters)
   const peers = listPeers(machine)
   const known = peers.map(({ owner, name }) => ({ address: owner, name }))
   const usual = networkFor(machine, undefined, parameters)
@@ -54,8 +55,9 @@ export async function join(context: Context, parameters: JoinParameters): Promis
   const { address: owner, name } = nicknamed(person, parameters.name, known)
 
   const account = signerOf(context)
-  const token = await signIn(account, { url, owner, now: machine.now() })
-  const { folders } = await fetchFromOwner(SharedFolders, url + PATHS.shares, {
+  const dial = dialFrom({ machine, networks: [usual] })
+  const token = await signIn(account, { url, owner, now: machine.now() }, dial)
+  const { folders } = await fetchFromOwner(dial, SharedFolders, url + PATHS.shares, {
     headers: { authorization: `Bearer ${token}` },
   })
   if (folders.some(({ salt, path, folderId }) => folderIdOf(salt, path) !== folderId))

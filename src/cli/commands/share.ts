@@ -57,6 +57,6 @@ function renderShared(shared: ShareResult, style: Style): string {
     deployment && contractUrl
       ? `This also deployed the contract at ${contract}.\nRun \`knos network verify\`, so that the explorer shows its read tab.`
       : undefined,
-    `Keep \`knos serve\` running, and send them:\n${indent(style.cyan(join))}`,
+    `Keep \`knos serve${join.includes('knos://') ? ' --p2p' : ''}\` running, and send them:\n${indent(style.cyan(join))}`,
   )
 }

@@ -66,6 +66,7 @@ function declareGrants(program: Command): void {
 function declareReach(program: Command): void {
   withListenOptions(program.command('serve'))
     .description('answer teammates, for every repo here that has grants')
+    .option('--p2p', 'be reached by key, through NATs, with no tunnel')
     .action(run(() => import('../commands/serve')))
   program
     .command('join <url>')

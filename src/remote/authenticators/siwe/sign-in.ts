@@ -5,6 +5,8 @@ import { KnosError } from '../../../errors'
 import { MINUTE } from '../../../text/time'
 import { fetchFromOwner } from '../../fetch-from-owner'
 import { Challenge, ownerProof, ownerResource, PATHS, SignedIn } from '../../protocol'
+import { httpTransport } from '../../transports/http'
+import type { Dial } from '../../transports/transport'
 
 export type SignInOptions = {
   /** The origin that is dialled. */
@@ -46,10 +48,14 @@ export function signInMessage(
 }
 
 /** Signs in to an owner's server, and returns a token once that server has proved the owner's key. */
-export async function signIn(account: LocalAccount, options: SignInOptions): Promise<string> {
+export async function signIn(
+  account: LocalAccount,
+  options: SignInOptions,
+  dial: Dial = httpTransport.dial,
+): Promise<string> {
   const endpoint = options.url + PATHS.signIn
-  const message = signInMessage(account.address, await fetchFromOwner(Challenge, endpoint), options)
-  const { token, proof } = await fetchFromOwner(SignedIn, endpoint, {
+  const message = signInMessage(account.address, await fetchFromOwner(dial, Challenge, endpoint), options)
+  const { token, proof } = await fetchFromOwner(dial, SignedIn, endpoint, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify({ message, signature: await account.signMessage({ message }) }),

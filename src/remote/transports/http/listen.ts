@@ -6,16 +6,8 @@ import { getRequestListener } from '@hono/node-server'
 import { errorCode, KnosError } from '../../../errors'
 import { isLoopback } from '../../../text/loopback'
 import { parseOrigin, plainHttp } from '../../../text/origin'
-import { SECOND } from '../../../text/time'
+import { checkPort, MAX_CONNECTIONS, TIMEOUTS } from '../listening'
 import type { Handler, Listening, ListenOptions } from '../transport'
-
-const MAX_CONNECTIONS = 256
-/** A caller that trickles its request in is cut off. */
-const TIMEOUTS = {
-  headersTimeout: 10 * SECOND,
-  requestTimeout: 30 * SECOND,
-  connectionsCheckingInterval: 5 * SECOND,
-}
 
 /** Starts a server, on loopback unless told otherwise. `build` is given every origin that it answers to. */
 export async function listen(
@@ -26,10 +18,7 @@ export async function listen(
   const tls = tlsCert !== undefined || tlsKey !== undefined
   const publicUrl = options.publicUrl === undefined ? undefined : parseOrigin(options.publicUrl, options)
   const everywhere = ['0.0.0.0', '::'].includes(host)
-  if (!Number.isInteger(port) || port < 0 || port > 65535)
-    throw new KnosError('bad_port', 'A port is a whole number from 0 to 65535.', {
-      hint: 'Use 0 for any free one.',
-    })
+  checkPort(port)
   if (!tls && !isLoopback(host) && !insecureHttp) throw plainHttp(host)
   if (everywhere && !publicUrl)
     throw new KnosError('bad_url', `Listening on ${host} does not say which name others will dial.`, {
