@@ -81,7 +81,7 @@ export function finishRun(store: Store, run: number): void {
 
 /** Returns the facts that were distilled from a run's turns, retired ones too. */
 export function factsOfRun(scope: Scope, run: number): Passage[] {
-  const where = `p.kind = 'fact' AND p.within IN (
+  const where = `p.seq IN (SELECT passage FROM facts) AND p.within IN (
     SELECT turn.id FROM distilled_turns d JOIN passages turn ON turn.seq = d.turn WHERE d.run = @run)`
   return selectPassages(scope, { where, values: { run }, rest: 'ORDER BY p.seq', filter: { archived: true } })
 }

@@ -23,10 +23,8 @@ export const ORIGIN_IS_PRIVATE = `(${restsOn(`t.privacy > ${PUBLIC}`)}
   OR o.kind = 'session' AND EXISTS (
     SELECT 1 FROM marked_sessions m WHERE m.session = o.ref AND (m.at, m.origin) <= (o.at, o.id)))`
 
-const IS_DISTILLED = "p.within IS NOT NULL AND p.kind = 'fact'"
-
 /** True if passage `p` was distilled from a turn that is private, or gone. */
-const TURN_IS_PRIVATE = `(${IS_DISTILLED}
+const TURN_IS_PRIVATE = `(p.kind = 'fact' AND p.within IS NOT NULL
   AND NOT EXISTS (SELECT 1 FROM passages turn WHERE turn.id = p.within AND NOT turn.private))`
 
 export type JudgedText = { id: string; text: string; credential?: string | null | undefined }
@@ -92,5 +90,6 @@ function moveMisfiled(store: Store, where: string, ...values: SqlValue[]): void 
   )
   for (const seq of misfiled) moveBetweenIndexes(store, seq)
   // What was distilled from those turns follows them.
-  if (misfiled.length > 0) moveMisfiled(store, IS_DISTILLED)
+  if (misfiled.length > 0)
+    moveMisfiled(store, 'p.seq IN (SELECT passage FROM facts) AND p.within IS NOT NULL')
 }

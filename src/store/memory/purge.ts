@@ -37,7 +37,7 @@ export function eraseMessages(store: Store, text: string): number {
 
 /** Deletes one commit, turn or fact, and the facts that were distilled from it. */
 export function eraseMessage(store: Store, { seq, id, origin }: Message): void {
-  const distilled = "SELECT seq, id, origin FROM passages WHERE within = ? AND kind = 'fact'"
+  const distilled = 'SELECT seq, id, origin FROM facts CROSS JOIN passages ON seq = passage WHERE within = ?'
   for (const fact of sql(store).all<Message>(distilled, id)) eraseMessage(store, fact)
   eraseFromJournal(store, seq)
   keepEarlierForgotten(store, id)

@@ -14,5 +14,4 @@ export const DISTILL_SCHEMA = `
     run INTEGER NOT NULL REFERENCES distill_runs,
     waiting TEXT -- JSON: what was found in it, until a run is applied
   ) STRICT;
-  CREATE INDEX distilled_turns_by_run ON distilled_turns (run);
-  CREATE INDEX distilled_facts ON passages (within) WHERE within IS NOT NULL AND kind = 'fact';`
+  CREATE INDEX distilled_turns_by_run ON distilled_turns (run);`
