@@ -15,6 +15,7 @@ const SUITES: Record<string, Suite> = {
   credentials: { takes: '[repo]...', load: () => import('./suites/credentials') },
   route: { takes: '<repo>...', load: () => import('./suites/route') },
   replies: { takes: '<repo>...', load: () => import('./suites/replies') },
+  gas: { takes: '', load: () => import('./suites/gas') },
   speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
   start: { takes: '<repo>', load: () => import('./suites/start') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },

@@ -2,11 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { KnosError } from '../errors'
 import { printableLine } from '../text/printable'
-import { address } from './artifacts/knos-access'
-import source from './artifacts/source.json'
 import type { Chain } from './chain'
+import type { ContractSource } from './sources'
+import { ACCESS_SOURCE } from './sources'
 
 export type VerifySourceOptions = {
+  /** KnosAccess by default. */
+  source?: ContractSource
   /** An Etherscan key, which selects Basescan. Without one the source goes to Sourcify. */
   apiKey?: string
   /** Replaces the service's own API URL. */
@@ -28,25 +30,25 @@ const EtherscanReply = z.object({ status: z.string(), result: z.string() })
 /** Submits the bundled Solidity, and returns once the service says that it matches the deployed code. */
 export async function verifySource(
   chain: Chain,
-  { apiKey, apiUrl }: VerifySourceOptions,
+  { source = ACCESS_SOURCE, apiKey, apiUrl }: VerifySourceOptions,
 ): Promise<SourceVerified> {
   if (apiKey)
     return {
       service: 'basescan',
-      alreadyVerified: await toEtherscan(chain, apiUrl ?? 'https://api.etherscan.io/v2/api', apiKey),
+      alreadyVerified: await toEtherscan(chain, source, apiUrl ?? 'https://api.etherscan.io/v2/api', apiKey),
     }
   return {
     service: 'sourcify',
-    alreadyVerified: await toSourcify(chain, apiUrl ?? 'https://sourcify.dev/server'),
+    alreadyVerified: await toSourcify(chain, source, apiUrl ?? 'https://sourcify.dev/server'),
   }
 }
 
-async function toSourcify(chain: Chain, apiUrl: string): Promise<boolean> {
+async function toSourcify(chain: Chain, source: ContractSource, apiUrl: string): Promise<boolean> {
   const endpoint = `${apiUrl.replace(/\/+$/, '')}/v2/verify`
   const { verificationId, customCode, message } = await ask(
     chain,
     SourcifyReply,
-    `${endpoint}/${chain.chainId}/${address}`,
+    `${endpoint}/${chain.chainId}/${source.address}`,
     {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
@@ -70,13 +72,18 @@ async function toSourcify(chain: Chain, apiUrl: string): Promise<boolean> {
   return false
 }
 
-async function toEtherscan(chain: Chain, apiUrl: string, apikey: string): Promise<boolean> {
+async function toEtherscan(
+  chain: Chain,
+  source: ContractSource,
+  apiUrl: string,
+  apikey: string,
+): Promise<boolean> {
   const url = (query: Record<string, string>): string =>
     `${apiUrl}?${new URLSearchParams({ chainid: String(chain.chainId), module: 'contract', apikey, ...query })}`
   const submitted = await ask(chain, EtherscanReply, url({ action: 'verifysourcecode' }), {
     method: 'POST',
     body: new URLSearchParams({
-      contractaddress: address,
+      contractaddress: source.address,
       contractname: source.contract,
       compilerversion: `v${source.compiler}`,
       codeformat: 'solidity-standard-json-input',

@@ -1,11 +1,16 @@
 import { expect } from 'chai'
+import { deployContract } from '../../src/actions/network/deploy-contract'
+import { verifyContract } from '../../src/actions/network/verify-contract'
 import { address } from '../../src/chain/artifacts/knos-access'
 import source from '../../src/chain/artifacts/source.json'
 import { withChain } from '../../src/chain/chain'
+import { TEAM_SOURCES } from '../../src/chain/sources'
 import { verifySource } from '../../src/chain/verify-source'
+import { startHardhatNode } from '../support/hardhat-node'
 import { type Served, startLoopbackServer } from '../support/loopback-server'
 import { failsWith } from '../support/rejection'
 import { scratchMachine } from '../support/scratch'
+import { scratchTeammate } from '../support/sharing'
 
 /** Verifies against a double that gives these replies in turn, and the last one for ever. */
 async function verifyAgainst(replies: Served[], apiKey?: string) {
@@ -55,6 +60,33 @@ describe('verifying the source', () => {
     expect(requests[0].url).to.equal('/?chainid=84532&module=contract&apikey=KEY&action=verifysourcecode')
     expect(JSON.parse(new URLSearchParams(requests[0].body).get('sourceCode'))).to.deep.equal(source.input)
     expect(requests[2].url).to.include('action=checkverifystatus&guid=guid')
+  })
+
+  it('deploys and submits the team contracts too, when asked', async () => {
+    const node = await startHardhatNode()
+    const submitted: string[] = []
+    const service = await startLoopbackServer(({ url }, body) => {
+      submitted.push(`${url.split('/').at(-1)} ${JSON.parse(body).contractIdentifier.split(':')[1]}`)
+      return { status: 409, body: { customCode: 'already_verified' } }
+    })
+    try {
+      const { context, address: wallet } = scratchTeammate()
+      await node.fund(wallet)
+      const flags = { network: 'base-sepolia', rpcUrl: node.url, apiUrl: service.url }
+      await deployContract(context, flags)
+      await failsWith('not_deployed', verifyContract(context, { ...flags, teams: true }))
+      expect((await deployContract(context, { ...flags, teams: true })).teams.transaction).to.match(/^0x/)
+      await verifyContract(context, { ...flags, teams: true })
+      const [factory, team] = TEAM_SOURCES
+      expect(submitted).to.eql([
+        `${address} KnosAccess`,
+        `${factory.address} KnosTeams`,
+        `${team.address} KnosTeam`,
+      ])
+    } finally {
+      node.stop()
+      await service.stop()
+    }
   })
 
   it('counts source that is already verified as done', async () => {

@@ -8,7 +8,7 @@ export const body: Body<VerifyContractParameters> = async ({ context, options, t
     await verifyContract(context, options),
     ({ contract, service, alreadyVerified, contractUrl }) =>
       lines(
-        `The source of ${contract} ${alreadyVerified ? 'was already' : 'is now'} verified on ${service === 'sourcify' ? 'Sourcify' : 'Basescan'}.`,
+        `The source of ${contract}${options.teams ? ' and of the team contracts' : ''} ${alreadyVerified ? 'was already' : 'is now'} verified on ${service === 'sourcify' ? 'Sourcify' : 'Basescan'}.`,
         contractUrl && service === 'sourcify'
           ? "For Basescan's own read tab, run this again with ETHERSCAN_API_KEY set."
           : (contractUrl ?? ''),

@@ -132,10 +132,12 @@ function declareNetwork(program: Command): void {
   network
     .command('deploy')
     .description('deploy the contract, if the network lacks it')
+    .option('--teams', 'the team contracts too')
     .action(run(() => import('../commands/network-deploy')))
   network
     .command('verify')
     .description('submit its source to Sourcify, or to Basescan with ETHERSCAN_API_KEY')
+    .option('--teams', 'that of the team contracts too')
     .option('--api-url <url>', 'another instance of that service')
     .action(run(() => import('../commands/network-verify')))
 }
