@@ -1,5 +1,5 @@
 import { currentRules } from '../access/sorting'
-import { errorCode } from '../errors'
+import { errorCode, unlessDiskRefuses } from '../errors'
 import type { Project } from '../project/project'
 import type { Held } from '../reply'
 import {
@@ -49,12 +49,12 @@ export function standingOf({ store, machine }: Project, holder: Holder): Standin
 
 /** Restarts the life of claims that their holder has just worked on. */
 export function renew({ store, machine }: Project, claims: readonly Claim[]): void {
-  for (const { id } of claims) extendClaim(store, id, machine.now() + CLAIM_LIFE)
+  for (const { id } of claims) unlessDiskRefuses(() => extendClaim(store, id, machine.now() + CLAIM_LIFE))
 }
 
 /** Records that an agent was turned away from held work. */
 export function standDown(project: Project, agent: Holder, claims: readonly Claim[]): void {
-  for (const claim of claims) record(project, 'stand_down', agent, claim)
+  for (const claim of claims) unlessDiskRefuses(() => record(project, 'stand_down', agent, claim))
 }
 
 /** Lets an agent past these claims for as long as they live, and keeps its reason in the journal. */

@@ -9,7 +9,7 @@ import type { Reply } from '../reply'
 import { everyAnswer } from '../reply'
 import { commitSource, worktreeSource } from '../sources/catch-up'
 import { filesChanged } from '../sources/freshness'
-import { readSources, refresh } from '../sources/refresh'
+import { readIfRoom, refresh } from '../sources/refresh'
 import { answerAroundClaims } from './around-claims'
 import type { Memory, Query } from './memory'
 import { noteReturned } from './note-returned'
@@ -18,13 +18,13 @@ import { noteReturned } from './note-returned'
 export function localMemory(context: LocalContext, checkout: Checkout): Memory {
   return {
     async answer(query) {
-      const isCurrent = await refresh(context, checkout)
+      let isCurrent = await refresh(context, checkout)
       let reply = answerHere(context, checkout, query)
       // A cited line must be true now, though the last look for changes may be two seconds old.
       const paths = filesCited(reply, query)
       if (paths.length > 0 && filesChanged(checkout, paths)) {
         // Commits too: one of them may have moved a private file.
-        await readSources(context, checkout, [commitSource, worktreeSource])
+        isCurrent = (await readIfRoom(context, checkout, [commitSource, worktreeSource])) && isCurrent
         reply = answerHere(context, checkout, query)
       }
       noteReturned([checkout.store, context.projects.existingPersonal()], query, reply)

@@ -1,18 +1,32 @@
-import { setUnscrubbed, unscrubbed } from '../store/access/purged'
+import { knosHome } from '../machine'
+import { readPurgeMarks, setUnscrubbed, unscrubbed } from '../store/access/purged'
+import { keyedId } from '../store/memory/ids'
 import { scrubStore } from '../store/memory/purge'
+import { scrubSnapshot } from '../store/memory/snapshot'
+import { personalPath } from '../store/memory/store'
 import { scrub } from '../store/scrub'
+import { snapshotTime } from '../store/snapshot-file'
 import type { Project } from './project'
 import type { Projects } from './projects'
+import { deleteSetAside } from './set-aside'
 
 /** Finishes any purge that a full disk or a kill stopped after its passage was gone. */
 export function finishPurges(projects: Projects, project: Project): void {
   if (unscrubbed(project.access).length > 0) scrubAll(projects, project)
 }
 
-/** Rewrites a project's files and the personal store, so that no purged text is left in them. */
-export function scrubAll(projects: Projects, { access, store }: Project): void {
+/** Rewrites a project's files, the personal store and their snapshots, so that no purged text is left in them. */
+export function scrubAll(projects: Projects, { machine, folder, access, store }: Project): void {
   const ids = unscrubbed(access)
-  for (const each of [store, projects.existingPersonal()]) if (each) scrubStore(each)
+  const marks = readPurgeMarks(access)
+  // A deleted personal store can leave a snapshot behind.
+  const personal =
+    snapshotTime(personalPath(machine)) === undefined ? projects.existingPersonal() : projects.personal()
+  for (const each of personal ? [store, personal] : [store]) {
+    scrubSnapshot(each, (text) => marks.has(keyedId(store, 'purged text', text)))
+    scrubStore(each)
+  }
+  for (const each of [folder, knosHome(machine)]) deleteSetAside(each)
   scrub(access)
   access.write(() =>
     setUnscrubbed(

@@ -5,6 +5,7 @@ import { type Repo, readLine } from '../repo/find-repo'
 import { worktreeRoots } from '../repo/stamps'
 import { Database } from '../store/database'
 import { settings } from '../store/settings'
+import { isEmptied } from './losses'
 
 /** Where a repo is, and how to know it again elsewhere. knos writes nothing inside a repo to mark it. */
 export type Location = {
@@ -69,8 +70,9 @@ function signsOf(repo: Repo): string[] {
   return [cloneSign(repo), firstEntry ? shortHash(firstEntry) : ''].filter(Boolean)
 }
 
-function readLocation(path: string): Location | undefined {
-  if (!existsSync(path)) return undefined
+/** Returns the location in an access.db, if that can be read. */
+export function readLocation(path: string): Location | undefined {
+  if (!existsSync(path) || isEmptied(path)) return undefined
   let access: Database | undefined
   try {
     access = new Database(path)

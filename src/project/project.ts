@@ -1,14 +1,16 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { KnosError } from '../errors'
 import type { Machine } from '../machine'
 import type { Repo } from '../repo/find-repo'
 import { ACCESS_FORMAT } from '../store/access/schema/format'
+import { ACCESS_KEEPER } from '../store/access/snapshot'
 import type { Database } from '../store/database'
 import { openDatabase } from '../store/database'
 import type { Store } from '../store/memory/store'
 import { newKey, openStore, removeOrphanedWal } from '../store/memory/store'
 import { settings } from '../store/settings'
+import { keepSnapshot } from '../store/snapshot-file'
+import { accessLoss, isEmptied, memoryLoss } from './losses'
 
 /** What knos keeps of one project: its memory, and apart from that its rules and shares. It needs no files on disk. */
 export type Project = {
@@ -26,23 +28,25 @@ export type Checkout = Project & { repo: Repo }
 export function openProject(machine: Machine, folder: string): Project {
   const accessPath = join(folder, 'access.db')
   const memoryPath = join(folder, 'memory.db')
-  const hasMemory = existsSync(memoryPath)
-  // A new access.db beside an old memory would expose all that the lost rules hid.
-  if (hasMemory && !statSync(accessPath, { throwIfNoEntry: false })?.size)
-    throw new KnosError('access_lost', `${accessPath} is missing or empty, and it holds the private rules.`, {
-      hint: ACCESS_FORMAT.ifDamaged,
-    })
+  const lost = accessLoss(folder)
+  if (lost) throw lost
+  const hasMemory = existsSync(memoryPath) && !isEmptied(memoryPath)
   const access = openDatabase(accessPath, ACCESS_FORMAT)
   try {
     if (!settings.get(access, 'key'))
       access.write(() => settings.get(access, 'key') ?? settings.set(access, 'key', newKey()))
     const open = (): Store => openStore(memoryPath, () => settings.get<string>(access, 'key') ?? newKey())
     const create = (): Store => {
+      // A location is recorded only once the memory has opened.
+      const emptied = memoryLoss(memoryPath, settings.get(access, 'location') !== undefined)
+      if (emptied) throw emptied
       removeOrphanedWal(memoryPath)
       return open()
     }
     // The lock keeps a racing first run from taking this one's new WAL for an orphan.
-    return { machine, folder, access, store: hasMemory ? open() : access.write(create) }
+    const store = hasMemory ? open() : access.write(create)
+    keepSnapshot(access, ACCESS_KEEPER)
+    return { machine, folder, access, store }
   } catch (error) {
     access.close()
     throw error

@@ -5,13 +5,19 @@ import type { Repo } from '../repo/find-repo'
 import type { Store } from '../store/memory/store'
 import { newKey, openStore, personalPath } from '../store/memory/store'
 import { findMovedFolder, projectFolder, recordLocation } from './folder'
+import { memoryLoss } from './losses'
 import type { Checkout, Project } from './project'
 import { openProject } from './project'
 import { renameUnlessOpen } from './rename-unless-open'
 
 type Opened<Value> = { value: Value; inodes: string; close: () => void }
 
-/** The projects that one process has open. A file that was deleted or replaced is opened afresh. */
+function inodeOf(file: string): number | undefined {
+  const stats = statSync(file, { throwIfNoEntry: false })
+  return stats?.size ? stats.ino : undefined
+}
+
+/** The projects that one process has open. A file that was deleted, emptied or replaced is opened afresh. */
 export class Projects {
   readonly #machine: Machine
   readonly #opened = new Map<string, Opened<unknown>>()
@@ -75,6 +81,8 @@ export class Projects {
   personal(): Store {
     const path = personalPath(this.#machine)
     return this.#keep(path, [path], () => {
+      const emptied = memoryLoss(path)
+      if (emptied) throw emptied
       const store = openStore(path, newKey)
       return { value: store, close: store.close }
     })
@@ -95,7 +103,7 @@ export class Projects {
   }
 
   #keep<Value>(name: string, files: string[], open: () => Omit<Opened<Value>, 'inodes'>): Value {
-    const inodes = (): string => files.map((file) => statSync(file, { throwIfNoEntry: false })?.ino).join()
+    const inodes = (): string => files.map(inodeOf).join()
     const kept = this.#opened.get(name)
     if (kept?.inodes === inodes()) return kept.value as Value
     this.#close(name)

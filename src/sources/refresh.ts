@@ -1,10 +1,11 @@
 import { readdirSync } from 'node:fs'
 import type { LocalContext } from '../access/admit'
 import type { Context } from '../access/context'
-import { KnosError } from '../errors'
+import { isDiskRefusal, KnosError, toKnosError } from '../errors'
 import type { Checkout } from '../project/project'
 import { findRepo } from '../repo/find-repo'
 import type { FolderGrant } from '../store/memory/scope'
+import { describePassages, lostPassages } from '../store/memory/snapshot'
 import type { Store } from '../store/memory/store'
 import { branchSource, catchUp, LOCAL_SOURCES, pastSource, wasRead } from './catch-up'
 import type { Source } from './source'
@@ -33,14 +34,28 @@ export async function refresh(context: Context, checkout: Checkout): Promise<boo
   const now = context.machine.now()
   const last = lastLook.get(checkout)
   if (last?.current && now - last.at < context.lookEvery) return true
-  const current = await readSources(
-    context,
-    checkout,
-    LOCAL_SOURCES,
-    wasRead(checkout) ? BUDGET_MS : Infinity,
-  )
+  const current = wasRead(checkout)
+    ? await readIfRoom(context, checkout, LOCAL_SOURCES, BUDGET_MS)
+    : await readSources(context, checkout, LOCAL_SOURCES)
   lastLook.set(checkout, { at: now, current })
   return current
+}
+
+/** Reads sources, but takes a disk that refuses the writes for being behind: what is stored can still answer. */
+export async function readIfRoom(
+  context: Context,
+  checkout: Checkout,
+  sources: readonly Source[],
+  budget?: number,
+): Promise<boolean> {
+  try {
+    return await readSources(context, checkout, sources, budget)
+  } catch (error) {
+    if (!isDiskRefusal(error)) throw error
+    const { message, hint } = toKnosError(error)
+    context.onNotice(`${message} Nothing new was read. ${hint}`)
+    return false
+  }
 }
 
 /** Reads the branches behind these grants to their end: a teammate must not get what has left them. */
@@ -59,12 +74,18 @@ export async function refreshBranches(
 
 /** Reads sources within a time budget, after any read that this process already has under way. */
 export function readSources(
-  { onProgress }: Context,
+  { onProgress, onNotice }: Context,
   checkout: Checkout,
   sources: readonly Source[],
   budget: number = Infinity,
 ): Promise<boolean> {
   const read = (): Promise<boolean> => {
+    const lost =
+      sources === LOCAL_SOURCES && !wasRead(checkout) && describePassages(lostPassages(checkout.store))
+    if (lost)
+      onNotice(
+        `This memory is new, and lacks ${lost} of the last. \`knos doctor --restore\` brings that back.`,
+      )
     const deadline = performance.now() + budget
     const outOfTime = (): boolean => performance.now() > deadline
     return catchUp(checkout, sources, { onProgress, outOfTime, thorough: budget === Infinity })

@@ -9,15 +9,26 @@ export type SqlValue = string | number | bigint | Buffer | null
 export type Bindings = readonly SqlValue[] | readonly [Readonly<Record<string, SqlValue>>]
 
 export const BUSY_TIMEOUT_MS = 30_000
+const PASSING_TIMEOUT_MS = 250
 const CACHED_STATEMENTS = 500
 const MOST_DEFERRED = 2000
+const SETTINGS = 'PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY'
+
+/** The first reader of a database makes a file for its WAL's index, which a full disk has no room for. */
+const lacksRoomForIndex = (error: unknown): boolean => /^SQLITE_IOERR_SHM(OPEN|SIZE)/.test(errorCode(error))
 
 type DatabaseOptions = Partial<Pick<Format, 'ifDamaged'>> & { readonly?: boolean; timeout?: number }
 
 /** One SQLite connection, with its statements prepared once. */
 export class Database {
   readonly path: string
-  readonly #connection: Connection
+  readonly #open: () => Connection
+  #connection: Connection
+  /** Whether the index is in this process's memory. That shuts others out, so the connection lasts one transaction. */
+  #isAlone = false
+  #isClosed = false
+  #afterChanges: (() => void) | undefined
+  #due: NodeJS.Immediate | undefined
   readonly #ifDamaged: string | undefined
   readonly #statements = new Map<string, Statement>()
   readonly #deferred: (() => void)[] = []
@@ -25,7 +36,8 @@ export class Database {
   constructor(path: string, { ifDamaged, ...options }: DatabaseOptions = {}) {
     this.path = path
     this.#ifDamaged = ifDamaged
-    this.#connection = openSqlite(path, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true, ...options })
+    this.#open = () => openSqlite(path, { timeout: BUSY_TIMEOUT_MS, fileMustExist: true, ...options })
+    this.#connection = this.#open()
   }
 
   get inTransaction(): boolean {
@@ -71,6 +83,7 @@ export class Database {
   /** Runs one statement, and returns how many rows it changed and the last row id it made. */
   run(sql: string, ...bindings: Bindings): { changes: number; id: number } {
     const { changes, lastInsertRowid } = this.#attempt(() => this.#prepare(sql).run(...bindings))
+    if (changes > 0) this.#noteChange()
     return { changes, id: Number(lastInsertRowid) }
   }
 
@@ -82,6 +95,22 @@ export class Database {
   /** Runs `work` as one transaction, or as part of the open one. It locks first, so a read cannot go stale. */
   write<Result>(work: () => Result): Result {
     return this.#transact('BEGIN IMMEDIATE', work)
+  }
+
+  /** The same for a write that is worth neither a long wait for the lock nor any for the disk. */
+  writeInPassing(work: () => void): void {
+    this.exec(`PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = ${PASSING_TIMEOUT_MS}`)
+    try {
+      this.write(work)
+    } finally {
+      this.exec(`PRAGMA synchronous = FULL; PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
+    }
+  }
+
+  /** Runs `task` after rows have changed: once the caller's own work is done, or at the latest on closing. */
+  afterChanges(task: () => void, isDue: boolean): void {
+    this.#afterChanges = task
+    if (isDue) this.#noteChange()
   }
 
   /** Runs `work` against one unchanging view of the database. */
@@ -100,7 +129,21 @@ export class Database {
   }
 
   close(): void {
+    this.#runDue()
+    this.#isClosed = true
     this.#connection.close()
+  }
+
+  #noteChange(): void {
+    if (this.#afterChanges) this.#due ??= setImmediate(() => this.#runDue())
+  }
+
+  #runDue(): void {
+    if (!this.#due) return
+    clearImmediate(this.#due)
+    // Cleared afterwards, so that the task's own changes do not make it due again.
+    this.#afterChanges?.()
+    this.#due = undefined
   }
 
   #transact<Result>(begin: string, work: () => Result): Result {
@@ -122,7 +165,7 @@ export class Database {
   /** SQLite's errors do not say which file they mean, and damage can show at any statement, not just the first. */
   #attempt<Result>(work: () => Result): Result {
     try {
-      return work()
+      return this.#connected(work)
     } catch (error) {
       const code = errorCode(error)
       if (this.#ifDamaged === undefined || !(error instanceof Error && code.startsWith('SQLITE_')))
@@ -134,6 +177,37 @@ export class Database {
         })
       error.message += `: ${this.path}`
       throw error
+    }
+  }
+
+  #connected<Result>(work: () => Result): Result {
+    try {
+      if (this.#isAlone && !this.#isClosed && !this.inTransaction) this.#reconnect()
+      return work()
+    } catch (error) {
+      if (!lacksRoomForIndex(error) || this.#isAlone || this.inTransaction) throw error
+      this.#reconnect()
+      return work()
+    } finally {
+      if (this.#isAlone && !this.inTransaction) this.#connection.close()
+    }
+  }
+
+  /** Connects as usual if there is room again, and otherwise alone. */
+  #reconnect(): void {
+    const connect = (first: string): void => {
+      this.#statements.clear()
+      this.#connection.close()
+      this.#connection = this.#open()
+      this.#connection.exec(`${first} ${SETTINGS}; PRAGMA user_version`)
+    }
+    this.#isAlone = true
+    try {
+      connect('')
+      this.#isAlone = false
+    } catch (error) {
+      if (!lacksRoomForIndex(error)) throw error
+      connect('PRAGMA locking_mode = EXCLUSIVE;')
     }
   }
 
@@ -154,7 +228,7 @@ export function openDatabase(path: string, format: Format): Database {
   createOwnerOnly(path)
   const database = new Database(path, { ifDamaged: format.ifDamaged })
   try {
-    database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY')
+    database.exec(SETTINGS)
     // A long read dirties index pages at random. A longer WAL has each copied back once, not once a batch.
     database.exec('PRAGMA wal_autocheckpoint = 8000')
     migrate(database, format)

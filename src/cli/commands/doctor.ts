@@ -1,5 +1,6 @@
-import { doctor } from '../../actions/doctor'
+import { type DoctorParameters, doctor } from '../../actions/doctor'
 import type { Check } from '../../doctor/check'
+import type { Restored } from '../../doctor/restore'
 import { type Body, outcome } from '../command'
 import { blocks, section, table } from '../render/layout'
 import type { Style } from '../terminal'
@@ -11,12 +12,13 @@ const AREAS: Record<Check['area'], string> = {
   chain: 'Chain',
 }
 
-export const body: Body<{ chain?: boolean }> = async ({ context, options }) => {
+export const body: Body<DoctorParameters> = async ({ context, options }) => {
   const result = await doctor(context, options)
   return outcome(
     result,
-    ({ checks }, style) =>
+    ({ checks, restored }, style) =>
       blocks(
+        restored && section('Restored', renderRestored(restored, style), style),
         ...Object.entries(AREAS).map(([area, title]) =>
           section(
             title,
@@ -27,6 +29,14 @@ export const body: Body<{ chain?: boolean }> = async ({ context, options }) => {
       ),
     !result.ok,
   )
+}
+
+function renderRestored(restored: readonly Restored[], { dim }: Style): string {
+  const rows = restored.flatMap(({ name, detail, setAside }) => [
+    [name, detail],
+    ...(setAside ? [['', dim(`The damaged file is kept, until the next purge, as ${setAside}`)]] : []),
+  ])
+  return table(rows) || 'Nothing was damaged or missing.'
 }
 
 function rows({ status, name, detail, fix }: Check, { green, yellow, red, dim }: Style): string[][] {

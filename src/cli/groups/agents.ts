@@ -17,6 +17,7 @@ export function declareAgents(program: Command): void {
     .command('doctor')
     .description('check the store, each source and each host')
     .option('--chain', 'also check the network, the contract and the wallet')
+    .option('--restore', 'replace a damaged database, and bring back what its snapshot has')
     .action(run(() => import('../commands/doctor')))
   program
     .command('claim <topic...>')

@@ -3,7 +3,9 @@ import { join } from 'node:path'
 import { knosHome, type Machine } from '../../machine'
 import { type Database, openDatabase } from '../database'
 import { reference } from '../settings'
+import { keepSnapshot } from '../snapshot-file'
 import { MEMORY_FORMAT } from './schema/format'
+import { MEMORY_KEEPER } from './snapshot'
 import { withConnection } from './sql'
 
 /** One file of passages: a project's `memory.db`, or the person's `personal.db`. Reading one takes a Scope. */
@@ -26,6 +28,7 @@ export function openStore(path: string, keyFor: () => string): Store {
   const hasKey = (): boolean => reference.get(database, 'key') !== undefined
   try {
     if (!hasKey()) database.write(() => hasKey() || reference.set(database, 'key', keyFor()))
+    keepSnapshot(database, MEMORY_KEEPER)
     return storeOn(database)
   } catch (error) {
     database.close()

@@ -1,6 +1,7 @@
 import type { Format } from '../../migrate'
 import { FOLDERS_2 } from './folders'
 import { SHARING } from './sharing'
+import { UNSAVED_SCHEMA } from './unsaved'
 
 const PRIVACY = `
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -20,6 +21,7 @@ const FORMAT_2 = `
   ALTER TABLE shares ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;`
 
 export const ACCESS_FORMAT: Format = {
-  migrations: [[PRIVACY, SHARING].join('\n'), [FORMAT_2, FOLDERS_2].join('\n')],
-  ifDamaged: 'Nothing is served without it. Restore it from a backup, or run `knos private --reset`.',
+  migrations: [[PRIVACY, SHARING].join('\n'), [FORMAT_2, FOLDERS_2, UNSAVED_SCHEMA].join('\n')],
+  ifDamaged:
+    'Nothing is served without it. Run `knos doctor --restore` to bring back its snapshot, or `knos private --reset` to start again.',
 }

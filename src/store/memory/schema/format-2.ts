@@ -3,6 +3,7 @@ import { CLAIMS_2 } from './claims'
 import { DISTILL_SCHEMA } from './distill'
 import { FORGETTING_SCHEMA } from './forgetting'
 import { SESSIONS_2 } from './sessions'
+import { UNSAVED_SCHEMA } from './unsaved'
 
 /** Format 1 noted no commit for a share. How far its branch was read helps to find one. */
 const SHARED_TIPS = `
@@ -16,4 +17,5 @@ export const FORMAT_2 = [
   FORGETTING_SCHEMA,
   DISTILL_SCHEMA,
   CLAIMS_2,
+  UNSAVED_SCHEMA,
 ].join('\n')

@@ -167,5 +167,5 @@ export const MEMORY_FORMAT: Format = {
     ),
     FORMAT_2,
   ],
-  ifDamaged: 'Restore it from a backup, or move it aside and run `knos point`; facts are only in that file.',
+  ifDamaged: 'Run `knos doctor --restore` to rebuild it, with the facts in its snapshot.',
 }

@@ -1,0 +1,49 @@
+import { insertRow } from '../snapshot-file'
+import { addFact, addLookAlike, type NewFact, pairWithKeyHolders } from './facts'
+import type { SavedFact, SavedPassage } from './snapshot'
+import { sql } from './sql'
+import { appendToJournal, type Writer } from './write-passages'
+
+/** A saved passage, with its fact made ready to write. */
+export type Restorable = SavedPassage & { draft?: NewFact | undefined }
+
+/** Puts saved passages back under their old ids. Their privacy is judged afresh. */
+export function restorePassages(writer: Writer, passages: readonly Restorable[]): void {
+  const { store } = writer
+  const seqOf = (id: string | null): number | undefined =>
+    sql(store).value<number>("SELECT seq FROM passages WHERE id = ? AND kind = 'fact'", id)
+  for (const { id, fact, draft } of passages) if (fact && draft) restoreFact(writer, fact, { ...draft, id })
+
+  // These name other facts, so they wait until all are in. A fact whose successor is gone stays retired.
+  for (const { archive } of passages)
+    for (const row of archive)
+      insertRow(sql(store), 'archive', { ...row, entry: null, successor: seqOf(row.successor) ?? null })
+  for (const { id, fact, archive } of passages) {
+    const seq = seqOf(id)
+    if (!fact || seq === undefined) continue
+    for (const other of fact.lookAlikes.flatMap((each) => seqOf(each) ?? [])) addLookAlike(store, seq, other)
+    const isCurrent = archive.every(({ restored_at }) => restored_at !== null)
+    if (isCurrent && fact.row.key !== null) pairWithKeyHolders(store, seq, fact.row.key)
+  }
+}
+
+function restoreFact(
+  writer: Writer,
+  { text, row, writings, evidence, notes }: SavedFact,
+  draft: NewFact,
+): void {
+  const { store } = writer
+  const seq = addFact(writer, draft)
+  const { approved = 0, pending = 0, returned = 0 } = row
+  sql(store).run(
+    'UPDATE facts SET approved = ?, pending = ?, returned = ? WHERE passage = ?',
+    approved,
+    pending,
+    returned,
+    seq,
+  )
+  for (const writing of writings)
+    appendToJournal(store, { ...writing, kind: 'fact', passage: seq, text, detail: { restored: true } })
+  for (const cited of evidence) insertRow(sql(store), 'evidence', { ...cited, fact: seq })
+  for (const note of notes) insertRow(sql(store), 'notes', { ...note, fact: seq })
+}
