@@ -28,7 +28,7 @@ export type ShareParameters = ShareRequest &
     onStep?: (step: string) => void
   }
 
-export type FolderOnChain = { path: string; folderId: string; role: string; expiresAt: string | null }
+export type FolderOnChain = { path: string; folderId: string; role: string }
 
 export type ShareResult = Whereabouts &
   Sent &
@@ -37,7 +37,9 @@ export type ShareResult = Whereabouts &
     reader: string
     readerName: string | null
     folders: FolderOnChain[]
-    /** The latest of the folders' expiries. They differ only if some kept an earlier one. */
+    /** By folder. They differ only if some kept the expiry that they had. */
+    expiries: Record<string, string | null>
+    /** The latest of those. */
     expiresAt: string | null
     /** The terms that differ from those that the reader had. */
     changes: TermChange[]
@@ -100,12 +102,12 @@ export async function share(context: Context, parameters: ShareParameters): Prom
     reader: reader.address,
     readerName: reader.name,
     ...sentOn(network.name, landed),
-    folders: shares.map(({ folder, folderId, expiresAt }) => ({
+    folders: shares.map(({ folder, folderId }) => ({
       path: folder,
       folderId,
       role: roleFor(owner, folderId),
-      expiresAt: expiryOf(expiresAt),
     })),
+    expiries: Object.fromEntries(shares.map(({ folder, expiresAt }) => [folder, expiryOf(expiresAt)])),
     expiresAt: expiryOf(Math.max(...shares.map(({ expiresAt }) => expiresAt ?? Infinity))),
     changes,
     visible,

@@ -40,13 +40,12 @@ function renderChanges(changes: readonly TermChange[], { dim, yellow }: Style): 
 }
 
 function renderShared(shared: ShareResult, style: Style): string {
-  const { folders, reader, readerName, expiresAt, deployment, contract, contractUrl, join } = shared
+  const { reader, readerName, expiresAt, deployment, contract, contractUrl, join } = shared
   const until = (time: string | null): string => (time ? ` until ${time}` : '')
-  const endTogether = folders.every((folder) => folder.expiresAt === expiresAt)
-  const paths = folders
-    .map(
-      (folder) => style.bold(folder.path) + (endTogether ? '' : until(folder.expiresAt) || ' with no expiry'),
-    )
+  const ends = Object.entries(shared.expiries)
+  const endTogether = ends.every(([, end]) => end === expiresAt)
+  const paths = ends
+    .map(([path, end]) => style.bold(path) + (endTogether ? '' : until(end) || ' with no expiry'))
     .join(', ')
   return blocks(
     lines(

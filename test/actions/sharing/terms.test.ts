@@ -62,7 +62,7 @@ describe('sharing a folder again', () => {
 
   it("keeps each folder's own terms, and none of a share that was ended", async () => {
     const both = await shareSrc({ folders: ['src', 'docs'], commits: 'touching' })
-    expect(both.folders.map(({ expiresAt }) => expiresAt)).to.eql([ends, null])
+    expect(both.expiries).to.eql({ src: ends, docs: null })
     expect((await status(owner)).shares.map(({ sessions }) => sessions)).to.eql([false, true])
     await unshare(owner, { reader })
     await shareSrc({ duration: '1d' })
