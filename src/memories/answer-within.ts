@@ -2,7 +2,7 @@ import type { Context } from '../access/context'
 import { grantedView } from '../access/view'
 import type { Checkout } from '../project/project'
 import type { Reply } from '../reply'
-import { refresh, refreshBranches } from '../sources/refresh'
+import { readSources, refresh, refreshBranches } from '../sources/refresh'
 import type { FolderGrant } from '../store/memory/scope'
 import { answerAroundClaims } from './around-claims'
 import type { Query } from './memory'
@@ -15,7 +15,8 @@ export async function answerWithin<Result extends Reply>(
   grants: readonly FolderGrant[],
   query: Query<Result>,
 ): Promise<Result | Reply> {
-  await refresh(context, checkout)
+  // A full disk is no excuse here: what could not be read might have made something private.
+  await refresh(context, checkout, readSources)
   await refreshBranches(context, checkout, grants)
   const { caller } = context
   const view = grantedView(context, checkout, grants)

@@ -30,12 +30,16 @@ export async function checkoutToRead({ machine, cwd, projects }: LocalContext): 
 }
 
 /** Catches up with the repo, unless the context looked lately. Returns whether the memory is now current. */
-export async function refresh(context: Context, checkout: Checkout): Promise<boolean> {
+export async function refresh(
+  context: Context,
+  checkout: Checkout,
+  read: typeof readSources = readIfRoom,
+): Promise<boolean> {
   const now = context.machine.now()
   const last = lastLook.get(checkout)
   if (last?.current && now - last.at < context.lookEvery) return true
   const current = wasRead(checkout)
-    ? await readIfRoom(context, checkout, LOCAL_SOURCES, BUDGET_MS)
+    ? await read(context, checkout, LOCAL_SOURCES, BUDGET_MS)
     : await readSources(context, checkout, LOCAL_SOURCES)
   lastLook.set(checkout, { at: now, current })
   return current
