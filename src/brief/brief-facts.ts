@@ -8,41 +8,40 @@ import { toAnswer } from '../search/answer'
 import type { Claim } from '../store/memory/claims'
 import type { Passage } from '../store/memory/passage'
 import { recentFacts } from '../store/memory/recent-facts'
-import type { Scope } from '../store/memory/scope'
 import { oneLine } from '../text/phrases'
 
-const MOST_FACTS = 50
+/** The usual budget has room for a few of each kind, so those are read first. */
+const PAGES = [6, 200]
 const FACT_CHARACTERS = 340
 
-/** A fact, and another agent's claim on a file that it rests on. */
-export type BriefFact = { scope: Scope; passage: Passage; heldBy: string | undefined }
-
-/** Returns the newest facts of a kind, personal ones too, less those on a topic that another agent holds. */
-export function factsOfKind(view: View, kind: FactKind, binding: readonly Claim[]): BriefFact[] {
-  return scopesOf(view)
-    .flatMap((scope) => recentFacts(scope, kind, MOST_FACTS).map((passage) => ({ scope, passage })))
-    .filter(({ passage }) => !isOnClaimedTopic(passage, binding))
-    .map(({ scope, passage }) => {
+/** Yields the newest facts of a kind, personal ones too, less those on a topic that another agent holds. */
+export function* factsOfKind(view: View, kind: FactKind, binding: readonly Claim[]): Generator<Answer> {
+  let given = 0
+  for (const count of PAGES) {
+    const newest = scopesOf(view)
+      .flatMap((scope) => recentFacts(scope, kind, count).map((passage) => ({ scope, passage })))
+      .sort((a, b) => b.passage.at - a.passage.at)
+    for (const { scope, passage } of newest.slice(given, count)) {
+      if (isOnClaimedTopic(passage, binding)) continue
       const claim = binding.find(
         (each) => !scope.personal && passage.paths.some((path) => holdsPath(each, path)),
       )
-      return { scope, passage, heldBy: claim?.holder.name }
-    })
-    .sort((a, b) => b.passage.at - a.passage.at)
+      yield {
+        ...toAnswer(scope, passage),
+        ...marksOf(scope, passage),
+        ...(claim && { heldBy: claim.holder.name }),
+      }
+    }
+    if (newest.length < count) return
+    given = count
+  }
 }
 
 export function isOnClaimedTopic({ text }: Passage, binding: readonly Claim[]): boolean {
   return binding.some((claim) => isAbout(claim, text))
 }
 
-export function toFactAnswer({ scope, passage }: BriefFact): Answer {
-  return { ...toAnswer(scope, passage), ...marksOf(scope, passage) }
-}
-
-export function factLine(
-  { id, text, source, stale, conflictsWith }: Answer,
-  heldBy: string | undefined,
-): string {
+export function factLine({ id, text, source, stale, conflictsWith, heldBy }: Answer): string {
   const doubt = stale ? ', may be out of date' : conflictsWith?.length ? ', disputed' : ''
   const held = heldBy ? `, on a file held by ${heldBy}` : ''
   return `${oneLine(text, FACT_CHARACTERS)} (${source.at.slice(0, 10)}, ${id}${doubt}${held})`

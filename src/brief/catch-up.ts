@@ -3,41 +3,38 @@ import { currentRules } from '../access/sorting'
 import { noteOrders } from '../facts/suggestions/note-orders'
 import { statOf } from '../hosts/disk'
 import type { Checkout } from '../project/project'
-import { commitSource, wasRead, worktreeSource } from '../sources/catch-up'
-import { readSources, refresh } from '../sources/refresh'
+import { commitSource, worktreeSource } from '../sources/catch-up'
+import { readSources } from '../sources/refresh'
 import type { ChangedFile } from '../sources/sessions/changed-files'
 import { changedFiles } from '../sources/sessions/changed-files'
 import { readsSessions } from '../sources/sessions/source'
 import type { Source } from '../sources/source'
+import { latestHistoryStamps } from '../store/memory/histories'
 
-/** More changed histories than this is a backlog, as after an upgrade, and not the last few sessions. */
+/** How long each may spend. A host waits five seconds at a start, and some only one at an end. */
+const BUDGETS = { start: 1000, end: 500, asked: 1500 }
+/** A start looks only at new transcripts and this many of the latest. An older one is seen when it ends. */
+const GLANCE = 20
+/** More changed histories than this is a backlog, as after an upgrade, of which only the newest are read. */
 const BACKLOG = 20
 const NEWEST = 8
-const BRIEF_MS = 1500
-
-/** Reads sessions as usual, but of a backlog only the newest: those are what a brief is about. */
-const latestSessions: Source = {
-  isBehind: readsSessions,
-  async read(checkout, options): Promise<boolean> {
-    const { changed } = await changedFiles(checkout, false)
-    if (changed.length === 0) return true
-    const { readSessions } = await import('../sources/sessions/read-sessions')
-    return readSessions(checkout, changed.length > BACKLOG ? newestOf(changed) : changed, options)
-  },
-}
 
 /**
- * Reads what a hook has time for. Commits and files are read only where they bear on privacy, since it is
- * they that show a marked file to have moved. Returns whether all such moves are now known.
+ * Reads what the next brief needs, as far as there is time. Commits and files are read only where a path
+ * is marked, since they show whether it has moved. Returns whether all such moves are now known.
  */
-export async function catchUpForHook(context: Context, checkout: Checkout, budget: number): Promise<boolean> {
-  const deadline = performance.now() + budget
+export async function catchUpForBrief(
+  context: Context,
+  checkout: Checkout,
+  occasion: keyof typeof BUDGETS,
+): Promise<boolean> {
+  const deadline = performance.now() + BUDGETS[occasion]
   const read = (sources: readonly Source[]): Promise<boolean> =>
     readSources(context, checkout, sources, deadline - performance.now())
   let knowsMoves = !currentRules(checkout).namesMarkedPath
   try {
     knowsMoves ||= await read([commitSource, worktreeSource])
-    if (knowsMoves) await read([latestSessions])
+    if (knowsMoves) await read([latestSessions(occasion !== 'end')])
     await noteOrders(checkout, () => performance.now() > deadline)
   } catch {
     // Another process has the lock, or git has failed. What is stored still makes a brief.
@@ -45,11 +42,17 @@ export async function catchUpForHook(context: Context, checkout: Checkout, budge
   return knowsMoves
 }
 
-/** Reads what a question would, and the latest sessions in any case. Returns as `catchUpForHook` does. */
-export async function catchUpForBrief(context: Context, checkout: Checkout): Promise<boolean> {
-  // A brief does not wait for a repo's first reading.
-  if (wasRead(checkout)) await refresh(context, checkout)
-  return catchUpForHook(context, checkout, BRIEF_MS)
+function latestSessions(atAGlance: boolean): Source {
+  return {
+    isBehind: readsSessions,
+    async read(checkout, options): Promise<boolean> {
+      const stamps = atAGlance ? latestHistoryStamps(checkout.store, GLANCE) : undefined
+      const { changed } = await changedFiles(checkout, false, stamps)
+      if (changed.length === 0) return true
+      const { readSessions } = await import('../sources/sessions/read-sessions')
+      return readSessions(checkout, changed.length > BACKLOG ? newestOf(changed) : changed, options)
+    },
+  }
 }
 
 /** Keeps their order, which has parents before forks. */

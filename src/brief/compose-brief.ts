@@ -13,13 +13,17 @@ import type { Answer, Held } from '../reply'
 import { toAnswer } from '../search/answer'
 import { bestWindow } from '../search/window'
 import { visibleClaims } from '../store/memory/claims'
+import { inOneRead } from '../store/memory/one-read'
 import { passagesBySeq } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
-import { printable, printableLine } from '../text/printable'
-import { factLine, factsOfKind, isOnClaimedTopic, toFactAnswer } from './brief-facts'
+import { printable } from '../text/printable'
+import { factLine, factsOfKind, isOnClaimedTopic } from './brief-facts'
 import type { Section } from './fit-budget'
 import { fit, tokensOfSection } from './fit-budget'
 import { instructionsIn } from './instruction-scopes'
+import type { Listing } from './listing'
+import { listing } from './listing'
+import type { Recap } from './recap'
 import type { SessionSummary } from './session-summary'
 import { summarise } from './session-summary'
 import { stopLines, stopTitle, unfinishedLine } from './stop-lines'
@@ -61,16 +65,16 @@ export type ComposeBriefParameters = {
   ceiling?: number | undefined
 }
 
-/** A section, with the thing that each of its lines stands for. */
-type Listing<Item> = Section & { items: Item[] }
-
 const USUAL_BUDGET = 1000
-const MOST_ORDERS = 300
-const LINE_CHARACTERS = 700
+
 const PATHS_PER_CLAIM = 10
 
 /** Returns the brief for one reader. */
-export function composeBrief(
+export function composeBrief(checkout: Checkout, view: View, parameters: ComposeBriefParameters): Brief {
+  return inOneRead(view.scope, () => compose(checkout, view, parameters))
+}
+
+function compose(
   { machine, repo }: Checkout,
   view: View,
   { standing, worktree, budget, ceiling = Infinity }: ComposeBriefParameters,
@@ -85,25 +89,19 @@ export function composeBrief(
   const found = whereStopped(scope, worktree)
   const stop = { ...found, notes: found.notes.filter((note) => !isOnClaimedTopic(note, binding)) }
   const stopped = stopLines(stop, Math.min(4, Math.max(0.3, (budget ?? USUAL_BUDGET) / USUAL_BUDGET)))
-  const facts = (kind: FactKind, name: string, title: string, pace: number = 1): Listing<Answer> => {
-    const all = factsOfKind(view, kind, binding)
-    return listing({ name, title, pace }, all.map(toFactAnswer), (answer, at) =>
-      factLine(answer, all[at]?.heldBy),
-    )
-  }
+  const facts = (kind: FactKind, name: string, title: string, pace: number = 1): Listing<Answer> =>
+    listing({ name, title, pace }, factsOfKind(view, kind, binding), factLine)
 
   const parts = {
     claims: listing({ name: 'claims', title: 'Claimed work:', pace: 3 }, held, claimLine),
-    stopped: {
-      name: 'where work stopped',
-      title: stopTitle(scope, stop),
-      pace: Infinity,
-      items: stopped,
-      lines: stopped.map(({ text }) => `- ${printable(text)}`),
-    },
+    stopped: listing(
+      { name: 'where work stopped', title: stopTitle(scope, stop), pace: Infinity },
+      stopped,
+      ({ text }) => text,
+    ),
     unfinished: listing(
-      { name: 'unfinished work', title: 'Also left unfinished:' },
-      stop.unfinished.map((each) => summarise(scope, each)),
+      { name: 'unfinished work', title: 'Also left unfinished:', pace: 2 },
+      summaries(scope, stop.unfinished),
       unfinishedLine,
     ),
     constraints: facts('constraint', 'constraints', 'Standing constraints:', 2),
@@ -129,16 +127,20 @@ export function composeBrief(
   }
 
   const instructions = instructionSections(scopesOf(view))
-  const quotes = parts.stopped.lines.length > 0 ? ' Below are quotations, with ids that `read` opens.' : ''
+  const quotes = stopped.length > 0 ? ' Below are quotations, with ids that `read` opens.' : ''
   const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${quotes}`
   const { text, taken, leftOut } = fit(
-    [...instructions, { name: 'the opening', title: '', lines: [opening], pace: 1 }, ...Object.values(parts)],
+    [
+      ...instructions,
+      { name: 'the opening', title: '', line: (at) => [opening][at], pace: 1 },
+      ...Object.values(parts),
+    ],
     Math.min(
       ceiling,
       budget ?? instructions.reduce((sum, each) => sum + tokensOfSection(each), USUAL_BUDGET),
     ),
   )
-  const shown = <Item>(part: Listing<Item>): Item[] => part.items.slice(0, taken.get(part))
+  const shown = <Item>(part: Listing<Item>): Item[] => part.items(taken.get(part) ?? 0)
   return {
     text,
     instructions: [...new Set(instructions.filter((each) => taken.get(each)).map(({ scope }) => scope))],
@@ -163,41 +165,19 @@ export function composeBrief(
 
 /** Returns the instructions as sections that take all their lines before any other takes one. */
 export function instructionSections(scopes: readonly Scope[]): (Section & { scope: string })[] {
-  return instructionsIn(scopes).map(({ scope, title, text }) => ({
-    scope,
-    name: 'instructions',
-    title,
-    lines: printable(text).split('\n'),
-    pace: Infinity,
-  }))
-}
-
-function listing<Item>(
-  { name, title, pace = 1 }: { name: string; title: string; pace?: number },
-  items: Item[],
-  line: (item: Item, at: number) => string,
-): Listing<Item> {
-  return {
-    name,
-    title,
-    pace,
-    items,
-    lines: items.map((item, at) => `- ${printableLine(line(item, at), LINE_CHARACTERS)}`),
-  }
-}
-
-function ordersOf(scope: Scope): Answer[] {
-  const orders = standingOrders(scope, MOST_ORDERS).slice(0, 50)
-  const turns = new Map(
-    passagesBySeq(
-      scope,
-      orders.flatMap(({ subjects }) => subjects),
-    ).map((turn) => [turn.seq, turn]),
-  )
-  return orders.flatMap(({ text, subjects: [seq = 0] }) => {
-    const turn = turns.get(seq)
-    return turn ? [toAnswer(scope, turn, { text, linesBefore: 0 })] : []
+  return instructionsIn(scopes).map(({ scope, title, text }) => {
+    const lines = printable(text).split('\n')
+    return { scope, name: 'instructions', title, line: (at) => lines[at], pace: Infinity }
   })
+}
+
+function* summaries(scope: Scope, recaps: Iterable<Recap>): Generator<SessionSummary> {
+  for (const each of recaps) yield summarise(scope, each)
+}
+
+function* ordersOf(scope: Scope): Generator<Answer> {
+  for (const { text, subjects } of standingOrders(scope))
+    for (const turn of passagesBySeq(scope, subjects)) yield toAnswer(scope, turn, { text, linesBefore: 0 })
 }
 
 function claimLine({ topic, by, until, paths, own }: Brief['claims'][number]): string {

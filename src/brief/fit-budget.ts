@@ -2,7 +2,8 @@ export type Section = {
   /** What it is called where the brief says what it left out. */
   name: string
   title: string
-  lines: string[]
+  /** Returns its lines in order, and then undefined. Most are never asked for. */
+  line(at: number): string | undefined
   /** How many lines it takes in each round. */
   pace: number
 }
@@ -17,7 +18,9 @@ export type Fitted = {
 /** Returns as much as fits. Sections take lines in rounds, so that a long one cannot crowd out the rest. */
 export function fit(sections: readonly Section[], budget: number): Fitted {
   const namesLeft = (taken: Fitted['taken']): string[] => [
-    ...new Set(sections.filter((each) => (taken.get(each) ?? 0) < each.lines.length).map(({ name }) => name)),
+    ...new Set(
+      sections.filter((each) => each.line(taken.get(each) ?? 0) !== undefined).map(({ name }) => name),
+    ),
   ]
   // Room for the notice may push out more, which makes the notice longer.
   let reserved = 0
@@ -28,7 +31,7 @@ export function fit(sections: readonly Section[], budget: number): Fitted {
   }
   const leftOut = namesLeft(taken)
   const blocks = sections.map((section) => {
-    const lines = section.lines.slice(0, taken.get(section))
+    const lines = Array.from({ length: taken.get(section) ?? 0 }, (_, at) => section.line(at))
     return lines.length > 0 && [section.title, ...lines].join('\n').trim()
   })
   const notice = leftOut.length > 0 && reserved <= budget && noticeOf(leftOut).trim()
@@ -36,8 +39,10 @@ export function fit(sections: readonly Section[], budget: number): Fitted {
 }
 
 /** Returns the tokens that a section takes when it is whole. */
-export function tokensOfSection({ title, lines }: Section): number {
-  return lines.reduce((sum, line) => sum + tokensIn(line), tokensIn(`\n${title}`))
+export function tokensOfSection({ title, line }: Section): number {
+  let sum = tokensIn(`\n${title}`)
+  for (let at = 0; line(at) !== undefined; at++) sum += tokensIn(line(at) ?? '')
+  return sum
 }
 
 function noticeOf(names: readonly string[]): string {
@@ -49,7 +54,7 @@ function take(sections: readonly Section[], budget: number): Fitted['taken'] {
   let left = budget
   const takeLine = (section: Section): boolean => {
     const at = taken.get(section) ?? 0
-    const line = section.lines[at]
+    const line = section.line(at)
     const cost =
       line === undefined ? Infinity : tokensIn(line) + (at === 0 ? tokensIn(`\n${section.title}`) : 0)
     if (cost > left) return false

@@ -38,6 +38,16 @@ export type RecapOptions = {
 
 /** How far from a session's end to look for a turn of each sort. */
 const DEPTH = 5
+/** A longer turn has more to it than "where did we leave off?". */
+const BARE_QUESTION = 60
+const TURNS: readonly TurnQuery[] = [
+  { of: 'person', from: 'start', count: 3 },
+  { of: 'person', from: 'end', count: DEPTH },
+  { of: 'assistant', from: 'end', count: 3 },
+  { of: 'error', from: 'end', count: DEPTH },
+  { of: 'plan', from: 'end', count: 1 },
+  { of: 'todos', from: 'end', count: 1 },
+]
 
 /** Returns the recap of what the reader sees of a session, or undefined if that is nothing. */
 export function recap(
@@ -45,20 +55,18 @@ export function recap(
   session: string,
   { filter, later = [] }: RecapOptions = {},
 ): Recap | undefined {
-  const latest = (of: NonNullable<TurnQuery['of']>, count: number = DEPTH): Passage[] =>
-    turnsOf(scope, session, { of, from: 'end', count, filter })
-  const [requests, replies, errors] = [latest('person'), latest('assistant'), latest('error')]
-  const [[plan], [list]] = [latest('plan', 1), latest('todos', 1)]
+  const [first = [], requests = [], replies = [], errors = [], [plan] = [], [list] = []] = turnsOf(
+    scope,
+    session,
+    TURNS,
+    filter,
+  )
   const ends = [requests[0], replies[0], errors[0], plan, list].filter((turn) => turn !== undefined)
   const [last] = ends.sort((a, b) => (isAfter(a, b) ? -1 : 1))
   if (!last) return undefined
 
   const isRequest = ({ text }: Passage): boolean =>
-    hasSubstance(text) && readResumeQuestion(text) === undefined
-  const first =
-    requests.length < DEPTH
-      ? requests.toReversed()
-      : turnsOf(scope, session, { of: 'person', from: 'start', count: DEPTH, filter })
+    hasSubstance(text) && (text.length > BARE_QUESTION || readResumeQuestion(text) === undefined)
   const opening = first.find(isRequest)
   const request = requests.find(isRequest) ?? opening
   const reply = replies.find(({ text }) => hasSubstance(text)) ?? replies[0]
@@ -77,7 +85,7 @@ export function recap(
   return {
     session,
     last,
-    branch: ends.find(({ branch }) => branch)?.branch ?? null,
+    branch: last.branch,
     opening,
     request,
     reply,

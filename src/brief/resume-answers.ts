@@ -76,7 +76,7 @@ function resumeReply(scope: Scope, worktree: Worktree, { rest, limit, now }: Res
   if (!period)
     return reply(
       [...stop.notes, ...(stop.main ? gist(stop.main) : [])],
-      [...files, ...others('Also unfinished', stop.unfinished)].join('\n'),
+      [...files, ...others('Also unfinished', [...stop.unfinished])].join('\n'),
     )
 
   const then = recapAll(scope, recentSessions(scope, { count: MOST_SESSIONS, filter }), filter).filter(

@@ -1,12 +1,13 @@
-import { stemsOf } from '../text/words'
+import { isStopWord } from '../text/stop-words'
+import { tokensOf } from '../text/words'
 
 // What the words of a turn say about the state of the work. They only choose what to quote.
 
 const SMALL_TALK = new Set(
-  stemsOf(`yes yeah yep yup ok okay sure fine good great nice cool perfect awesome thanks thank thx ty cheers welcome
-    go ahead continue proceed carry keep going try looks sounds lgtm right got pls bye night see let lets stop
-    pause leave wrap call day done enough today tonight tomorrow later morning monday pick gotta need run problem
-    glad help happy anytime know anything`),
+  `yes yeah yep yup ok okay sure fine good great nice cool perfect awesome thanks thank thx ty cheers welcome
+  go ahead continue proceed carry keep going try looks sounds lgtm right got pls bye night see let lets stop
+  stopping pause leave wrap call day done enough today tonight tomorrow later morning monday pick gotta need run
+  problem glad help happy anytime know anything now that thats`.split(/\s+/),
 )
 const LEFT_OPEN =
   /\b(?:still (?:fail|red|broken|need|to do|open|missing|ha(?:s|ve) to)|not (?:yet|done|finished|working|implemented|started)|(?:have|has|did)(?:n['’]t| not) (?:yet|finish|start|g[eo]t|been|fix|done|run|writ|add|updat)|unfinished|half[- ]?(?:done|way)|left to do|(?<!nothing )remain(?:s|ing)(?::| to| work| steps?| are| is)|what(?:['’]s| is) left|next steps? (?:is|are|would)|(?:pick|take) (?:it|this|that) (?:back )?up|(?:continue|finish|resume)\b[^.\n]{0,30}\b(?:tomorrow|later|monday|next (?:time|week))|work in progress|wip)/i
@@ -19,7 +20,10 @@ const CHECKS = /^\$ .*(?:test|spec\b|check|lint|build|mocha|jest|tsc\b|\bmake\b|
 
 /** Returns whether a turn says more than "yes", "go on" or "thanks". */
 export function hasSubstance(text: string): boolean {
-  return text.length > 200 || stemsOf(text).some((stem) => !SMALL_TALK.has(stem))
+  return (
+    text.length > 200 ||
+    tokensOf(text.toLowerCase()).some((word) => !SMALL_TALK.has(word) && !isStopWord(word))
+  )
 }
 
 export function saysUnfinished(text: string): boolean {

@@ -16,11 +16,11 @@ export async function currentBranch(repo: Repo): Promise<string | undefined> {
 /** Returns a test of whether a local branch still exists. It starts no process, and says yes where only git can tell. */
 export function branchTest({ commonDir }: Repo): (name: string) => boolean {
   if (lstatOf(join(commonDir, 'reftable'))) return () => true
-  const file = join(commonDir, 'packed-refs')
+
   let packed: string | undefined
   return (name) => {
     if (lstatOf(join(commonDir, 'refs/heads', name))?.isFile()) return true
-    packed ??= lstatOf(file) ? readFileSync(file, 'utf8') : ''
+    packed ??= readIfThere(join(commonDir, 'packed-refs'))
     return packed.includes(` refs/heads/${name}\n`)
   }
 }
@@ -37,6 +37,9 @@ export async function uncommittedFiles(repo: Repo): Promise<string[]> {
 
 /** `git status` passes a touched file through its filter, and reading must not run a repo's own programs. */
 async function withoutFilters(repo: Repo): Promise<Environment> {
+  const own = [join(repo.commonDir, 'config'), join(repo.gitDir, 'config.worktree')].map(readIfThere)
+  // Few repos could define one, and asking git would double the wait.
+  if (!/filter|include/i.test(own.join())) return {}
   const keys = await gitList(repo, ['config', '--list', '--name-only', '-z'], '\0')
   const filters = keys.filter((key) => /^filter\..*\.(?:clean|process|required)$/s.test(key))
   const first = Number(repo.env.GIT_CONFIG_COUNT) || 0
@@ -47,4 +50,8 @@ async function withoutFilters(repo: Repo): Promise<Environment> {
       [`GIT_CONFIG_VALUE_${first + at}`, ''],
     ]),
   ])
+}
+
+function readIfThere(file: string): string {
+  return lstatOf(file) ? readFileSync(file, 'utf8') : ''
 }

@@ -26,7 +26,9 @@ export function lookUpSession(
   const count = Math.max(0, Math.min(TURNS_AT_ONCE + 1, to - from + 1))
   const answers: Answer[] = []
   let room: number = LIMITS.shownCharacters
-  for (const turn of turnsOf(scope, session, { from: 'start', count, skip: Math.max(0, from - 1) })) {
+  for (const turn of turnsOf(scope, session, [
+    { from: 'start', count, skip: Math.max(0, from - 1) },
+  ]).flat()) {
     if (room <= 0 || answers.length === TURNS_AT_ONCE)
       return { answers, next: `${ref}:${from + answers.length}${to === Infinity ? '' : `-${to}`}` }
     answers.push(toAnswer(scope, turn))

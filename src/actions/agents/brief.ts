@@ -9,6 +9,8 @@ import { takeNews } from '../../claims/news'
 import { standingOf } from '../../claims/standing'
 import { KnosError } from '../../errors'
 import type { News } from '../../reply'
+import { wasRead } from '../../sources/catch-up'
+import { refresh } from '../../sources/refresh'
 import { grouped } from '../../text/phrases'
 
 export type BriefParameters = {
@@ -28,9 +30,11 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
       { hint: 'Leave it out to get 1,000.' },
     )
   const checkout = checkoutOf(context)
+  // A brief does not wait for a repo's first reading.
+  if (wasRead(checkout)) await refresh(context, checkout)
   const [worktree, knowsMoves] = await Promise.all([
     lookAtWorktree(checkout.repo),
-    catchUpForBrief(context, checkout),
+    catchUpForBrief(context, checkout, 'asked'),
   ])
   const standing = standingOf(checkout, holderOf(context.caller))
   const composed = composeBrief(checkout, localView(context, checkout), {

@@ -1,4 +1,4 @@
-import { catchUpForHook } from '../../brief/catch-up'
+import { catchUpForBrief } from '../../brief/catch-up'
 import { hookContext } from '../../brief/hook-context'
 import { type HookedAgent, recognise } from '../../claims/recognise'
 import type { Machine } from '../../machine'
@@ -7,9 +7,6 @@ import { locateRepo } from '../../repo/find-repo'
 import { deleteClaim, liveClaims } from '../../store/memory/claims'
 
 export type EndConversationParameters = { agent: HookedAgent; directory: string }
-
-/** Some hosts give a closing hook only one second. */
-const CATCH_UP_MS = 500
 
 /**
  * Releases the claims that are surely this conversation's, and returns how many; any others lapse by
@@ -31,7 +28,7 @@ export async function endConversation(
     const isOneAgent = new Set([...named, ...near].map(({ holder }) => holder.id)).size === 1
     const own = isOneAgent ? [...named, ...near] : named
     for (const { id } of own) deleteClaim(checkout.store, id)
-    await catchUpForHook(context, checkout, CATCH_UP_MS)
+    await catchUpForBrief(context, checkout, 'end')
     return own.length
   } finally {
     checkout.close()

@@ -1,7 +1,7 @@
 import { admit } from '../../access/admit'
 import { personalScopeAlone } from '../../access/scopes'
 import { localView } from '../../access/view'
-import { catchUpForHook } from '../../brief/catch-up'
+import { catchUpForBrief } from '../../brief/catch-up'
 import { composeBrief, instructionSections } from '../../brief/compose-brief'
 import { fit } from '../../brief/fit-budget'
 import { hookContext } from '../../brief/hook-context'
@@ -22,8 +22,6 @@ export type StartConversationParameters = {
 
 /** At most 9,600 bytes. Claude Code takes 10,000 characters from a hook, and Codex 2,500 tokens of four bytes. */
 const CEILING = 3200
-/** For a session whose end no hook saw. A host waits five seconds. */
-const CATCH_UP_MS = 1000
 
 /** Returns the brief for a conversation that is starting: just the person's instructions, if its repo has no memory. */
 export async function startConversation(
@@ -45,7 +43,7 @@ export async function startConversation(
     }
     const [found, knowsMoves] = await Promise.all([
       lookAtWorktree(repo),
-      catchUpForHook(context, checkout, CATCH_UP_MS),
+      catchUpForBrief(context, checkout, 'start'),
     ])
     const worktree = knowsMoves ? found : { ...found, uncommitted: [] }
     const standing = hookStanding(machine, agent, liveClaims(checkout.store, machine.now()))

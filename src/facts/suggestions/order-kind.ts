@@ -10,7 +10,7 @@ import { standingOrders } from './standing-orders'
 /** Something that the person told an agent always or never to do. Kept, it is a constraint that cites its turn. */
 export const ORDER_KIND: SuggestionKind = {
   title: 'Standing orders that you gave. Keeping one makes it a constraint.',
-  pending: (scope) => standingOrders(scope),
+  pending: (scope) => [...standingOrders(scope)],
   async prepare({ checkout, scope }, { text, subjects }) {
     const turns = passagesBySeq(scope, subjects)
     const paths = turns.flatMap((turn) => pathsUnder(scope, turn))

@@ -1,9 +1,15 @@
-import { subjectOf } from './order-subject'
+import { stemsOf } from '../../text/words'
 
 /** How a sentence binds later work: `firm` says that it lasts, `plain` only forbids, and `lift` takes an order back. */
 export type Force = 'firm' | 'plain' | 'lift'
 
-export type OrderPhrase = { text: string; force: Force; forbids: boolean }
+export type OrderPhrase = {
+  text: string
+  force: Force
+  forbids: boolean
+  /** The stems that say what it is about. */
+  subject: string[]
+}
 
 const LONGEST_ORDER = 320
 /** A longer turn is a specification or a paste, whose "don't" is about that one task. */
@@ -51,6 +57,13 @@ const POINTS =
   /\b(?:it|this|that|these|those|them|there|anything|any (?:code|files|changes|tools)|until|till)\b/i
 const FORBIDS = /\b(?:never|not|no|stop|quit|avoid|off[- ]limits|banned|forbidden)\b|n'?t\b/i
 
+/** Words that say how lasting an order is, and not what it is about. */
+const MANNER = new Set(
+  stemsOf(
+    'never always dont use using stop avoid now going forward future rule remember time every anymore longer need fine ok okay feel free may forget said actually make sure repo project',
+  ),
+)
+
 /** Returns the sentences of a person's turn that give or lift a standing order, word for word. */
 export function findOrders(turn: string): OrderPhrase[] {
   const own = turn.replace(/```[\s\S]*?(?:```|$)|^(?:>| {4}|\t|\s*(?:\/\/|#|\*\s*@)).*/gm, '')
@@ -65,8 +78,9 @@ export function findOrders(turn: string): OrderPhrase[] {
       // "Never do that again" means nothing without the sentence before it.
       const leans = subjectOf(sentence).length === 0 || /\b(?:do|doing) (?:that|this|it)\b/i.test(sentence)
       const text = leans ? sentences.slice(Math.max(0, at - 1), at + 1).join(' ') : sentence
-      const isWhole = subjectOf(text).length > 0 && text.length <= LONGEST_ORDER * 2
-      return isWhole ? [{ text, force, forbids: force !== 'lift' && FORBIDS.test(sentence) }] : []
+      const subject = subjectOf(text)
+      const isWhole = subject.length > 0 && text.length <= LONGEST_ORDER * 2
+      return isWhole ? [{ text, force, subject, forbids: force !== 'lift' && FORBIDS.test(sentence) }] : []
     })
   })
 }
@@ -82,4 +96,9 @@ function forceOf(sentence: string): Force | undefined {
   if (LIFT.test(words)) return 'lift'
   if (FIRM.test(words)) return 'firm'
   return PLAIN.test(words) && !POINTS.test(words) ? 'plain' : undefined
+}
+
+/** Returns the stems that say what an order is about. */
+function subjectOf(order: string): string[] {
+  return [...new Set(stemsOf(order))].filter((stem) => !MANNER.has(stem))
 }

@@ -14,8 +14,8 @@ export type ChangedFile = { host: string; reader: Reader; file: string; stamp: s
 export async function changedFiles(
   { machine, store }: Checkout,
   thorough: boolean,
+  { own, elsewhere }: ReturnType<typeof historyStamps> = historyStamps(store),
 ): Promise<{ changed: ChangedFile[]; gone: string[] }> {
-  const { own, elsewhere } = historyStamps(store)
   const isIgnored = (file: string): boolean => !thorough && elsewhere.has(file)
   const changed: ChangedFile[] = []
   const unseen = new Set(thorough ? [...own.keys(), ...elsewhere.keys()] : [])

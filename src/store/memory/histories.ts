@@ -1,3 +1,4 @@
+import { CHANGED_AT } from './schema/brief'
 import type { Scope } from './scope'
 import { sql } from './sql'
 import type { Store } from './store'
@@ -97,4 +98,21 @@ export function historyStatus(scope: Scope): HistoryStatus[] {
        FROM histories h GROUP BY host`,
     )
     .map((json) => JSON.parse(json) as HistoryStatus)
+}
+
+/** Returns `historyStamps` for a glance: all but the last few of this repo's finished transcripts count as elsewhere. */
+export function latestHistoryStamps(store: Store, count: number): ReturnType<typeof historyStamps> {
+  const ours =
+    "SELECT file, stamp FROM histories INDEXED BY histories_by_change WHERE part = '' AND elsewhere = 0"
+  const open = sql(store).all<{ file: string; stamp: string }>(
+    `${ours} AND (stamp = '' OR substr(file, -2) = 'db') UNION ALL SELECT * FROM (${ours} ORDER BY ${CHANGED_AT} DESC LIMIT ?)`,
+    count,
+  )
+  const own = new Map(open.map(({ file, stamp }) => [file, stamp]))
+  const files = sql(store).value<string | null>(
+    "SELECT group_concat(file, char(10)) FROM histories WHERE part = ''",
+  )
+  const elsewhere = new Map<string, string>()
+  for (const file of files?.split('\n') ?? []) if (!own.has(file)) elsewhere.set(file, '')
+  return { own, elsewhere }
 }

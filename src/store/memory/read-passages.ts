@@ -28,7 +28,8 @@ export function selectPassages(scope: Scope, { where, values, rest = '', filter 
     .map((row) => toPassage({ ...row, branch: branchShown(scope, row.branch) }))
 }
 
-function branchShown({ reader, namesMarkedPath }: Scope, branch: string | null): string | null {
+/** Returns a branch's name if the reader may know it. */
+export function branchShown({ reader, namesMarkedPath }: Scope, branch: string | null): string | null {
   return branch && reader !== 'teammate' && !namesMarkedPath?.(branch) ? branch : null
 }
 

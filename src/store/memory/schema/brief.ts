@@ -1,3 +1,6 @@
+/** When a history file last changed, from its stamp. */
+export const CHANGED_AT = "CAST(substr(stamp, instr(stamp, '@') + 1) AS REAL)"
+
 export const BRIEF_SCHEMA = `
   -- What waits for the person to keep or dismiss. It is seen only by a reader who sees all its subjects.
   CREATE TABLE suggestions (
@@ -32,4 +35,5 @@ export const BRIEF_SCHEMA = `
     PRIMARY KEY (scope, local)
   ) STRICT, WITHOUT ROWID;
 
-  CREATE INDEX passages_by_branch ON passages (branch, at) WHERE branch IS NOT NULL;`
+  CREATE INDEX passages_by_branch ON passages (branch, at) WHERE branch IS NOT NULL;
+  CREATE INDEX histories_by_change ON histories (elsewhere, ${CHANGED_AT}, stamp) WHERE part = '';`
