@@ -8,12 +8,16 @@ import { firstPathUnder, listRenames } from '../store/memory/renames'
 import { settings } from '../store/settings'
 import type { Rules } from './rules'
 
-/** Marks every path that a marked path was moved to. That goes in access.db, to outlive the memory. */
+/** Marks every name that a marked file has had, before or since. That goes in access.db, to outlive the memory. */
 export function followRenames(project: Project, rules: Rules): void {
   if (!rules.namesMarkedPath) return
   const renames = listRenames(project.store)
   const moves = new Map<string, string[]>()
-  for (const { from, to } of renames) moves.set(from, [...(moves.get(from) ?? []), to])
+  const link = (one: string, other: string): unknown => moves.set(one, [...(moves.get(one) ?? []), other])
+  for (const { from, to } of renames) {
+    link(from, to)
+    link(to, from)
+  }
   project.access.write(() => {
     for (const start of moves.keys()) {
       const marked = rules.markedAs(start)
@@ -21,7 +25,7 @@ export function followRenames(project: Project, rules: Rules): void {
       // A set visits what is added to it during the loop, so this walks whole chains of moves.
       const reached = new Set(moves.get(start))
       for (const path of reached) {
-        addFollowed(project.access, path, marked)
+        if (path !== marked) addFollowed(project.access, path, marked)
         for (const next of moves.get(path) ?? []) reached.add(next)
       }
     }

@@ -1,6 +1,7 @@
 import ignore from 'ignore'
 import type { StoredRules } from '../store/access/rules'
 import { type Judge, MARKED_BY_HAND, PRIVATE_BY_DEFAULT, type Privacy, PUBLIC } from '../store/memory/privacy'
+import { EVERYTHING, inheritRules } from './inherit-rules'
 
 export const DEFAULT_RULES: readonly string[] = [
   ...['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template'],
@@ -14,7 +15,7 @@ export const DEFAULT_RULES: readonly string[] = [
 export type Rules = Judge & {
   /** Returns the rule that makes a path private, if one does. */
   ruleFor(path: string): string | undefined
-  /** Returns the path that the owner marked, if `path` is it or is where git moved it. */
+  /** Returns the path that the owner marked, if `path` is it or another name of it. */
   markedAs(path: string): string | undefined
 }
 
@@ -24,7 +25,9 @@ const LONGEST_NAMED_PATH = 500
 
 /** Returns the default rules together with the owner's. */
 export function createRules(stored: StoredRules): Rules {
-  const byHand = matcher(stored.patterns)
+  // An outer repo's exemptions undo only its marks, never a default here.
+  const inherited = stored.outer.flatMap(inheritRules)
+  const byHand = matcher([...inherited, ...stored.patterns])
   const byAny = matcher([...DEFAULT_RULES, ...stored.patterns])
   const moved = new Map(
     stored.followed
@@ -43,13 +46,15 @@ export function createRules(stored: StoredRules): Rules {
   const markedAs = (path: string): string | undefined => (byHand(path) ? path : movedFrom(path))
   const privacyOf = (path: string): Privacy =>
     markedAs(path) ? MARKED_BY_HAND : byAny(path) ? PRIVATE_BY_DEFAULT : PUBLIC
-  const marks = stored.patterns.filter((pattern) => !pattern.startsWith('!'))
+  const marks = [...inherited, ...stored.patterns].filter((pattern) => !pattern.startsWith('!'))
   return {
     path: privacyOf,
     markedAs,
     ruleFor: (path) => byAny(path) ?? byHand(markedAs(path) ?? ''),
-    namesMarkedPath:
-      marks.length > 0
+    // In a repo that is marked whole, so is what rests on no path.
+    namesMarkedPath: inherited.includes(EVERYTHING)
+      ? () => true
+      : marks.length > 0
         ? nameFinder(
             marks,
             [...moved.keys()].filter(movedFrom).map((path) => (/[./]/.test(path) ? path : `${path}/`)),
@@ -61,7 +66,7 @@ export function createRules(stored: StoredRules): Rules {
 }
 
 /** Returns a function that gives the last of the patterns to match a path. */
-function matcher(patterns: readonly string[]): (path: string) => string | undefined {
+export function matcher(patterns: readonly string[]): (path: string) => string | undefined {
   let rules: ignore.Ignore | undefined
   let asked = 0
   return (path) => {

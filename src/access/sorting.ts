@@ -49,7 +49,8 @@ export function writeMemory<Result>(
     ensureSorted(project)
     const added = renames.filter((rename) => addRename(store, rename))
     const result = work({ store, judge: currentRules(project) })
-    if (added.some(({ from }) => currentRules(project).markedAs(from))) {
+    const { markedAs } = currentRules(project)
+    if (added.some(({ from, to }) => markedAs(from) ?? markedAs(to))) {
       followRenames(project, currentRules(project))
       ensureSorted(project)
     }

@@ -1,10 +1,12 @@
 import { requireOwner } from '../access/admit'
 import type { Context } from '../access/context'
 import { ownerScope } from '../access/scopes'
+import { vanishedRules } from '../access/vanished'
 import { noteOrders } from '../facts/suggestions/note-orders'
 import { finishPurges } from '../project/finish-purges'
 import { worktreeRoots } from '../repo/stamps'
 import { LOCAL_SOURCES } from '../sources/catch-up'
+import { eraseGone } from '../sources/erase-gone'
 import { checkoutToRead, readSources } from '../sources/refresh'
 import { countSkipped, countVisible, type KindCounts } from '../store/memory/counts'
 import { type HistoryStatus, historyStatus } from '../store/memory/histories'
@@ -26,6 +28,8 @@ export type PointResult = {
   counts: KindCounts
   /** How many files were not read, by reason. */
   skipped: Record<string, number>
+  /** Private rules whose files have all gone, to no place that knos could follow. */
+  vanished: string[]
   /** What each agent host's history has given. */
   histories: HistoryStatus[]
 }
@@ -51,6 +55,7 @@ export async function point(
   await readSources({ ...context, onProgress }, checkout, LOCAL_SOURCES)
   await noteOrders(checkout)
   store.write(() => dropWorktreesExcept(store, worktreeRoots(repo)))
+  await eraseGone(checkout)
   finishPurges(context.projects, checkout)
   if (most >= COMPACT_AFTER) compactIndexes(store)
 
@@ -61,6 +66,7 @@ export async function point(
     folder,
     counts: countVisible(scope),
     skipped: countSkipped(scope),
+    vanished: vanishedRules(checkout),
     histories: historyStatus(scope),
   }
 }

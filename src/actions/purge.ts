@@ -4,6 +4,7 @@ import { unknownId } from '../access/unknown-id'
 import { localView, scopesOf } from '../access/view'
 import { storeUnder } from '../facts/fact-store'
 import { scrubAll } from '../project/finish-purges'
+import { commitToPurge } from '../sources/commit-to-purge'
 import { marksFor } from '../sources/purge-marks'
 import { eraseAuditText } from '../store/access/audit'
 import { addPurgeMarks, setUnscrubbed, unscrubbed } from '../store/access/purged'
@@ -24,37 +25,40 @@ export type PurgeResult = {
   quotedIn: string[]
 }
 
-/** Erases a passage's text from knos's files for good, and returns where else it is quoted. */
+/** Erases the text of a passage, or of a commit by its sha, from knos's files for good, and returns where else it is quoted. */
 export async function purge(context: Context, parameters: PurgeParameters): Promise<PurgeResult> {
   requireOwner(context, 'purge')
   const id = parameters.id.trim().toLowerCase()
   const checkout = checkoutOf(context)
   const scopes = scopesOf(localView(context, checkout))
   const passage = scopes.map((scope) => passageToPurge(scope, id)).find(Boolean)
-  if (!passage) {
+  const texts = passage ? [passage.text] : (await commitToPurge(checkout, id))?.texts
+  if (!texts) {
     if (!unscrubbed(checkout.access).includes(id)) throw unknownId()
     scrubAll(context.projects, checkout)
     return { id, status: 'purged', quotedIn: [] }
   }
 
-  const { text, kind } = passage
   const paths =
-    kind === 'file' || kind === 'symbol'
-      ? [...new Set([passage.ref, ...filesHolding(checkout.store, text)])]
+    passage?.kind === 'file' || passage?.kind === 'symbol'
+      ? [...new Set([passage.ref, ...filesHolding(checkout.store, passage.text)])]
       : []
   // The marks come first: if this is cut short, the text is at least never read in again.
   const { access } = checkout
   access.write(() => {
-    addPurgeMarks(access, marksFor(checkout, text, paths))
-    eraseAuditText(access, text)
+    for (const text of texts) {
+      addPurgeMarks(access, marksFor(checkout, text, paths))
+      eraseAuditText(access, text)
+    }
     setUnscrubbed(access, [...unscrubbed(access), id])
   })
   const stores = scopes.map((scope) => storeUnder(context, checkout, scope))
   for (const store of stores)
     store.write(() => {
-      eraseMessages(store, text)
+      for (const text of texts) eraseMessages(store, text)
       for (const path of paths) eraseFile(store, path)
     })
   scrubAll(context.projects, checkout)
-  return { id, status: 'purged', quotedIn: stores.flatMap((store) => passagesQuoting(store, text)) }
+  const quotedIn = stores.flatMap((store) => texts.flatMap((text) => passagesQuoting(store, text)))
+  return { id, status: 'purged', quotedIn: [...new Set(quotedIn)] }
 }

@@ -1,6 +1,7 @@
 import { checkoutOf, requireOwner } from '../access/admit'
 import type { Context } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
+import { vanishedRules } from '../access/vanished'
 import { type Presence, presence } from '../claims/presence'
 import { SOURCE_KINDS } from '../reply'
 import { type SharingStatus, sharingStatus } from '../sharing/sharing-status'
@@ -31,6 +32,8 @@ export type Status = SharingStatus & {
   private: KindCounts
   /** How many files were not read, by reason. */
   skipped: Record<string, number>
+  /** Private rules whose files have all gone, to no place that knos could follow. */
+  vanished: string[]
   /** What each agent host's history has given. */
   histories: HistoryStatus[]
   /** Who has lately edited which file, claimed or not, newest first. */
@@ -66,6 +69,7 @@ export async function status(context: Context): Promise<Status> {
     counts,
     private: hidden,
     skipped: countSkipped(scope),
+    vanished: vanishedRules(checkout),
     histories: historyStatus(scope),
     presence: presence(scope, now),
     claims: visibleClaims(scope, now).map(({ topic, holder, paths, since, until }) => ({

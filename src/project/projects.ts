@@ -6,6 +6,7 @@ import type { Store } from '../store/memory/store'
 import { newKey, openStore, personalPath } from '../store/memory/store'
 import { findMovedFolder, projectFolder, recordLocation } from './folder'
 import { memoryLoss } from './losses'
+import { recordOuterRules } from './outer-rules'
 import type { Checkout, Project } from './project'
 import { openProject } from './project'
 import { renameUnlessOpen } from './rename-unless-open'
@@ -58,9 +59,9 @@ export class Projects {
     const project = this.project(this.folderOf(repo))
     const checkouts = this.#checkouts.get(project) ?? new Map<string, Checkout>()
     const known = checkouts.get(repo.root)
-    if (known) return known
-    recordLocation(project.access, repo)
-    const checkout = { ...project, repo }
+    if (!known) recordLocation(project.access, repo)
+    const checkout = known ?? { ...project, repo }
+    recordOuterRules(checkout, (outer) => this.folderOf(outer))
     this.#checkouts.set(project, checkouts.set(repo.root, checkout))
     return checkout
   }

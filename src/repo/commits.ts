@@ -4,6 +4,10 @@ import { gitList, streamGit } from './git'
 
 export type Rename = { from: string; to: string }
 
+export type FileVersion = { path: string; blob: string }
+
+type Header = Pick<Commit, 'sha' | 'author' | 'at' | 'message'>
+
 export type Commit = {
   sha: string
   author: string
@@ -12,6 +16,9 @@ export type Commit = {
   /** All that it touched, with both sides of a rename. A merge is compared with its first parent. */
   paths: string[]
   renames: Rename[]
+  /** The files that it deleted and made, where git saw no rename. */
+  removed: FileVersion[]
+  added: FileVersion[]
 }
 
 /** Returns the commits reachable from `tips` but not from `known`, oldest first. */
@@ -57,7 +64,7 @@ async function* diffTree(repo: Repo, shas: readonly string[], renames: string): 
     ...['diff-tree', '--stdin', '--root', '--always', '-r', '-z', '--raw', '--no-abbrev', renames],
     ...['--diff-merges=first-parent', '--encoding=UTF-8', '--format=%H %at %an%n%B'],
   ]
-  let header: Omit<Commit, 'paths' | 'renames'> | undefined
+  let header: Header | undefined
   let changes: Change[] = []
   for await (const field of splitAtNul(streamGit(repo, args, `${shas.join('\n')}\n`))) {
     const open = changes.at(-1)
@@ -85,7 +92,7 @@ type Change = { before: string; after: string; status: string; paths: string[] }
 
 const EMPTY_BLOB = /^(e69de29bb2d1|473a0f4c3be8)/
 
-function toCommit(header: Omit<Commit, 'paths' | 'renames'>, changes: readonly Change[]): Commit {
+function toCommit(header: Header, changes: readonly Change[]): Commit {
   // git calls it no rename when a new file takes the old one's place in the same commit.
   const replaced = new Map(
     changes.filter(({ status }) => status === 'M').map(({ before, paths }) => [before, paths[0]]),
@@ -94,7 +101,17 @@ function toCommit(header: Omit<Commit, 'paths' | 'renames'>, changes: readonly C
     const from = status === 'R' ? paths[0] : status === 'A' && !EMPTY_BLOB.test(after) && replaced.get(after)
     return from ? [{ from, to: paths.at(-1) ?? '' }] : []
   })
-  return { ...header, paths: changes.flatMap(({ paths }) => paths), renames }
+  const versions = (wanted: string, side: 'before' | 'after'): FileVersion[] =>
+    changes
+      .filter(({ status }) => status === wanted)
+      .map((change) => ({ path: change.paths[0] ?? '', blob: change[side] }))
+  return {
+    ...header,
+    paths: changes.flatMap(({ paths }) => paths),
+    renames,
+    removed: versions('D', 'before'),
+    added: versions('A', 'after'),
+  }
 }
 
 async function* splitAtNul(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

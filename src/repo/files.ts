@@ -52,7 +52,7 @@ export async function* readBlobs(
       if (size !== undefined) {
         yield size <= limit ? whole.subarray(0, size) : undefined
         size = undefined
-      } else if (whole.includes(' missing')) yield undefined
+      } else if (/ (missing|submodule)\n$/.test(whole.toString())) yield undefined
       else {
         size = Number(whole.toString().split(' ')[2])
         due = size + 1

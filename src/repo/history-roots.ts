@@ -15,8 +15,13 @@ export async function listRoots(repo: Repo, tips: readonly string[]): Promise<Ro
 
 /** Returns whether the repo has any of these commits, on a branch or not. */
 export async function hasAnyCommit(repo: Repo, shas: readonly string[]): Promise<boolean> {
+  return (await existingCommits(repo, shas)).length > 0
+}
+
+/** Returns the whole sha of each of these commits that the repo has, on a branch or not. */
+export async function existingCommits(repo: Repo, shas: readonly string[]): Promise<string[]> {
   const args = ['rev-list', '--no-walk', '--ignore-missing', '--stdin']
-  return shas.length > 0 && (await git(repo, args, `${shas.join('\n')}\n`)) !== ''
+  return shas.length > 0 ? gitList(repo, args, '\n', `${shas.join('\n')}\n`) : []
 }
 
 /** Returns where the repo was cloned from, the same over ssh and https and with no password; '' if nowhere. */

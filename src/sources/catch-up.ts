@@ -1,4 +1,6 @@
 import type { Checkout } from '../project/project'
+import { shallowStamp } from '../repo/shallow'
+import { readRulesText } from '../store/access/rules'
 import { state } from '../store/memory/state'
 import { treeUntil } from '../store/memory/trees'
 import { refsMoved, worktreeChanged } from './freshness'
@@ -15,6 +17,32 @@ export const worktreeSource: Source = {
   isBehind: worktreeChanged,
   read: async (checkout, options) => (await import('./read-worktree')).readWorktree(checkout, options),
 }
+
+/** Commits that were stored under the wrong paths: at a shallow clone's cut, or by format 1. */
+const misfiledSource: Source = {
+  isBehind: ({ store, repo }) =>
+    state.get(store, 'unchecked') === true || (state.get(store, 'shallow') ?? '') !== shallowStamp(repo),
+  async read(checkout) {
+    if (state.get(checkout.store, 'unchecked'))
+      await (await import('./check-format-1')).checkFormat1(checkout)
+    await (await import('./refile-commits')).refileDeepened(checkout)
+    return true
+  },
+}
+
+/** What a new rule means for what is stored: where marked content went, and which lost text is now private. */
+const underNewRules = (name: string, work: (checkout: Checkout) => Promise<void>): Source => ({
+  isBehind: ({ store, access }) => state.get(store, name) !== readRulesText(access),
+  read: (checkout) => work(checkout).then(() => true),
+})
+
+export const followedSource: Source = underNewRules('followed under', async (checkout) =>
+  (await import('./follow-content')).followEverything(checkout),
+)
+
+const erasedSource = underNewRules('erased under', async (checkout) =>
+  (await import('./erase-gone')).eraseGone(checkout),
+)
 
 /** Returns the source of a shared branch's commits and committed files. */
 export function branchSource(branch: string): Source {
@@ -34,7 +62,14 @@ export function pastSource(branch: string, commit: string): Source {
 }
 
 /** Commits come first: their renames say which files are private, and they are searchable soonest. */
-export const LOCAL_SOURCES: readonly Source[] = [commitSource, worktreeSource, sessionSource]
+export const LOCAL_SOURCES: readonly Source[] = [
+  misfiledSource,
+  commitSource,
+  worktreeSource,
+  followedSource,
+  erasedSource,
+  sessionSource,
+]
 
 /** Returns whether the worktree was ever read to its end. Until then a question waits for all of it. */
 export function wasRead({ store, repo }: Checkout): boolean {

@@ -2,6 +2,7 @@ import { LIMITS } from '../limits'
 import type { Project } from '../project/project'
 import { isDocument, isLockfile } from '../repo/file-roles'
 import { findCredentials, type Span } from '../secrets/find-credentials'
+import { fileIdMaker } from '../store/memory/file-ids'
 import { keyedId } from '../store/memory/ids'
 import { indexable } from '../store/memory/passage'
 import type { Store } from '../store/memory/store'
@@ -69,13 +70,13 @@ export async function draftFile(
 
   const credentials = await findCredentials(whole)
   const { symbols = [], imports = [] } = (await readOutline(path, whole)) ?? {}
-  const idOf = idMaker(store, path)
+  const idOf = fileIdMaker(store, path)
   const chunks = splitFile(whole, { prose, omit: purged.linesOf(path) }).flatMap((piece): ChunkDraft[] => {
     const text = whole.slice(piece.start, piece.end)
     if (purged.text(text)) return []
     const isInside = ({ line }: { line: number }): boolean => line >= piece.line && line <= piece.endLine
     const chunk = {
-      id: idOf('file', text),
+      id: idOf({ kind: 'file', text }),
       text,
       line: piece.line,
       endLine: piece.endLine,
@@ -84,23 +85,13 @@ export async function draftFile(
       imports: imports.filter(isInside).map(({ specifier }) => specifier),
       symbols: symbols.filter(isInside).map((symbol) => ({
         ...symbol,
-        id: idOf('symbol', `${symbol.container ?? ''} ${symbol.name}`),
+        id: idOf({ ...symbol, kind: 'symbol' }),
         impacts: impactsOf(indexable({ ...symbol, kind: 'symbol', ref: path, at, text })),
       })),
     }
     return [chunk]
   })
   return { ...file, chunks }
-}
-
-/** Ids leave line numbers out, so that they survive an edit higher up. Repeats are told apart by count. */
-function idMaker(store: Store, path: string): (kind: string, text: string) => string {
-  const seen = new Map<string, number>()
-  return (kind, text) => {
-    const repeats = seen.get(text) ?? 0
-    seen.set(text, repeats + 1)
-    return keyedId(store, kind, path, text, String(repeats))
-  }
 }
 
 function credentialIn(piece: Pick<Piece, 'start' | 'end'>, credentials: readonly Span[]): string | undefined {

@@ -9,7 +9,7 @@ import { inBatches } from './in-batches'
 import { fillCommits } from './read-history'
 import { readTree } from './read-tree'
 import type { ReadOptions } from './source'
-import { type FileChange, skippedFile, storeFiles } from './store-files'
+import { type FileChange, fileStorer, skippedFile } from './store-files'
 
 /** Reads a branch's commits and committed files; a deleted branch has none. Returns false if time ran out. */
 export function readBranch(checkout: Checkout, branch: string, options: ReadOptions): Promise<boolean> {
@@ -20,8 +20,10 @@ export function readBranch(checkout: Checkout, branch: string, options: ReadOpti
     const { tree, tips, write } = read
     const entries = tips[0] ? await listTree(checkout.repo, tips[0]) : []
 
-    // What has left the branch goes first, so that it is never served while the rest is read.
     const blobs = new Map(entries.map(({ path, blob }) => [path, blob]))
+    const before = new Set(treeFiles(store, tree).keys())
+    const storeFiles = await fileStorer(checkout, tree, { before, after: new Set(blobs.keys()) })
+    // What has left the branch goes first, so that it is never served while the rest is read.
     write(() => {
       for (const [path, { stamp }] of treeFiles(store, tree))
         if (blobs.get(path) !== stamp) dropFile(store, tree, path)
@@ -32,7 +34,7 @@ export function readBranch(checkout: Checkout, branch: string, options: ReadOpti
     const changed = entries.filter(({ path }) => !stored.has(path))
     let whole = true
     const save = (batch: FileChange[]): void => {
-      whole = write(() => storeFiles(checkout, tree, batch)) && whole
+      whole = write(() => storeFiles(batch)) && whole
     }
     const batching = { ...options, stage: `files on ${branch}`, total: changed.length, save }
     return (await inBatches(readEntries(checkout, changed), batching)) && whole

@@ -2,10 +2,15 @@ import { writeMemory } from '../access/sorting'
 import type { Checkout } from '../project/project'
 import { listTips } from '../repo/branches'
 import { type Commit, listCommits, readCommits } from '../repo/commits'
+import { boundaryCommits } from '../repo/shallow'
+import { carryForgotten } from '../store/memory/carry-forgotten'
+import { findCommit } from '../store/memory/commits'
+import { state } from '../store/memory/state'
 import { dropCommit, putCommit, treeCommits } from '../store/memory/trees'
 import { addCommit, type Message } from '../store/memory/write-messages'
-import { findOrigin, type Writer } from '../store/memory/write-passages'
+import type { Writer } from '../store/memory/write-passages'
 import { createDrafter, draftMessage } from './draft'
+import { followRewrites } from './follow-content'
 import { inBatches } from './in-batches'
 import { readTree, type TreeRead } from './read-tree'
 import type { ReadOptions } from './source'
@@ -33,26 +38,33 @@ export async function fillCommits(
   const unread: string[] = []
   write(() => {
     for (const sha of gone) dropCommit(store, tree, sha)
+    if (gone.length > 0) state.set(store, 'erased under', null)
     for (const sha of added) {
-      const origin = findOrigin(store, { kind: 'commit', ref: sha })
+      const origin = findCommit(store, sha)
       if (origin === undefined) unread.push(sha)
       else putCommit(store, tree, origin)
     }
   })
 
+  const wasBoundary = boundaryCommits(checkout.repo)
   const save = (commits: (Commit & Message)[]): void => {
-    const add = (writer: Writer): void => {
-      for (const commit of commits) putCommit(store, tree, addCommit(writer, commit))
-    }
+    // A fetch may have moved the cut while git was asked.
+    const boundary = new Set([...wasBoundary, ...boundaryCommits(checkout.repo)])
     const renames = commits.flatMap((commit) => commit.renames)
+    const add = (writer: Writer): void => {
+      for (const commit of commits)
+        putCommit(store, tree, addCommit(writer, { ...commit, isBoundary: boundary.has(commit.sha) }))
+      carryForgotten(
+        store,
+        renames.map(({ to }) => to),
+      )
+    }
     write(() => writeMemory(checkout, add, renames))
   }
-  return inBatches(draftCommits(checkout, unread), {
-    ...options,
-    stage: 'commits',
-    total: unread.length,
-    save,
-  })
+  const batching = { ...options, stage: 'commits', total: unread.length, save }
+  const finished = await inBatches(draftCommits(checkout, unread), batching)
+  if (unread.length > 0) await followRewrites(checkout, new Set(unread))
+  return finished
 }
 
 async function changedCommits(

@@ -1,6 +1,6 @@
-import { join } from 'node:path'
 import type { Checkout } from '../project/project'
-import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
+import { shallowStamp } from '../repo/shallow'
+import { refsStamp } from '../repo/stamps'
 import { aimTree, ensureTree, isAimedAt, readMark, type TreeName, writeMark } from '../store/memory/trees'
 import type { CommitsMark } from './freshness'
 
@@ -30,7 +30,7 @@ export async function readTree(
 ): Promise<boolean> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const refs = refsStamp(repo)
-    const shallow = stampOf(lstatOf(join(repo.commonDir, 'shallow')))
+    const shallow = shallowStamp(repo)
     const tips = await findTips()
     const aim = [shallow, ...tips].join()
     const tree = ensureTree(store, name)

@@ -13,7 +13,7 @@ import { createDrafter, draftFile, reasonToSkip } from './draft'
 import { inBatches } from './in-batches'
 import { type ScannedFile, scanWorktree } from './scan-worktree'
 import type { ReadOptions } from './source'
-import { type FileChange, skippedFile, storeFiles } from './store-files'
+import { type FileChange, fileStorer, skippedFile } from './store-files'
 
 /** Reads the files of the caller's worktree. Returns false if it ran out of time first. */
 export async function readWorktree(checkout: Checkout, options: ReadOptions): Promise<boolean> {
@@ -57,9 +57,11 @@ export async function readWorktree(checkout: Checkout, options: ReadOptions): Pr
       yield { ...change, editedAt: isEdited ? file.stats.mtimeMs : undefined, movedFrom }
     }
   }
+  const before = new Set(stored.size > 0 ? stored.keys() : committed.keys())
+  const storeFiles = await fileStorer(checkout, tree, { before, after: new Set(files.keys()) })
   let whole = true
   const save = (batch: FileChange[]): void => {
-    whole = storeFiles(checkout, tree, batch) && whole
+    whole = storeFiles(batch) && whole
   }
   const finished = await inBatches(changes(), { ...options, stage: 'files', total: changed.length, save })
   store.write(() => {

@@ -18,7 +18,7 @@ import { refsOf, scratchProject, textsOf } from '../support/project'
 import { fakeToken } from '../support/property'
 import { failsWith } from '../support/rejection'
 
-const rulesWith = (...patterns: string[]) => createRules({ patterns, followed: [], allowed: [] })
+const rulesWith = (...patterns: string[]) => createRules({ patterns, followed: [], allowed: [], outer: [] })
 
 describe('private rules', () => {
   it('cover the usual secret files at any depth, in any case, and outside the repo', () => {

@@ -6,8 +6,8 @@ type Grant = World['grant']
 /** The access rules, written again without any of the product's code. */
 export function oracleFor(world: World, wasMoved: boolean) {
   const byRule = (path: string) => world.rules.some((rule) => RULES[rule].test(path))
-  const isMarked = (path: string) =>
-    byRule(path) || (wasMoved && path === world.rename.to && byRule(world.rename.from))
+  const names: string[] = Object.values(world.rename)
+  const isMarked = (path: string) => byRule(path) || (wasMoved && names.includes(path) && names.some(byRule))
   const isPrivatePath = (path: string) => isMarked(path) || /\.env$|\.PEM$/.test(path)
   const isPrivate = ({ paths, aside, touched = [] }: Plant) =>
     paths.some(isPrivatePath) || touched.some(isMarked) || aside === fakeToken() || isMarked(aside)

@@ -5,9 +5,10 @@ import { currentRules } from '../../access/sorting'
 import { toRule } from '../../access/to-rule'
 import { SOURCE_KINDS } from '../../reply'
 import { findRepo } from '../../repo/find-repo'
-import { addRule } from '../../store/access/rules'
+import { followedSource, wasRead } from '../../sources/catch-up'
+import { readSources } from '../../sources/refresh'
+import { addRule, readRules } from '../../store/access/rules'
 import { countVisible, type KindCounts } from '../../store/memory/counts'
-import { allNamesOf, listRenames } from '../../store/memory/renames'
 import { findTree, writeMark } from '../../store/memory/trees'
 
 export type AddPrivateParameters = {
@@ -21,7 +22,7 @@ export type AddPrivateResult = {
   added: boolean
   /** How much that agents could see is now hidden from them; negative for an exemption. */
   hidden: KindCounts
-  /** Earlier names of the files that it covers. Commits and branches under those names stay visible. */
+  /** Other names that its files have had. They are private with it, and so is any file that has one now. */
   formerPaths: string[]
 }
 
@@ -37,12 +38,14 @@ export async function addPrivate(
   const added = addRule(checkout.access, rule)
   // Staged renames are looked for only while there is a rule to follow, so the files need another look.
   writeMark(checkout.store, findTree(checkout.store, `worktree:${checkout.repo.root}`), undefined)
+  if (wasRead(checkout)) await readSources(context, checkout, [followedSource])
   const left = countVisible(agentScope(checkout))
   for (const kind of SOURCE_KINDS) hidden[kind] -= left[kind]
   const { markedAs, ruleFor } = currentRules(checkout)
-  const covered = listRenames(checkout.store)
-    .map(({ to }) => to)
-    .filter((to) => ruleFor(to) === rule)
-  const earlier = new Set(covered.flatMap((each) => allNamesOf(checkout.store, each, 'earlier')))
-  return { rule, added, hidden, formerPaths: [...earlier].filter((old) => !markedAs(old)).sort() }
+  const formerPaths = readRules(checkout.access)
+    .followed.filter(
+      ([path, marked]) => path !== marked && markedAs(path) === marked && ruleFor(marked) === rule,
+    )
+    .map(([path]) => path)
+  return { rule, added, hidden, formerPaths }
 }

@@ -10,6 +10,7 @@ import { resetPrivate } from '../../actions/privacy/reset-private'
 import { renderCounts } from '../../text/kind-counts'
 import { type Body, outcome } from '../command'
 import { blocks, lines, section, table } from '../render/layout'
+import { renderVanished } from '../render/vanished'
 import type { Style } from '../terminal'
 
 type Options = { remove?: boolean; hidden?: boolean; allow?: string | true; reset?: boolean }
@@ -45,17 +46,27 @@ export const body: Body<Options> = async ({ context, args: [path], options }) =>
     const former = formerPaths.slice(0, 5).join(', ') + (formerPaths.length > 5 ? ', …' : '')
     return lines(
       added ? `Added the private rule ${rule}\n${effect}` : `${rule} is already a private rule.`,
-      former && `History under earlier names stays visible until you mark them too: ${former}`,
+      former &&
+        `Its other names are private with it: ${former}\nIf another file has one of them now, exempt it: knos private '!/<path>'`,
     )
   })
 }
 
-function renderRules({ rules, moved, defaults, allowed }: PrivateRules, style: Style): string {
+function renderRules(
+  { rules, moved, vanished, inherited, defaults, allowed }: PrivateRules,
+  style: Style,
+): string {
   return blocks(
     section('Your rules', rules.join('\n') || 'None. Add one with `knos private <path>`.', style),
+    renderVanished(vanished, style),
     section(
-      'Followed through renames',
-      table(moved.map(({ path, from }) => [path, style.dim(`was ${from}`)])),
+      'From the repos that hold this one',
+      table(inherited.map(({ rule, from }) => [rule, style.dim(from)])),
+      style,
+    ),
+    section(
+      'Other names and copies',
+      table(moved.map(({ path, from }) => [path, style.dim(`of ${from}`)])),
       style,
     ),
     section('Defaults', defaults.join(' ').replace(/(.{60,}?) /g, '$1\n'), style),

@@ -6,6 +6,7 @@ import { renderHistories, renderPresence } from '../render/agents'
 import { renderSkipped } from '../render/counts'
 import { blocks, section, table } from '../render/layout'
 import { renderSharingStatus } from '../render/sharing-status'
+import { renderVanished } from '../render/vanished'
 import type { Style } from '../terminal'
 
 const TIERS: Record<keyof Status['tiers'], string> = {
@@ -22,6 +23,7 @@ export const body: Body = async ({ context }) =>
       `${style.bold(data.repo)}  ${data.root}\n${style.dim(`Memory in ${data.folder}`)}`,
       section('Tiers', renderTiers(data, style), style),
       section('Sources', renderSources(data), style),
+      renderVanished(data.vanished, style),
       section('Agent histories', renderHistories(data.histories), style),
       section('Editing now', renderPresence(data.presence, style), style),
       section('Claims', renderClaims(data) || 'Nobody holds any work.', style),

@@ -3,10 +3,15 @@ import type { Database } from '../database'
 /** What the owner has said about privacy, beyond the defaults. */
 export type StoredRules = {
   patterns: string[]
-  /** Each path that git moved a marked path to, and that marked path. */
+  /** Each other name of a marked file, earlier or later, and the marked path. */
   followed: [path: string, marked: string][]
   allowed: string[]
+  /** What is marked in the repos that this one lies in, the outermost first. */
+  outer: OuterRules[]
 }
+
+/** The rules of an enclosing repo, and the inner repo's path in it. */
+export type OuterRules = Pick<StoredRules, 'patterns' | 'followed'> & { root: string; place: string }
 
 /** Returns the rules as JSON. The same rules give the same text, so a memory can note what it was sorted under. */
 export function readRulesText(access: Database): string {
@@ -15,7 +20,8 @@ export function readRulesText(access: Database): string {
     access.value<string>(`SELECT json_object(
       'patterns', json((SELECT json_group_array(pattern ORDER BY position) FROM rules)),
       'followed', json((SELECT json_group_array(json_array(path, marked) ORDER BY path, marked) FROM followed)),
-      'allowed', json((SELECT json_group_array(passage ORDER BY passage) FROM allowed)))`) ?? ''
+      'allowed', json((SELECT json_group_array(passage ORDER BY passage) FROM allowed)),
+      'outer', json(coalesce((SELECT value FROM settings WHERE name = 'outer'), '[]')))`) ?? ''
   )
 }
 

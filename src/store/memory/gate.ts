@@ -155,18 +155,21 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
     ])
   const onlyInside = (some: readonly FolderGrant[]): string =>
     `${restsOn('true')} AND NOT ${restsOn(`NOT ${inside(some)}`)}`
+  const editionOf = ({ edition = CURRENT_EDITION }: FolderGrant): number => edition
   const withSessions = grants.filter(({ sessions }) => sessions)
 
   const files = grants.map(
     ({ folder, tree }) => `${within('o.ref', [folder], bind)} AND ${inTree('tree_files', bind(tree))}`,
   )
   const commits = grants.map((grant) => {
-    const onBranch = `${inTree('tree_commits', bind(grant.tree))} AND ${restsOn(inside([grant]))}`
+    // What a shallow clone's first commit touched is unknown, so only the whole repo is sure to cover it.
+    const isPlaced = grant.folder === '.' ? 'true' : 'o.skipped IS NULL'
+    const onBranch = `${isPlaced} AND p.edition <= ${bind(editionOf(grant))}
+      AND ${inTree('tree_commits', bind(grant.tree))} AND ${restsOn(inside([grant]))}`
     if (grant.commits === 'touching') return onBranch
     const outside = `NOT ${inside(grants.filter(({ tree }) => tree === grant.tree))}`
     return `${onBranch} AND NOT ${restsOn(grant.commits === 'strict' ? outside : `${outside} AND NOT t.companion`)}`
   })
-  const editionOf = ({ edition = CURRENT_EDITION }: FolderGrant): number => edition
   // What a later edition finds a session to have touched can take a turn out of a share, but not put one in.
   const turns = [...new Set(withSessions.map(editionOf))].map((edition) => {
     const some = withSessions.filter((grant) => editionOf(grant) >= edition)

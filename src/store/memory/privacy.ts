@@ -70,7 +70,12 @@ export function sortEverything(store: Store, judge: Judge): void {
 export function sortExchange(store: Store, origin: number, session: string): void {
   if (markSessions(store, 'o.id = ?', origin))
     moveMisfiled(store, "o.kind = 'session' AND o.ref = ?", session)
-  else moveMisfiled(store, 'o.id = ?', origin)
+  else sortOrigin(store, origin)
+}
+
+/** Sorts an origin's passages again after its paths have changed. */
+export function sortOrigin(store: Store, origin: number): void {
+  moveMisfiled(store, 'o.id = ?', origin)
 }
 
 /** Notes where each session first touched a marked path. Returns whether that has changed for any. */

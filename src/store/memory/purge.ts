@@ -18,6 +18,12 @@ export function passageToPurge(scope: Scope, id: string): Passage | undefined {
   return row && toPassage(row)
 }
 
+/** Returns the text of each passage of a commit, in order to erase it. */
+export function textsOfCommit(store: Store, origin: number): string[] {
+  const query = 'SELECT j.text FROM passages p JOIN journal j ON j.passage = p.seq WHERE p.origin = ?'
+  return sql(store).values<string>(query, origin)
+}
+
 /** Deletes a passage's text from the journal, which refuses that by any other way. */
 export function eraseFromJournal(store: Store, seq: number): void {
   sql(store).run('INSERT INTO purging VALUES (?)', seq)

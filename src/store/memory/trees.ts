@@ -1,3 +1,4 @@
+import type { FileVersion } from '../../repo/commits'
 import { sql } from './sql'
 import type { Store } from './store'
 import { releaseFile } from './write-files'
@@ -139,4 +140,20 @@ export function dropWorktreesExcept(store: Store, roots: readonly string[]): voi
     for (const path of treeFiles(store, id).keys()) dropFile(store, id, path)
     sql(store).run('DELETE FROM trees WHERE id = ?', id)
   }
+}
+
+/** Returns the tree of each branch that was ever shared. */
+export function branchTrees(store: Store): { tree: number; branch: string }[] {
+  return sql(store).all(
+    "SELECT id AS tree, substr(name, length('branch:') + 1) AS branch FROM trees WHERE name GLOB 'branch:*'",
+  )
+}
+
+/** Returns the files of a tree that have a private passage. */
+export function privateFiles(store: Store, tree: number): FileVersion[] {
+  return sql(store).all(
+    `SELECT f.path, o.version AS blob FROM tree_files f JOIN origins o ON o.id = f.origin
+     WHERE f.tree = ? AND EXISTS (SELECT 1 FROM passages p WHERE p.origin = o.id AND p.private)`,
+    tree,
+  )
 }

@@ -1,5 +1,6 @@
 import type { Impacts } from '../../text/terms'
 import { isFlagged } from './privacy'
+import { noteResidue } from './residue'
 import { sql } from './sql'
 import type { Store } from './store'
 import {
@@ -70,6 +71,9 @@ export function addFile(writer: Writer, { path, blob, at, skipped, chunks }: Fil
 /** Deletes a version of a file once no tree has it. */
 export function releaseFile(store: Store, origin: number): void {
   if (sql(store).value('SELECT 1 FROM tree_files WHERE origin = ?', origin)) return
+  const isOnlyCopy = 'NOT EXISTS (SELECT 1 FROM passages other WHERE other.id = p.id AND other.seq <> p.seq)'
+  if (sql(store).value(`SELECT 1 FROM passages p WHERE origin = ? AND private AND ${isOnlyCopy}`, origin))
+    noteResidue(store)
   for (const seq of sql(store).values<number>('SELECT seq FROM passages WHERE origin = ?', origin))
     deletePassage(store, seq)
   sql(store).run('DELETE FROM origins WHERE id = ?', origin)

@@ -1,3 +1,4 @@
+import { findCommit, setCommitState } from './commits'
 import { commandId } from './failures'
 import { isFlagged, sortExchange } from './privacy'
 import { sql } from './sql'
@@ -27,12 +28,15 @@ export type NewTurn = Message &
 /** Stores a commit unless it is there already. Returns its origin. */
 export function addCommit(
   writer: Writer,
-  commit: Message & { sha: string; paths: readonly string[] },
+  commit: Message & { sha: string; paths: readonly string[]; isBoundary: boolean },
 ): number {
   const key = { kind: 'commit', ref: commit.sha } as const
-  const known = findOrigin(writer.store, key)
+  const known = findCommit(writer.store, commit.sha)
   if (known !== undefined) return known
+  // If its text was erased, a branch has brought it back.
+  sql(writer.store).run("DELETE FROM origins WHERE kind = 'commit' AND ref = ?", commit.sha)
   const origin = addOrigin(writer.store, { ...key, at: commit.at })
+  if (commit.isBoundary) setCommitState(writer.store, origin, 'shallow')
   const restsOnPrivate = commit.paths.filter((path) => restOn(writer, origin, path)).length > 0
   addMessage(writer, { kind: 'commit', origin, restsOnPrivate }, commit)
   return origin
