@@ -106,6 +106,8 @@ async function refill(store: Store, checkout: Checkout | undefined): Promise<str
     return describePassages(passages)
   }
   if (store === checkout?.store) return writeMemory(checkout, put)
-  const judge = checkout ? currentRules(checkout) : createRules({ patterns: [], followed: [], allowed: [] })
+  const judge = checkout
+    ? currentRules(checkout)
+    : createRules({ patterns: [], followed: [], allowed: [], outer: [] })
   return store.write(() => put({ store, judge }))
 }
