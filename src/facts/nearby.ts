@@ -5,10 +5,11 @@ import type { Scope } from '../store/memory/scope'
 import { stemsOf } from '../text/words'
 import type { FactDraft } from './draft-fact'
 
-const MOST_WORDS = 12
+/** Each is a look in the index. The longest tend to be the rarest. */
+const MOST_WORDS = 8
 /** A word that this many facts have says little of what one is about. */
 const COMMON = 16
-const FACTS_READ = 8
+const FACTS_READ = 6
 /** How much of the shorter fact the two must share, unless they have one subject. */
 const LEAST_SHARED = 0.3
 const FILLER = new Set(stemsOf('use now new always never instead make need keep'))
@@ -20,7 +21,7 @@ const FILLER = new Set(stemsOf('use now new always never instead make need keep'
 export function findNearby(scope: Scope, draft: FactDraft): Passage[] {
   const words = wordsIn(draft.text)
   const leads = new Map<number, number>()
-  for (const word of [...words].slice(0, MOST_WORDS)) {
+  for (const word of [...words].sort((a, b) => b.length - a.length).slice(0, MOST_WORDS)) {
     const seqs = newestFactsWith(scope, word, COMMON)
     if (seqs.length < COMMON) for (const seq of seqs) leads.set(seq, (leads.get(seq) ?? 0) + 1 / seqs.length)
   }

@@ -49,7 +49,7 @@ describe('what a tool tells the model, in its text and in its data alike', () =>
       'Work on something else, or claim again with `override` and your reason.',
     ])
     expect(await hintOf('search', { query: 'marmalade' })).to.match(
-      /^Some answers were kept back. "glassware"/,
+      /^"glassware" is held by .* Do not edit what it covers/,
     )
     expect(await hintOf('read', { ref: 'long.md' })).to.match(/^More: read long.md:\d+/)
     expect(await hintOf('about', { thing: 'many' })).to.match(/^Long lists were cut/)
