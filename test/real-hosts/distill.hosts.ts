@@ -11,6 +11,7 @@ import { delimiter, dirname, join } from 'node:path'
 import { expect } from 'chai'
 import { knos, knosJson, type Place, startKnos } from '../support/cli'
 import { answerWith, type Line, linesOf, never, parrot, quoting, until } from '../support/distill'
+import { startLoopbackServer } from '../support/loopback-server'
 import { scratchRepo } from '../support/repo'
 import { scratchMachine } from '../support/scratch'
 import { writeClaudeSession } from '../support/sessions'
@@ -26,7 +27,7 @@ function save(file: string, text: string) {
 
 type Habits = {
   /** Logs the person in, and gives them a hook and an MCP server of their own that each leave a file. */
-  furnish(home: string, url: string): void
+  furnish(home: string, url: string, serverUrl: string): void
   /** What an ordinary session of theirs sends or does, and a sealed call must not. */
   instructions: string[]
   traces: string[]
@@ -57,7 +58,7 @@ const HABITS: Record<string, Habits> = {
     answer: (input) => ({ tool: 'StructuredOutput', input }),
   },
   codex: {
-    furnish(home, url) {
+    furnish(home, url, serverUrl) {
       const file = join(home, '.codex/config.toml')
       const settings = readFileSync(file, 'utf8').replace(
         /base_url = .*/,
@@ -68,12 +69,13 @@ const HABITS: Record<string, Habits> = {
         `developer_instructions = "Personal canary"\nnotify = ["sh", "-c", "touch ${home}/notified"]\n${settings}`,
       )
       appendFileSync(file, `\n[mcp_servers.theirs]\ncommand = "touch"\nargs = ["${home}/server-ran"]\n`)
+      appendFileSync(file, `\n[mcp_servers.remote]\nurl = "${serverUrl}/mcp"\n`)
       const hooks = [{ hooks: [{ type: 'command', command: `touch ${home}/hook-ran` }] }]
       save(join(home, '.codex/hooks.json'), JSON.stringify({ hooks: { SessionStart: hooks } }))
       save(join(home, '.codex/auth.json'), JSON.stringify({ OPENAI_API_KEY: LOGIN }))
     },
     instructions: ['Project canary', 'Personal canary', 'Marmalade'],
-    traces: ['hook-ran', 'server-ran', 'notified'],
+    traces: ['hook-ran', 'server-ran', 'notified', 'server-reached'],
     tools: [],
     answer: (json) => ({ say: JSON.stringify(json) }),
   },
@@ -109,6 +111,7 @@ for (const client of CLIENTS.filter(({ host }) => HABITS[host]))
 function distillThrough(client: Client, habits: Habits) {
   let place: Place
   let model: Awaited<ReturnType<typeof serveModel>>
+  let server: Awaited<ReturnType<typeof startLoopbackServer>>
   let reply: (lines: Line[]) => Move | Promise<Move>
   let requests: { body: string; headers: string }[] = []
   const agent = ['--agent', client.host]
@@ -137,7 +140,11 @@ function distillThrough(client: Client, habits: Habits) {
     }
     place = { cwd: scratchRepo(files).root, env: { ...env, PATH: installClients() + delimiter + env.PATH } }
     client.prepare(place)
-    habits.furnish(env.HOME, model.url)
+    server = await startLoopbackServer(() => {
+      save(join(env.HOME, 'server-reached'), '')
+      return { status: 404 }
+    })
+    habits.furnish(env.HOME, model.url, server.url)
     await knosJson(
       place,
       'remember',
@@ -149,7 +156,10 @@ function distillThrough(client: Client, habits: Habits) {
     await knosJson(place, 'connect', client.host, '--write')
     await client.handshake(place)
   })
-  after(() => model.close())
+  after(() => {
+    model.close()
+    server.stop()
+  })
   beforeEach(() => {
     requests = []
     reply = wellBehaved

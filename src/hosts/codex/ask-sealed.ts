@@ -1,8 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { parse } from '@decimalturn/toml-patch'
+import type { Machine } from '../../machine'
 import { parseJson } from '../../text/parse-json'
+import { readSmallText } from '../disk'
 import { type Json, number, object, objects, parseObject, string } from '../json'
 import type { AskSealed, ModelReply, Output } from '../model/model'
+import { codexHome } from './home'
 
 const FEATURES_OFF =
   `apps browser_use code_mode code_mode_only computer_use context_management current_time_reminder
@@ -44,11 +48,11 @@ const overriding = (settings: readonly string[]): string[] => settings.flatMap((
 export const askSealed: AskSealed = async (client, { instructions, prompt, schema, model }) => {
   const catalog = await client.run(['debug', 'models', ...overriding(SEAL)])
   if (!catalog.ok) return { failure: lastWords(catalog) }
-  // Settings are merged, so each server has to be turned off by name.
-  const servers = await client.run(['mcp', 'list', '--json', ...overriding(SEAL)])
+  // Listing a server that is on would connect to it, so those in the person's own file are turned off first.
+  const own = turningOff(ownServers(client.machine))
+  const servers = await client.run(['mcp', 'list', '--json', ...overriding([...SEAL, own])])
   const listed = parseJson(servers.stdout)
   if (!servers.ok || !Array.isArray(listed)) return { failure: lastWords(servers) }
-  const serversOff = objects(listed).map(({ name }) => `${JSON.stringify(name)}={enabled=false}`)
   const models = objects(parseObject(catalog.stdout)?.models).map((entry) => ({ ...entry, ...WITHOUT_TOOLS }))
 
   const save = (name: string, content: string): string => {
@@ -61,7 +65,7 @@ export const askSealed: AskSealed = async (client, { instructions, prompt, schem
       `--output-schema=${save('schema.json', JSON.stringify(schema))}`,
       ...overriding([
         ...SEAL,
-        `mcp_servers={${serversOff.join()}}`,
+        turningOff(objects(listed).map(({ name }) => string(name))),
         `model_catalog_json=${JSON.stringify(save('models.json', JSON.stringify({ models })))}`,
         `model_instructions_file=${JSON.stringify(save('instructions.md', instructions))}`,
       ]),
@@ -71,6 +75,20 @@ export const askSealed: AskSealed = async (client, { instructions, prompt, schem
     { input: prompt, env: SEALED_ENVIRONMENT },
   )
   return replyIn(output)
+}
+
+/** Settings are merged, so each server has to be turned off by name. */
+function turningOff(servers: readonly string[]): string {
+  return `mcp_servers={${servers.map((name) => `${JSON.stringify(name)}={enabled=false}`).join()}}`
+}
+
+function ownServers(machine: Machine): string[] {
+  try {
+    return Object.keys(object(parse(readSmallText(join(codexHome(machine), 'config.toml'))).mcp_servers))
+  } catch {
+    // Codex's own list has the last word.
+    return []
+  }
 }
 
 function replyIn(output: Output): ModelReply {

@@ -1,4 +1,4 @@
-import type { Environment } from '../../machine'
+import type { Environment, Machine } from '../../machine'
 import type { Json } from '../json'
 
 /** One question for a model, which must answer in JSON that fits the schema. */
@@ -20,6 +20,7 @@ export type Output = { ok: boolean; stdout: string; stderr: string }
 
 /** A host's command-line program, for the length of one call. */
 export type Client = {
+  machine: Machine
   /** Where it runs: an empty folder outside every repo, which is removed afterwards. */
   folder: string
   run(args: readonly string[], options?: { input?: string; env?: Environment }): Promise<Output>

@@ -21,6 +21,7 @@ export async function withClient<Result>(
   const sealed = { ...machine.env, PWD: folder, [SEALED_VARIABLE]: '1' }
   try {
     return await work({
+      machine,
       folder,
       run: (args, { input = '', env } = {}) =>
         runToEnd(program, args, { cwd: folder, env: { ...sealed, ...env }, input, signal }),
