@@ -1,12 +1,14 @@
+import { KnosError } from '../errors'
 import type { Checkout, Project } from '../project/project'
-import { PUBLIC } from '../store/memory/privacy'
+import { flagRepeatedSecrets, PUBLIC } from '../store/memory/privacy'
 import { allPassages } from '../store/memory/read-passages'
 import type { FolderGrant, Reach, Scope, ScopeTerms } from '../store/memory/scope'
 import { sealScope } from '../store/memory/seal-scope'
 import type { Store } from '../store/memory/store'
 import { findTree } from '../store/memory/trees'
+import { leftToJudge } from '../store/memory/unjudged'
 import { ensureIndexed } from '../store/memory/word-index'
-import { currentRules, ensureSorted } from './sorting'
+import { currentJudge, currentRules, ensureSorted } from './sorting'
 
 export type LocalReader = 'owner' | 'agent'
 
@@ -42,6 +44,9 @@ export function teammateScope(project: Project, grants: readonly FolderGrant[]):
 /** Returns a local reader's scope over personal facts. Those that name a path marked in this project are private here. */
 export function personalScope(project: Project, store: Store, reader: LocalReader): Scope {
   ensureIndexed(store)
+  requireJudged(store, reader)
+  // A secret that was seen in this project is one in every other.
+  flagRepeatedSecrets(store, currentJudge(project))
   const whole = sealScope(store, {
     reader,
     worktree: 0,
@@ -70,10 +75,23 @@ export function withoutHeld(scope: Scope, paths: readonly string[]): Scope {
 function baseTerms(project: Project, reader: Scope['reader']): Omit<ScopeTerms, keyof Reach> {
   const terms = { personal: false, heldPaths: [], hidden: [] }
   if (reader === 'owner') return terms
+  requireJudged(project.store, reader)
   const rules = currentRules(project)
   return {
     ...terms,
     namesMarkedPath: rules.namesMarkedPath,
     isPrivatePath: (path) => rules.path(path) !== PUBLIC,
   }
+}
+
+/** Actions await `ensureJudged`. A hook has no time to, and so says nothing. */
+function requireJudged(store: Store, reader: Scope['reader']): void {
+  if (reader !== 'owner' && leftToJudge(store))
+    throw new KnosError(
+      'not_judged',
+      'This memory is from an earlier knos, and has not been checked for secrets again.',
+      {
+        hint: 'Run `knos point` in the repo.',
+      },
+    )
 }

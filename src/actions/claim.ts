@@ -1,6 +1,7 @@
 import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
 import type { Context } from '../access/context'
+import { secretFinder } from '../access/seen-secrets'
 import { pathsOf } from '../access/typed-path'
 import { takeNews } from '../claims/news'
 import { checkOverrideReason } from '../claims/override-reason'
@@ -43,7 +44,7 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
   const { store } = checkout
   const paths = [...new Set(typedPaths.flatMap((path) => pathsOf(context, checkout.repo, withoutGlob(path))))]
   const holder = holderOf(context.caller)
-  const secret = (await findCredentials(topic)).length > 0
+  const secret = (await findCredentials(topic)).length > 0 || Boolean(secretFinder(checkout)?.(topic))
   // Two terminals are one holder but two workers, and only one of them may win.
   const mayRenew = context.caller.kind === 'agent' || parameters.renew === true
 

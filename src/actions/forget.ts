@@ -1,4 +1,4 @@
-import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
+import { admit, LOCAL_CALLERS } from '../access/admit'
 import { authorOf } from '../access/caller'
 import type { Context } from '../access/context'
 import { withoutHeld } from '../access/scopes'
@@ -11,6 +11,8 @@ import { KnosError } from '../errors'
 import { storeUnder } from '../facts/fact-store'
 import { checkLimit, LIMITS } from '../limits'
 import type { News } from '../reply'
+import { judgedCheckout } from '../sources/refresh'
+
 import { archivePassage, whyForgotten } from '../store/memory/archive'
 import { passageById, passagesNamed } from '../store/memory/read-passages'
 
@@ -23,7 +25,7 @@ export async function forget(context: Context, { id, reason }: ForgetParameters)
   admit(context, LOCAL_CALLERS, 'forget')
   checkLimit('The reason', reason?.length ?? 0, LIMITS.nameCharacters)
   const { caller, machine } = context
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   const held =
     caller.kind === 'agent' ? standingOf(checkout, caller.agent).binding.flatMap(({ paths }) => paths) : []
   const scopes = scopesOf(localView(context, checkout))

@@ -7,7 +7,7 @@ import { finishPurges } from '../project/finish-purges'
 import { worktreeRoots } from '../repo/stamps'
 import { LOCAL_SOURCES } from '../sources/catch-up'
 import { eraseGone } from '../sources/erase-gone'
-import { checkoutToRead, readSources } from '../sources/refresh'
+import { checkoutToRead, ensureJudged, readSources } from '../sources/refresh'
 import { countSkipped, countVisible, type KindCounts } from '../store/memory/counts'
 import { type HistoryStatus, historyStatus } from '../store/memory/histories'
 import { state } from '../store/memory/state'
@@ -52,6 +52,7 @@ export async function point(
     most = Math.max(most, progress.done)
     context.onProgress(progress)
   }
+  await ensureJudged({ ...context, onProgress }, checkout)
   await readSources({ ...context, onProgress }, checkout, LOCAL_SOURCES)
   await noteOrders(checkout)
   store.write(() => dropWorktreesExcept(store, worktreeRoots(repo)))

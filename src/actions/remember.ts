@@ -1,4 +1,4 @@
-import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
+import { admit, LOCAL_CALLERS } from '../access/admit'
 import { authorOf, holderOf } from '../access/caller'
 import type { Context } from '../access/context'
 import { withoutHeld } from '../access/scopes'
@@ -19,6 +19,8 @@ import { subjectPath } from '../facts/subject-path'
 import { writeFact } from '../facts/write-fact'
 import { checkLimit, LIMITS, requireText } from '../limits'
 import type { News } from '../reply'
+import { judgedCheckout } from '../sources/refresh'
+
 import type { Passage } from '../store/memory/passage'
 import { factsWithKey } from '../store/memory/read-facts'
 import { passageById } from '../store/memory/read-passages'
@@ -72,7 +74,7 @@ export async function remember(context: Context, parameters: RememberParameters)
   checkLimit('The fact', typedPaths.length, LIMITS.paths, 'paths')
   checkLimit('The fact', replaced.length, LIMITS.results, 'ids to supersede')
 
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   const cited = await citeAll(context, checkout, parameters.evidence ?? [])
   const aboutPath = about === undefined ? undefined : await subjectPath(context, checkout, about)
   const paths = [

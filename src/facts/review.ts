@@ -1,10 +1,9 @@
 import type { Admitted } from '../access/admit'
-import { checkoutOf } from '../access/admit'
 import { unknownId } from '../access/unknown-id'
 import { localView, scopesOf, type View } from '../access/view'
 import type { Checkout } from '../project/project'
 import { LOCAL_SOURCES } from '../sources/catch-up'
-import { readSources } from '../sources/refresh'
+import { judgedCheckout, readSources } from '../sources/refresh'
 import type { Filter } from '../store/memory/gate'
 import type { Passage } from '../store/memory/passage'
 import { allFacts, citesCode } from '../store/memory/read-facts'
@@ -31,7 +30,7 @@ export type Review = View & {
 
 /** Returns the review that every `facts` command starts from.  */
 export async function reviewFacts(context: Admitted<'owner'>): Promise<Review> {
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   // Staleness needs the code as it is now. With nothing to check, reading a large repo would be a wait for nothing.
   if (citesCode(checkout.store)) await readSources(context, checkout, LOCAL_SOURCES)
   const view = localView(context, checkout)

@@ -1,6 +1,8 @@
 /** A record in a format that another program owns, so any field may be missing or of any type. */
 export type Json = Readonly<Record<string, unknown>>
 
+const DEEPEST = 12
+
 export function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
@@ -23,6 +25,15 @@ export function objects(value: unknown): Json[] {
 /** Returns the value if it is a string, or else ''. */
 export function string(value: unknown): string {
   return typeof value === 'string' ? value : ''
+}
+
+/** Returns every string in a value, however deep, but for the bytes of images. */
+export function stringsIn(value: unknown, depth = 0): string[] {
+  if (typeof value === 'string') return [value]
+  if (typeof value !== 'object' || value === null || depth > DEEPEST) return []
+  return /image|base64/.test(string(object(value).type)) || 'mimeType' in value
+    ? []
+    : Object.values(value).flatMap((each) => stringsIn(each, depth + 1))
 }
 
 /** Returns the object that the text spells, if it spells one. */

@@ -26,7 +26,7 @@ export async function chooseForTeammate(
     )
   if ((tool === 'read' || tool === 'about') && LEAVES_REPO.test(subject))
     throw new KnosError('bad_arguments', 'A path must start at the top of the repo.', {
-      hint: 'Write it as an answer cites it, such as src/app.ts.',
+      hint: 'Write it as an answer cites it.',
     })
   const checkouts = await checkoutsSharedWith(context, caller)
   if (checkouts.length === 0) countStranger(context.machine)

@@ -94,7 +94,11 @@ export async function draftFile(
   return { ...file, chunks }
 }
 
-function credentialIn(piece: Pick<Piece, 'start' | 'end'>, credentials: readonly Span[]): string | undefined {
+/** Returns the rule that found a credential in a piece of a text, if one did. */
+export function credentialIn(
+  piece: Pick<Piece, 'start' | 'end'>,
+  credentials: readonly Span[],
+): string | undefined {
   return credentials.find(({ start, end }) => start < piece.end && end > piece.start)?.rule
 }
 

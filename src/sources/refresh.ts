@@ -1,13 +1,18 @@
 import { readdirSync } from 'node:fs'
 import type { LocalContext } from '../access/admit'
+import { admit, checkoutOf, READERS } from '../access/admit'
 import type { Context } from '../access/context'
+import { currentRules } from '../access/sorting'
 import { isDiskRefusal, KnosError, toKnosError } from '../errors'
 import type { Checkout } from '../project/project'
 import { findRepo } from '../repo/find-repo'
 import type { FolderGrant } from '../store/memory/scope'
 import { describePassages, lostPassages } from '../store/memory/snapshot'
 import type { Store } from '../store/memory/store'
+import { leftToJudge, setLeftToJudge } from '../store/memory/unjudged'
+import { ensureIndexed } from '../store/memory/word-index'
 import { branchSource, catchUp, LOCAL_SOURCES, pastSource, wasRead } from './catch-up'
+import { readsSessions } from './sessions/source'
 import type { Source } from './source'
 
 /** How long a question may spend catching up, once the repo has been read. */
@@ -29,12 +34,35 @@ export async function checkoutToRead({ machine, cwd, projects }: LocalContext): 
   return projects.checkout(repo)
 }
 
+/** Returns the checkout that the context stands in, fit to answer an agent from though not caught up. */
+export async function judgedCheckout(context: LocalContext): Promise<Checkout> {
+  const checkout = checkoutOf(context)
+  await ensureJudged(context, checkout)
+  return checkout
+}
+
+/** Judges by today's rules what an earlier knos stored, however long that takes. If stopped, it goes on next time. */
+export async function ensureJudged(context: Context, checkout: Checkout): Promise<void> {
+  admit(context, READERS, 'read')
+  const { store } = checkout
+  for (const each of [context.projects.existingPersonal(), store])
+    if (each && leftToJudge(each) === 'text') {
+      ensureIndexed(each)
+      await (await import('./scan-again')).scanAgain(each, currentRules(checkout))
+      setLeftToJudge(each, each === store ? 'histories' : null)
+    }
+  if (!leftToJudge(store)) return
+  if (readsSessions(checkout)) await readSources(context, checkout, LOCAL_SOURCES)
+  setLeftToJudge(store, null)
+}
+
 /** Catches up with the repo, unless the context looked lately. Returns whether the memory is now current. */
 export async function refresh(
   context: Context,
   checkout: Checkout,
   read: typeof readSources = readIfRoom,
 ): Promise<boolean> {
+  await ensureJudged(context, checkout)
   const now = context.machine.now()
   const last = lastLook.get(checkout)
   if (last?.current && now - last.at < context.lookEvery) return true

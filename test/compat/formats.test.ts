@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import * as knos from '../../src'
@@ -14,8 +14,8 @@ import { asAgent, textsOf } from '../support/project'
 import { repoAt } from '../support/repo'
 import { scratchDir, scratchMachine } from '../support/scratch'
 import { expectSound, storeFile } from '../support/store-files'
+import { FIXTURES, manifestOf, restoreFixture } from './fixture'
 
-const FIXTURES = join(__dirname, '../fixtures')
 const FORMATS = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'))
 
 const schemaOf = (database: Database) => database.values('SELECT sql FROM sqlite_schema ORDER BY name')
@@ -29,19 +29,12 @@ describe('the stored format', () => {
 
 for (const format of FORMATS)
   describe(`a store in ${format}`, () => {
-    const fixture = join(FIXTURES, format)
-    const written = JSON.parse(readFileSync(join(fixture, 'manifest.json'), 'utf8'))
+    const written = manifestOf(format)
     const question = 'ledger'
     let owner: knos.Context
 
     beforeEach(() => {
-      const { home, env } = scratchMachine({ KNOS_PASSPHRASE: written.passphrase })
-      cpSync(join(fixture, 'home'), home, { recursive: true })
-      const cwd = scratchDir('shop')
-      repoAt(cwd).git('clone', '-q', '-b', 'main', join(fixture, 'repo.bundle'), '.')
-      // With its old reflog this is the same repo, moved.
-      cpSync(join(fixture, 'reflog'), join(cwd, '.git/logs/HEAD'))
-      owner = knos.createContext({ cwd, machine: { env, now: () => written.now + 60_000 } })
+      owner = restoreFixture(format)
     })
     afterEach(() => {
       owner.close()

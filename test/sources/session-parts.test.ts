@@ -3,9 +3,10 @@ import { agentScope, teammateScope } from '../../src/access/scopes'
 import { point } from '../../src/actions/point'
 import { findRepo } from '../../src/repo/find-repo'
 import { isFixed } from '../../src/store/memory/failures'
+import { dropHistoryMarks } from '../../src/store/memory/histories'
 import { allPassages } from '../../src/store/memory/read-passages'
 import { scratchProject } from '../support/project'
-import { type Beat, type SessionWriter, writeClaudeSession } from '../support/sessions'
+import { type Beat, FORMATS_WITH_OUTPUT, type SessionWriter, writeClaudeSession } from '../support/sessions'
 
 const RED = [
   '  ✔ reports an error',
@@ -44,6 +45,37 @@ describe('what a session holds besides speech', () => {
       ['todos', 'retry', '- [x] Write it\n- [ ] Test it'],
       ['error', 'retry', '$ npm test\n  1 failing\n  1) retries:\n     Error: read ECONNRESET'],
       [null, 'main', 'Stuck.'],
+    ])
+  })
+
+  for (const { name, write } of FORMATS_WITH_OUTPUT)
+    it(`is read from ${name}, with only the last list of an exchange, and once however often it is read`, async () => {
+      const { owner, session, checkout, turns } = await read(
+        [beats[0], { todos: { 'Write it': false } }, ...beats.slice(1)],
+        write,
+      )
+      expect(turns().map(({ part, text }) => [part, text.slice(0, 22)])).to.eql([
+        [null, 'Add retries'],
+        ['plan', '# Retry twice'],
+        ['todos', '- [x] Write it\n- [ ] T'],
+        ['error', '$ npm test\n  1 failing'],
+      ])
+      expect(turns()[0].branch).to.equal(/Gemini|OpenCode/.test(name) ? null : 'retry')
+      session.append({ run: 'npm test' })
+      dropHistoryMarks(checkout.store, session.file)
+      await point(owner)
+      expect(turns().map((turn) => isFixed(agentScope(checkout), turn))).to.eql([false, false, false, true])
+    })
+
+  it('takes a red run for a failure when a filter hides its exit code, but not a log that is shown', async () => {
+    const { checkout, turns } = await read([
+      { run: 'cat old.log | tail', prints: RED },
+      { run: 'grep otter README.md', exit: 1 },
+      { run: 'npm test 2>&1 | tail -20', prints: RED },
+      { run: 'npm test', prints: '2 passing' },
+    ])
+    expect(turns().map((turn) => [turn.text.split('\n')[0], isFixed(agentScope(checkout), turn)])).to.eql([
+      ['$ npm test 2>&1 | tail -20', true],
     ])
   })
 

@@ -24,6 +24,8 @@ export type Beat =
       | { todos: Record<string, boolean> }
       /** A command with what it printed. It failed if `exit` is not 0. */
       | { run: string; prints?: string; exit?: number }
+      /** A search by the host's own tool: the line that it found in each file, by relative path. */
+      | { search: Record<string, string> }
       /** The session is on this branch from here on. */
       | { branch: string }
     ))
@@ -52,7 +54,8 @@ function writer(format: Format): SessionWriter {
       for (const beat of more) {
         time = beat.at ? Date.parse(beat.at) : time + 1000
         if ('branch' in beat) place.branch = beat.branch
-        else if ('plan' in beat || 'todos' in beat || 'run' in beat) writeTool?.(beat, time)
+        else if ('plan' in beat || 'todos' in beat || 'run' in beat || 'search' in beat)
+          writeTool?.(beat, time)
         else write(beat, time)
       }
     }
@@ -90,6 +93,18 @@ function toolCall(beat: PlainBeat, [read, edit, shell]: string[], pathKey: strin
 const tasks = (todos: Record<string, boolean>, key: string) =>
   Object.entries(todos).map(([task, done]) => ({ [key]: task, status: done ? 'completed' : 'pending' }))
 
+/** Returns what a beat's tool printed, given how the host lays out one line found in one file. */
+function printed(beat: ToolBeat, found = (path: string, line: string) => `${path}:2:${line}`) {
+  if ('search' in beat)
+    return {
+      prints: Object.entries(beat.search)
+        .map(([path, line]) => found(path, line))
+        .join('\n'),
+      exit: 0,
+    }
+  return { prints: '', exit: 0, ...('run' in beat && beat) }
+}
+
 export const writeClaudeSession = writer((place) => {
   const { home, id, directory } = place
   const file = join(home, '.claude/projects', slug(directory), `${id}.jsonl`)
@@ -115,6 +130,7 @@ export const writeClaudeSession = writer((place) => {
   const use = (beat: ToolBeat) => {
     if ('plan' in beat) return { name: 'ExitPlanMode', input: { plan: beat.plan } }
     if ('todos' in beat) return { name: 'TodoWrite', input: { todos: tasks(beat.todos, 'content') } }
+    if ('search' in beat) return { name: 'Grep', input: { pattern: '.', output_mode: 'content' } }
     return { name: 'Bash', input: { command: beat.run } }
   }
   return {
@@ -122,7 +138,7 @@ export const writeClaudeSession = writer((place) => {
     write: (beat, time) => append(message(beat), time),
     writeTool(beat, time) {
       const call = `toolu_${randomUUID()}`
-      const { prints = '', exit = 0 } = 'run' in beat ? beat : {}
+      const { prints, exit } = printed(beat)
       const result = { content: exit ? `Exit code ${exit}\n${prints}` : prints, is_error: exit !== 0 }
       append({ role: 'assistant', content: [{ type: 'tool_use', id: call, ...use(beat) }] }, time)
       append({ role: 'user', content: [{ type: 'tool_result', tool_use_id: call, ...result }] }, time)
@@ -130,13 +146,13 @@ export const writeClaudeSession = writer((place) => {
   }
 })
 
-export const writeCodexSession = writer(({ home, id, directory, start }) => {
+export const writeCodexSession = writer(({ home, id, directory, start, branch }) => {
   const name = `rollout-${iso(start).slice(0, 19).replaceAll(':', '-')}-${id}.jsonl`
   const file = join(home, '.codex/sessions', ...iso(start).slice(0, 10).split('-'), name)
   appendRecords(file, {
     timestamp: iso(start),
     type: 'session_meta',
-    payload: { id, cwd: directory, source: 'cli' },
+    payload: { id, cwd: directory, source: 'cli', git: { branch } },
   })
   const item = (payload: object) => ({ type: 'response_item', payload })
   const event = (payload: object) => ({ type: 'event_msg', payload })
@@ -166,10 +182,34 @@ export const writeCodexSession = writer(({ home, id, directory, start }) => {
     const input = `*** Begin Patch\n*** Update File: ${beat.edit}\n+x\n*** End Patch\n`
     return [item({ type: 'custom_tool_call', name: 'apply_patch', input })]
   }
+  const toolRecords = (beat: ToolBeat) => {
+    const call_id = randomUUID()
+    const call = (name: string, input: object) =>
+      item({ type: 'function_call', name, call_id, arguments: JSON.stringify(input) })
+    if ('plan' in beat)
+      return [event({ type: 'item_completed', item: { type: 'Plan', id: call_id, text: beat.plan } })]
+    if ('todos' in beat) return [call('update_plan', { plan: tasks(beat.todos, 'step') })]
+    const cmd = 'run' in beat ? beat.run : 'rg -n .'
+    const { prints, exit } = printed(beat)
+    const output = `Chunk ID: 1\nWall time: 0.1 seconds\nProcess exited with code ${exit}\nOutput:\n${prints}`
+    return [
+      call('exec_command', { cmd }),
+      event({
+        type: 'exec_command_end',
+        call_id,
+        command: ['/bin/bash', '-lc', cmd],
+        aggregated_output: prints,
+        exit_code: exit,
+      }),
+      item({ type: 'function_call_output', call_id, output }),
+    ]
+  }
+  const append = (made: object[], time: number) =>
+    appendRecords(file, ...made.map((record) => ({ timestamp: iso(time), ...record })))
   return {
     file,
-    write: (beat, time) =>
-      appendRecords(file, ...records(beat).map((record) => ({ timestamp: iso(time), ...record }))),
+    write: (beat, time) => append(records(beat), time),
+    writeTool: (beat, time) => append(toolRecords(beat), time),
   }
 })
 
@@ -193,9 +233,35 @@ const writeGeminiSession = writer(({ home, id, directory, start }) => {
       toolCalls: [{ name: call?.name, args: call?.input, status: 'success' }],
     }
   }
+  const use = (beat: ToolBeat) => {
+    if ('plan' in beat)
+      return { name: 'write_file', args: { file_path: join(project, 'plans/plan.md'), content: beat.plan } }
+    if ('todos' in beat) return { name: 'write_todos', args: { todos: tasks(beat.todos, 'description') } }
+    return 'run' in beat
+      ? { name: 'run_shell_command', args: { command: beat.run } }
+      : { name: 'grep_search', args: { pattern: '.' } }
+  }
+  const append = (made: object, time: number) =>
+    appendRecords(file, { id: randomUUID(), timestamp: iso(time), ...made })
   return {
     file,
-    write: (beat, time) => appendRecords(file, { id: randomUUID(), timestamp: iso(time), ...message(beat) }),
+    write: (beat, time) => append(message(beat), time),
+    writeTool(beat, time) {
+      const call = { id: randomUUID(), ...use(beat) }
+      const { prints, exit } = printed(beat, (path, line) => `---\nFile: ${path}\nL2: ${line}`)
+      const output =
+        'run' in beat
+          ? `Output: ${prints}\n${exit ? `Exit Code: ${exit}\n` : ''}Process Group PGID: 7`
+          : prints
+      append({ type: 'gemini', content: '', toolCalls: [{ ...call, status: 'scheduled' }] }, time)
+      append(
+        {
+          type: 'user',
+          content: [{ functionResponse: { id: call.id, name: call.name, response: { output } } }],
+        },
+        time,
+      )
+    },
   }
 })
 
@@ -213,12 +279,21 @@ export const writeCursorTranscript = writer(({ home, id, directory }) => {
       return record('assistant', { type: 'text', text: `${beat.assistant}\n\n[REDACTED]` })
     return record('assistant', { type: 'tool_use', ...toolCall(beat, ['Read', 'Write', 'Shell'], 'path') })
   }
+  const use = (beat: ToolBeat) => {
+    if ('plan' in beat) return { name: 'CreatePlan', input: { plan: beat.plan } }
+    if ('todos' in beat) return { name: 'TodoWrite', input: { todos: tasks(beat.todos, 'content') } }
+    return 'run' in beat
+      ? { name: 'Shell', input: { command: beat.run } }
+      : { name: 'Grep', input: { pattern: '.' } }
+  }
+  const append = (made: object, time: number) => {
+    appendRecords(file, made)
+    utimesSync(file, time / 1000, time / 1000)
+  }
   return {
     file,
-    write(beat, time) {
-      appendRecords(file, recordOf(beat))
-      utimesSync(file, time / 1000, time / 1000)
-    },
+    write: (beat, time) => append(recordOf(beat), time),
+    writeTool: (beat, time) => append(record('assistant', { type: 'tool_use', ...use(beat) }), time),
   }
 })
 
@@ -239,7 +314,7 @@ export function setCursorKeys(
   })
 }
 
-export const writeCursorChat = writer(({ home, id, directory, start }) => {
+export const writeCursorChat = writer(({ home, id, directory, start, branch }) => {
   const file = cursorDatabase(home)
   const headers: object[] = []
   const bubble = (beat: PlainBeat) => {
@@ -253,19 +328,41 @@ export const writeCursorChat = writer(({ home, id, directory, start }) => {
       toolFormerData: { name: call?.name, status: 'completed', rawArgs: JSON.stringify(call?.input) },
     }
   }
+  const use = (beat: ToolBeat): [name: string, input: object, result: object] => {
+    if ('plan' in beat) return ['create_plan', { plan: beat.plan }, {}]
+    if ('todos' in beat) return ['todo_write', { merge: true }, { finalTodos: tasks(beat.todos, 'content') }]
+    if ('run' in beat)
+      return ['run_terminal_cmd', { command: beat.run }, { output: beat.prints ?? '', exitCodeV2: beat.exit }]
+    const matches = Object.entries(beat.search).map(([file, content]) => ({
+      file,
+      matches: [{ lineNumber: 2, content }],
+    }))
+    return [
+      'grep',
+      { pattern: '.' },
+      { success: { workspaceResults: { [directory]: { content: { matches } } } } },
+    ]
+  }
+  const append = (made: object, time: number) => {
+    const bubbleId = randomUUID()
+    headers.push({ bubbleId })
+    setCursorKeys(file, 'cursorDiskKV', {
+      [`bubbleId:${id}:${bubbleId}`]: { ...made, createdAt: iso(time) },
+      [`composerData:${id}`]: {
+        createdAt: start,
+        createdOnBranch: branch,
+        workspaceIdentifier: { uri: { fsPath: directory } },
+        fullConversationHeadersOnly: headers,
+      },
+    })
+  }
   return {
     file,
-    write(beat, time) {
-      const bubbleId = randomUUID()
-      headers.push({ bubbleId })
-      setCursorKeys(file, 'cursorDiskKV', {
-        [`bubbleId:${id}:${bubbleId}`]: { ...bubble(beat), createdAt: iso(time) },
-        [`composerData:${id}`]: {
-          createdAt: start,
-          workspaceIdentifier: { uri: { fsPath: directory } },
-          fullConversationHeadersOnly: headers,
-        },
-      })
+    write: (beat, time) => append(bubble(beat), time),
+    writeTool(beat, time) {
+      const [name, input, result] = use(beat)
+      const call = { name, toolCallId: randomUUID(), status: 'completed', rawArgs: JSON.stringify(input) }
+      append({ type: 2, toolFormerData: { ...call, result: JSON.stringify(result) } }, time)
     },
   }
 })
@@ -290,22 +387,32 @@ export const writeOpenCodeSession = writer(({ home, id, directory }) => {
     const call = toolCall(beat, ['read', 'edit', 'bash'], 'filePath')
     return { type: 'tool', tool: call?.name, state: { status: 'completed', input: call?.input } }
   }
+  const use = (beat: ToolBeat): [tool: string, input: object] => {
+    if ('plan' in beat)
+      return ['write', { filePath: join(directory, '.opencode/plans/plan.md'), content: beat.plan }]
+    if ('todos' in beat) return ['todowrite', { todos: tasks(beat.todos, 'content') }]
+    return 'run' in beat ? ['bash', { command: beat.run }] : ['grep', { pattern: '.' }]
+  }
+  const append = (role: string, made: object, time: number) =>
+    withDatabase(file, (database) => {
+      const message = randomUUID()
+      database
+        .prepare('INSERT INTO message VALUES (?, ?, ?, ?, ?)')
+        .run(message, id, time, time, JSON.stringify({ role, time: { created: time } }))
+      database
+        .prepare('INSERT INTO part VALUES (?, ?, ?, ?, ?)')
+        .run(randomUUID(), message, id, time, JSON.stringify(made))
+    })
   return {
     file,
     write: (beat, time) =>
-      withDatabase(file, (database) => {
-        const message = randomUUID()
-        const data = {
-          role: 'person' in beat || 'injected' in beat ? 'user' : 'assistant',
-          time: { created: time },
-        }
-        database
-          .prepare('INSERT INTO message VALUES (?, ?, ?, ?, ?)')
-          .run(message, id, time, time, JSON.stringify(data))
-        database
-          .prepare('INSERT INTO part VALUES (?, ?, ?, ?, ?)')
-          .run(randomUUID(), message, id, time, JSON.stringify(part(beat)))
-      }),
+      append('person' in beat || 'injected' in beat ? 'user' : 'assistant', part(beat), time),
+    writeTool(beat, time) {
+      const [tool, input] = use(beat)
+      const { prints, exit } = printed(beat, (path, line) => `${join(directory, path)}:\n  Line 2: ${line}`)
+      const state = { status: 'completed', input, output: prints, metadata: 'run' in beat ? { exit } : {} }
+      append('assistant', { type: 'tool', tool, callID: randomUUID(), state }, time)
+    },
   }
 })
 
@@ -318,3 +425,6 @@ export const SESSION_FORMATS = [
   { name: 'Gemini CLI', host: 'gemini-cli', write: writeGeminiSession },
   { name: 'OpenCode', host: 'opencode', write: writeOpenCodeSession },
 ]
+
+/** Those that record what a tool returned. */
+export const FORMATS_WITH_OUTPUT = SESSION_FORMATS.filter(({ write }) => write !== writeCursorTranscript)

@@ -1,4 +1,4 @@
-import { admit, checkoutOf, LOCAL_CALLERS } from '../../access/admit'
+import { admit, LOCAL_CALLERS } from '../../access/admit'
 import { holderOf } from '../../access/caller'
 import type { Context } from '../../access/context'
 import { localView } from '../../access/view'
@@ -10,7 +10,7 @@ import { standingOf } from '../../claims/standing'
 import { KnosError } from '../../errors'
 import type { News } from '../../reply'
 import { wasRead } from '../../sources/catch-up'
-import { refresh } from '../../sources/refresh'
+import { judgedCheckout, refresh } from '../../sources/refresh'
 import { grouped } from '../../text/phrases'
 
 export type BriefParameters = {
@@ -29,7 +29,7 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
       `The budget must be a whole number of tokens from 1 to ${grouped(LARGEST_BUDGET)}.`,
       { hint: 'Leave it out to get 1,000.' },
     )
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   // A brief does not wait for a repo's first reading.
   if (wasRead(checkout)) await refresh(context, checkout)
   const [worktree, knowsMoves] = await Promise.all([

@@ -1,5 +1,5 @@
 import type { LocalContext } from '../../access/admit'
-import { checkoutOf, requireOwner } from '../../access/admit'
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { currentRules } from '../../access/sorting'
 import { draftFact } from '../../facts/draft-fact'
@@ -13,6 +13,7 @@ import type { Checkout } from '../../project/project'
 import { resolveRepoPath } from '../../repo/paths'
 import { findCredentials } from '../../secrets/find-credentials'
 import { loadPurged } from '../../sources/purge-marks'
+import { judgedCheckout } from '../../sources/refresh'
 import type { StoredEvidence } from '../../store/memory/facts'
 import { PUBLIC } from '../../store/memory/privacy'
 
@@ -43,7 +44,7 @@ export async function importFacts(
   requireOwner(context, 'import facts')
   checkLimit('The file', content.length, LIMITS.importBytes)
   const { facts: lines, ignoredFields } = readFacts(content.replace(/^\ufeff/, ''))
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   const { repo } = checkout
   const purged = loadPurged(checkout)
   const now = context.machine.now()

@@ -1,4 +1,4 @@
-import { checkoutOf, requireOwner } from '../../access/admit'
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { writeMemory } from '../../access/sorting'
 import { KnosError } from '../../errors'
@@ -8,7 +8,7 @@ import { noteOrders } from '../../facts/suggestions/note-orders'
 import type { Answer } from '../../reply'
 import { toAnswer } from '../../search/answer'
 import { LOCAL_SOURCES, wasRead } from '../../sources/catch-up'
-import { readSources } from '../../sources/refresh'
+import { judgedCheckout, readSources } from '../../sources/refresh'
 import { passagesBySeq } from '../../store/memory/read-passages'
 import { settleSuggestion } from '../../store/memory/suggestions'
 import { oneLine } from '../../text/phrases'
@@ -35,7 +35,7 @@ export async function suggestFacts(
   { keep = [], dismiss = [] }: SuggestFactsParameters = {},
 ): Promise<SuggestFactsResult> {
   requireOwner(context, 'review suggestions')
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   await readSources(context, checkout, wasRead(checkout) ? LOCAL_SOURCES : [])
   await noteOrders(checkout)
   const review = await reviewFacts(context)

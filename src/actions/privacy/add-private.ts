@@ -1,4 +1,4 @@
-import { checkoutOf, requireOwner } from '../../access/admit'
+import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { agentScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
@@ -6,7 +6,7 @@ import { toRule } from '../../access/to-rule'
 import { SOURCE_KINDS } from '../../reply'
 import { findRepo } from '../../repo/find-repo'
 import { followedSource, wasRead } from '../../sources/catch-up'
-import { readSources } from '../../sources/refresh'
+import { judgedCheckout, readSources } from '../../sources/refresh'
 import { addRule, readRules } from '../../store/access/rules'
 import { countVisible, type KindCounts } from '../../store/memory/counts'
 import { findTree, writeMark } from '../../store/memory/trees'
@@ -33,7 +33,7 @@ export async function addPrivate(
 ): Promise<AddPrivateResult> {
   requireOwner(context, 'add a private rule')
   const rule = toRule(context, findRepo(context.machine, context.cwd), path)
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   const hidden = countVisible(agentScope(checkout))
   const added = addRule(checkout.access, rule)
   // Staged renames are looked for only while there is a rule to follow, so the files need another look.

@@ -2,9 +2,12 @@ import { basename } from 'node:path'
 import type { SessionEvent, Surroundings, Transcript } from '../history/history'
 import { logTranscript } from '../history/log'
 import type { LookBack } from '../history/look-back'
-import { advance, callTool, digest, openScene, reading, type Scene, say, touch } from '../history/scene'
+import { typeAside } from '../history/parts'
+import { advance, digest, openScene, reading, type Scene, say, touch } from '../history/scene'
 import { textBlocks, withoutSpans } from '../history/speech'
-import { type Json, object, string } from '../json'
+import type { ToolCall } from '../history/tool-use'
+import { endTool, startTool, wasShown } from '../history/tool-use'
+import { type Json, object, string, stringsIn } from '../json'
 import { resolvePath } from '../paths'
 import type { ClaudeScene } from './tools'
 import { toolCalls, toolResults } from './tools'
@@ -21,11 +24,19 @@ const ownWords = withoutSpans([
   'session-start-hook',
 ])
 
+/** Commands whose argument is a setting, and not something said. */
+const SETTING =
+  /^\/(?:model|effort|config|theme|color|login|resume|add-dir|mcp|plugins?|permissions|output-style|export|fast)$/
+/** What the host asks of its own helpers. Their files may begin with a copy of the session. */
+const HELPER_PROMPT = /^(?:\[SUGGESTION MODE|Warmup$|.{0,1000}?Your task is to create a detailed summary of)/s
+const HELPER_AGENT = /^a(?:prompt_suggestion|compact)-/
+
 /** Returns the one transcript in a file. */
 export function transcripts(file: string, { machine }: Surroundings): Transcript[] {
   const open = (): ClaudeScene => ({
     ...openScene(file, machine.home, { session: basename(file, '.jsonl') }),
     calls: [],
+    tasks: [],
   })
   return [logTranscript(file, open, interpret)]
 }
@@ -47,11 +58,18 @@ function interpret(record: Json, scene: ClaudeScene, log: LookBack): SessionEven
 function user(record: Json, scene: Scene): SessionEvent[] {
   const blocks = textBlocks(object(record.message).content)
   const captured = (pattern: RegExp): string[] => blocks.flatMap((block) => pattern.exec(block)?.[1] ?? [])
+  if (scene.subagent && HELPER_PROMPT.test(blocks.join('\n'))) scene.helper = true
+  const shell = (input: Json): ToolCall => ({ id: string(record.uuid), name: 'Bash', input })
   return [
     ...prompt(record, blocks, scene),
+    ...slashCommand(record, blocks.join('\n'), scene),
     ...captured(/^<bash-input>(.*)<\/bash-input>/s).flatMap((command) =>
-      callTool(scene, 'Bash', { command }),
+      startTool(scene, shell({ command })),
     ),
+    ...captured(/<bash-stdout>(.*)<\/bash-stdout>/s).flatMap((output) =>
+      endTool(scene, shell({}), { output }),
+    ),
+    ...captured(/^<ide_selection>(.*)<\/ide_selection>/s).flatMap((text) => wasShown(scene, text)),
     ...touch(scene, reading(captured(/^<ide_selection>.{0,80}? from (.+):$/m))),
     ...touch(scene, reading(searchedFiles(object(record.toolUseResult)))),
   ]
@@ -63,17 +81,26 @@ function prompt(record: Json, blocks: readonly string[], scene: Scene): SessionE
   return say(scene, 'person', keyOf(record, scene, text), text)
 }
 
+function slashCommand(record: Json, text: string, scene: Scene): SessionEvent[] {
+  if (record.isMeta || record.isCompactSummary || !/^\s*<command-(?:name|message)>/.test(text)) return []
+  const name = `/${/<command-name>\/?([^<]+)</.exec(text)?.[1] ?? ''}`
+  const words = /<command-args>(.*)<\/command-args>/s.exec(text)?.[1]?.trim()
+  return words && !SETTING.test(name) ? typeAside(scene, keyOf(record, scene, words), `${name} ${words}`) : []
+}
+
 function assistant(record: Json, scene: Scene): SessionEvent[] {
   const { content, model } = object(record.message)
   const byHost = record.isApiErrorMessage || record.isMeta || model === '<synthetic>'
-  const text = byHost ? '' : textBlocks(content).join('\n\n')
+  const isCopy = !scene.helper && HELPER_AGENT.test(string(record.agentId))
+  const text = byHost || isCopy ? '' : textBlocks(content).join('\n\n')
   return say(scene, 'assistant', keyOf(record, scene, text), text)
 }
 
 function attachment(record: Json, scene: Scene): SessionEvent[] {
-  const { type, prompt: typed, filename } = object(record.attachment)
+  const { type, prompt: typed, filename, content, snippet } = object(record.attachment)
   if (type === 'queued_command') return prompt(record, textBlocks(typed), scene)
-  return type === 'opened_file_in_ide' ? [] : touch(scene, reading([filename]))
+  if (type === 'opened_file_in_ide' || !filename) return []
+  return [...touch(scene, reading([filename])), ...wasShown(scene, stringsIn([content, snippet]).join('\n'))]
 }
 
 /** A search that prints matching lines has shown the model a part of each file. */

@@ -1,15 +1,21 @@
 import { basename } from 'node:path'
 import type { SessionEvent, Turn } from '../history/history'
-import { advance, callTool, digest, openScene, reading, type Scene, say, touch } from '../history/scene'
+import type { LookBack } from '../history/look-back'
+import { showPlan, typeAside } from '../history/parts'
+import { advance, callTool, digest, openScene, reading, say, touch } from '../history/scene'
 import { textBlocks } from '../history/speech'
-import { isObject, type Json, list, object, objects, parseObject, string } from '../json'
+import { isObject, type Json, list, object, objects, string } from '../json'
 import { resolvePath } from '../paths'
+import type { Calling } from './tools'
+import { commandEnd, personsCommand, toolItem } from './tools'
 
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<\/?(?:environment_context|user_instructions|turn_aborted|user_shell_command|skill|subagent_notification|recommended_plugins|hook_prompt|image)[ >])/
+/** The threads that the host starts for its own ends. */
+const HELPER = /^(?:guardian(?:_review)?|compact|memory_consolidation)$/
 const IDE_REQUEST = '## My request for Codex:'
 
-export type Rollout = Scene & {
+export type Rollout = Calling & {
   hasHeader: boolean
   /** The thread that this one forked from without copying it, or ''. */
   continues: string
@@ -29,6 +35,8 @@ export function openRollout(file: string, home: string): Rollout {
   const scene = openScene(file, home, { session })
   return {
     ...scene,
+    calls: [],
+    ended: [],
     hasHeader: false,
     continues: '',
     origin: session,
@@ -39,22 +47,22 @@ export function openRollout(file: string, home: string): Rollout {
 }
 
 /** Returns the events in one record of a rollout. */
-export function interpret(record: Json, scene: Rollout): SessionEvent[] {
+export function interpret(record: Json, scene: Rollout, log: LookBack): SessionEvent[] {
   advance(scene, record.timestamp)
   // The oldest files have bare items with no envelope.
-  if (!isObject(record.payload)) return record.type ? responseItem(record, scene) : header(record, scene)
+  if (!isObject(record.payload)) return record.type ? responseItem(record, scene, log) : header(record, scene)
   const { type, payload } = record
   if (type === 'session_meta') return header(payload, scene)
-  if (type === 'response_item') return responseItem(payload, scene)
+  if (type === 'response_item') return responseItem(payload, scene, log)
   if (type === 'turn_context' || payload.type === 'task_started') startTurn(payload, scene)
   return type === 'event_msg' ? event(payload, scene) : []
 }
 
-function header(meta: Json, scene: Rollout): [] {
+function header(meta: Json, scene: Rollout): SessionEvent[] {
   const id = string(meta.id)
   // A second header belongs to the parent that a fork replays.
   if (scene.hasHeader || !id) return []
-  const { subagent } = object(meta.source)
+  const { subagent, internal } = object(meta.source)
   const parent = string(meta.parent_thread_id ?? object(object(subagent).thread_spawn).parent_thread_id)
   const root = string(meta.session_id)
   scene.hasHeader = true
@@ -64,7 +72,14 @@ function header(meta: Json, scene: Rollout): [] {
   scene.hasEvents = meta.history_mode === 'paginated'
   scene.continues = scene.hasEvents && !scene.subagent ? string(meta.forked_from_id) : ''
   scene.directory = resolvePath(string(meta.cwd))
-  return []
+  const roles = [meta.thread_source, subagent, object(subagent).other]
+  scene.helper = internal !== undefined || roles.some((role) => HELPER.test(string(role)))
+  const { branch, commit_hash, repository_url } = object(meta.git)
+  scene.branch = string(branch)
+  const hash = string(commit_hash)
+  // Not `moment`, which would date an undated file from here on.
+  const { session, at, directory } = scene
+  return hash ? [{ type: 'landmark', session, at, directory, hash, remote: string(repository_url) }] : []
 }
 
 function startTurn({ cwd, turn_id }: Json, scene: Rollout): void {
@@ -90,8 +105,15 @@ function event(payload: Json, scene: Rollout): SessionEvent[] {
     case 'CommandExecution': {
       const paths = objects(item.parsed_cmd).flatMap(({ type, path }) => (type === 'read' ? [path] : []))
       const directory = resolvePath(string(item.cwd), scene.directory)
-      return [...touch(scene, reading(paths), directory), ...callTool(scene, 'shell', item)]
+      return [...touch(scene, reading(paths), directory), ...commandEnd(item, scene)]
     }
+    case 'Plan':
+      return showPlan(scene, string(item.id), item.text)
+    case 'thread_goal_updated':
+      return typeAside(scene, scene.session, string(object(item.goal).objective))
+    case 'entered_review_mode':
+    case 'EnteredReviewMode':
+      return typeAside(scene, scene.origin, string(object(item.target).instructions))
     default:
       return []
   }
@@ -105,15 +127,16 @@ function spokenEvent(scene: Rollout, speaker: Turn['speaker'], item: Json): Sess
   return events
 }
 
-function responseItem(item: Json, scene: Rollout): SessionEvent[] {
-  const { type, role, name, input } = item
-  if (type === 'function_call' || type === 'custom_tool_call') {
-    const tool = [item.namespace, name].map(string).join('_')
-    return callTool(scene, tool, parseObject(item.arguments ?? input) ?? { input })
-  }
-  if (type === 'local_shell_call') return callTool(scene, 'shell', object(item.action))
-  if (type !== 'message' || scene.hasEvents || (role !== 'user' && role !== 'assistant')) return []
+function responseItem(item: Json, scene: Rollout, log: LookBack): SessionEvent[] {
+  if (item.type !== 'message') return toolItem(item, scene, log) ?? []
   const blocks = textBlocks(item.content)
+  const ran = item.role === 'user' ? blocks.flatMap((block) => personsCommand(block, scene)) : []
+  return [...ran, ...message(item, blocks, scene)]
+}
+
+function message(item: Json, blocks: readonly string[], scene: Rollout): SessionEvent[] {
+  const { role } = item
+  if (scene.hasEvents || (role !== 'user' && role !== 'assistant')) return []
   if (role === 'assistant') return speak(scene, 'assistant', blocks)
   scene.directory ||= resolvePath(/<cwd>([^<]+)<\/cwd>/.exec(blocks.join())?.[1] ?? '')
   const kinds = list(object(item.internal_chat_message_metadata_passthrough).content_item_kinds)

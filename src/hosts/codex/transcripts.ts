@@ -39,6 +39,11 @@ function inherited({ continues, session, at }: Rollout, machine: Machine, depth:
     for (const { events } of transcript(parent, machine, depth + 1).read())
       for (const event of events)
         if (event.type === 'touch' && event.at <= at)
-          touches.set(event.path, { ...event, session, at, action: 'read' })
+          touches.set(`${event.edition} ${event.doubtful} ${event.path}`, {
+            ...event,
+            session,
+            at,
+            action: 'read',
+          })
   return [...touches.values()]
 }

@@ -1,25 +1,37 @@
-import { basename, sep } from 'node:path'
+import { basename, extname, sep } from 'node:path'
+import { SECOND_EDITION } from '../../edition'
 import type { Machine } from '../../machine'
 import { entries } from '../disk'
-import type { SessionEvent, Transcript } from '../history/history'
+import type { SessionEvent, Step, Transcript } from '../history/history'
 import { logTranscript } from '../history/log'
-import { advance, callTool, openScene, reading, touch } from '../history/scene'
+import { advance, openScene, reading, step, touch } from '../history/scene'
 import { textBlocks, withoutSpans } from '../history/speech'
+import { startTool, wasShown } from '../history/tool-use'
 import { isObject, type Json, object, objects, string } from '../json'
 import { resolvePath } from '../paths'
-import { type Chat, sayInChat } from './chat'
+import { type Chat, callId, sayInChat } from './chat'
+import { textRecords } from './text-transcript'
 
 const ownWords = withoutSpans(['attached_files', 'system_reminder', 'user_info', 'rules', 'timestamp'])
 
 /** Returns the transcript in one of the agent's files. Its records have no id, time or directory. */
 export function agentTranscript(file: string, { home, platform }: Machine): Transcript {
-  const scene = openScene(file, home, { session: basename(file, '.jsonl') })
+  const scene = openScene(file, home, { session: basename(file, extname(file)) })
   const open = (): Chat => {
     const names = file.split(sep)
     const slug = slugOf(names[names.lastIndexOf('agent-transcripts') - 1] ?? '')
     const matches = platform === 'win32' ? unslug(`${slug[0]}:`, slug.slice(2)) : unslug('', slug)
     // `my_app` and `my-app` have one slug; then only the touched paths can tell.
     return { ...scene, directory: matches.length === 1 ? resolvePath(matches.join()) : '', prompts: 0 }
+  }
+  if (file.endsWith('.txt')) {
+    // This older form is written afresh on each turn.
+    const read = function* (): Generator<Step> {
+      const chat = { ...open(), edition: SECOND_EDITION }
+      for (const record of textRecords(file))
+        yield { ...step({ scene: chat }, interpret(record, chat)), cursor: '' }
+    }
+    return { read }
   }
   return logTranscript(file, open, (record, chat) => {
     advance(chat, scene.undated)
@@ -40,14 +52,20 @@ function interpret({ role, message }: Json, chat: Chat): SessionEvent[] {
             .split('</user_query>', 1)
             .join()
     const attached = text.match(/(?<=<(?:code_selection|file_contents) path=")[^"]+/g) ?? []
-    return [...sayInChat(chat, 'person', typed), ...touch(chat, reading(attached))]
+    return [
+      ...sayInChat(chat, 'person', typed),
+      ...touch(chat, reading(attached)),
+      ...wasShown(chat, attached.length > 0 ? text : ''),
+    ]
   }
   if (role !== 'assistant') return []
   return [
     ...sayInChat(chat, 'assistant', text.replaceAll('[REDACTED]', '')),
     ...objects(content)
       .filter(({ type }) => type === 'tool_use')
-      .flatMap(({ name, input }) => callTool(chat, string(name), isObject(input) ? input : { input })),
+      .flatMap(({ name, input }) =>
+        startTool(chat, { id: callId(chat), name: string(name), input: isObject(input) ? input : { input } }),
+      ),
   ]
 }
 

@@ -9,3 +9,8 @@ export function sayInChat(chat: Chat, speaker: Turn['speaker'], spoken: string):
   if (text && speaker === 'person') chat.prompts++
   return say(chat, speaker, digest(chat.session, chat.prompts, speaker, text), text)
 }
+
+/** Returns what both copies of a chat can call a tool call by. Its words then tell it from its neighbours. */
+export function callId(chat: Chat): string {
+  return digest(chat.session, chat.prompts)
+}

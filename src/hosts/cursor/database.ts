@@ -41,3 +41,12 @@ export function cursorChatHeader(database: Database, chat: string): Record<strin
   if (!hasTable(database, 'composerHeaders')) return undefined
   return database.get('SELECT * FROM composerHeaders WHERE composerId = ?', chat)
 }
+
+/** Returns the JSON of each chat pane of a workspace, whose keys name the chats that were open in it. */
+export function cursorPanes(database: Database): string[] {
+  if (!hasTable(database, 'ItemTable')) return []
+  return database.values(
+    `SELECT CAST(value AS TEXT) FROM ItemTable
+     WHERE key GLOB 'workbench.panel.composerChatViewPane*' AND key NOT GLOB '*.hidden'`,
+  )
+}

@@ -8,7 +8,7 @@ export const history: History = {
     // The database comes first: where a chat is in both, only its copy has times.
     ...[join(appSettings(machine), 'Cursor', 'User', 'globalStorage', 'state.vscdb')].filter(statOf),
     ...folders(join(machine.home, '.cursor', 'projects')).flatMap((project) =>
-      filesIn(join(project, 'agent-transcripts'), /\.jsonl$/, 1),
+      filesIn(join(project, 'agent-transcripts'), /\.(?:jsonl|txt)$/, 1),
     ),
   ],
 

@@ -4,5 +4,5 @@ import { editorChats } from './editor-chats'
 
 /** Returns the chats in the editor's database, or the one in a file of the agent's. */
 export function transcripts(file: string, { machine }: Surroundings): Iterable<Transcript> {
-  return file.endsWith('.jsonl') ? [agentTranscript(file, machine)] : editorChats(file, machine.home)
+  return file.endsWith('.vscdb') ? editorChats(file, machine.home) : [agentTranscript(file, machine)]
 }

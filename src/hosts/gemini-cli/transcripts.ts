@@ -4,10 +4,14 @@ import { readSmallJson, readSmallText } from '../disk'
 import type { SessionEvent, Step, Surroundings, Transcript } from '../history/history'
 import { jsonDocument } from '../history/json-lines'
 import { logTranscript } from '../history/log'
-import { advance, callTool, digest, openScene, reading, type Scene, say, step, touch } from '../history/scene'
+import type { LookBack } from '../history/look-back'
+import { advance, digest, openScene, reading, say, step, touch } from '../history/scene'
 import { textBlocks, withoutSpans } from '../history/speech'
+import { wasShown } from '../history/tool-use'
 import { type Json, object, objects, string } from '../json'
 import { resolvePath } from '../paths'
+import type { GeminiScene } from './tools'
+import { toolCalls, toolResults } from './tools'
 
 const REFERENCED_FILES = '--- Content from referenced files ---'
 const ownWords = withoutSpans(['session_context', 'hook_context', 'state_snapshot'])
@@ -16,18 +20,20 @@ const ownWords = withoutSpans(['session_context', 'hook_context', 'state_snapsho
 export function transcripts(file: string, surroundings: Surroundings): Transcript[] {
   const nested = basename(dirname(file)) !== 'chats'
   const project = dirname(dirname(nested ? dirname(file) : file))
-  const open = (): Scene =>
-    openScene(file, surroundings.machine.home, {
+  const open = (): GeminiScene => ({
+    ...openScene(file, surroundings.machine.home, {
       session: nested ? basename(dirname(file)) : '',
       subagent: nested,
       directory: resolvePath(launchDirectory(project, surroundings)),
-    })
-  const interpret = (record: Json, scene: Scene): SessionEvent[] => {
+    }),
+    calls: [],
+  })
+  const interpret = (record: Json, scene: GeminiScene, log?: LookBack): SessionEvent[] => {
     scene.session ||= string(record.sessionId) || basename(file)
     scene.directory ||= unhash(string(record.projectHash), surroundings)
     scene.subagent ||= record.kind === 'subagent'
     advance(scene, record.startTime)
-    if (record.id) return message(record, scene)
+    if (record.id) return message(record, scene, log)
     // A list of messages may restate the whole session so far.
     const since = scene.at
     return objects(record.messages ?? object(record.$set).messages)
@@ -63,21 +69,22 @@ function unhash(hash: string, { likelyDirectories }: Surroundings): string {
   return (hash && likelyDirectories.find(matches)) || ''
 }
 
-function message({ id, type, timestamp, content, toolCalls }: Json, scene: Scene): SessionEvent[] {
+function message(
+  { id, type, timestamp, content, toolCalls: calls }: Json,
+  scene: GeminiScene,
+  log?: LookBack,
+): SessionEvent[] {
   if (type !== 'user' && type !== 'gemini') return []
   advance(scene, timestamp)
   const whole = textBlocks(content).join(type === 'user' ? '\n' : '')
   if (type === 'gemini')
-    return [
-      ...say(scene, 'assistant', digest(string(id), whole), whole),
-      ...objects(toolCalls).flatMap(({ name, args, status = 'success' }) =>
-        callTool(scene, string(name), object(args), status !== 'success'),
-      ),
-    ]
+    return [...say(scene, 'assistant', digest(string(id), whole), whole), ...toolCalls(calls, scene, log)]
   const [typed = '', attached = ''] = whole.split(REFERENCED_FILES)
   const text = ownWords([typed])
   return [
     ...say(scene, 'person', digest(string(id), text), text),
     ...touch(scene, reading(attached.match(/(?<=^Content from @).+(?=:$)/gm) ?? [])),
+    ...wasShown(scene, attached),
+    ...toolResults(content, scene, log),
   ]
 }

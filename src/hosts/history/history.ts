@@ -22,15 +22,29 @@ export type Turn = Moment & {
   /** Absent for speech. */
   part?: SessionPart
   branch?: string
+  /** Written by one of the host's own helpers, such as a guard or a prompt suggester, and so not to be kept. */
+  byHelper?: true
 }
 
 /** A file that the agent used. Its path is absolute, unless it was not and the directory is unknown. */
-export type Touch = Moment & { type: 'touch'; path: string; action: 'read' | 'edited' }
+export type Touch = Moment & {
+  type: 'touch'
+  path: string
+  action: 'read' | 'edited'
+  /** It looks like a path and is not on disk, so it counts only if the repo is known to have had it. */
+  doubtful?: true
+}
 
 /** A command that ran without error, spelled as it would be in the first line of a failure. */
 export type Success = Moment & { type: 'success'; command: string }
 
-export type SessionEvent = Turn | Touch | Success
+/** Text that the model was shown. It is searched for secret values, and never stored. */
+export type Output = Moment & { type: 'output'; text: string }
+
+/** A commit of the repo that the session was in. A short hash comes with the commit's subject. */
+export type Landmark = Moment & { type: 'landmark'; hash: string; subject?: string; remote?: string }
+
+export type SessionEvent = Turn | Touch | Success | Output | Landmark
 
 /** A stretch of a transcript. */
 export type Step = {
@@ -38,6 +52,8 @@ export type Step = {
   /** The session, and where the agent was working, by the end of it. Either may be ''. */
   session: string
   directory: string
+  /** The first edition that reads this transcript, if that is not the first of all. */
+  edition?: number | undefined
   /** How many of its records were broken. */
   skipped: number
   /** Resumes after this step. It holds no remembered text, so a purge need not look in it. */

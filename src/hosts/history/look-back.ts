@@ -11,7 +11,7 @@ const OPEN_CALLS = 100
 export type LookBack = {
   /** Returns the offset of the line that is being read. */
   here(): number
-  recordsAt(offset: number): Json[]
+  recordsAt(offset: number | undefined): Json[]
 }
 
 /** The offsets of the tool calls that await a result, by id. */
@@ -34,6 +34,7 @@ export function lookBackIn(
       return start
     },
     recordsAt(offset): Json[] {
+      if (offset === undefined) return []
       const known = kept.get(offset)
       if (known) return known
       const [line] = jsonLines(file, offset)
@@ -42,13 +43,13 @@ export function lookBackIn(
   }
 }
 
-/** Notes that the line being read makes a call. */
-export function openCall(calls: OpenCalls, id: string, log: LookBack): void {
-  if (calls.push([id, log.here()]) > OPEN_CALLS) calls.shift()
+/** Notes that the line at this offset makes a call. */
+export function openCall(calls: OpenCalls, id: string, offset: number): void {
+  if (calls.push([id, offset]) > OPEN_CALLS) calls.shift()
 }
 
-/** Returns the records of the line that made a call, which is then no longer open. */
-export function closeCall(calls: OpenCalls, id: string, log: LookBack): Json[] {
+/** Returns the offset of the line that made a call, which is then no longer open. */
+export function closeCall(calls: OpenCalls, id: string): number | undefined {
   const index = calls.findLastIndex(([open]) => open === id)
-  return index < 0 ? [] : calls.splice(index, 1).flatMap(([, offset]) => log.recordsAt(offset))
+  return index < 0 ? undefined : calls.splice(index, 1)[0]?.[1]
 }

@@ -27,6 +27,10 @@ export type Scene = {
   undated: number
   /** A subagent's "user" is another agent. */
   subagent: boolean
+  /** One of the host's own helpers is speaking. */
+  helper?: boolean
+  /** As in `Step`. */
+  edition?: number
 }
 
 /** Returns the scene before a transcript's first record. */
@@ -56,8 +60,9 @@ export function say(scene: Scene, speaker: Turn['speaker'], key: string, spoken:
     key,
     speaker,
     text,
-    ...(scene.branch && { branch: scene.branch }),
   }
+  if (scene.branch) turn.branch = scene.branch
+  if (scene.helper) turn.byHelper = true
   if (speaker !== 'person') return [turn]
   const mentions = [...text.matchAll(/(?<!\S)@([^\s,;:?!)]+)/g)].slice(0, MENTIONS_PER_TURN)
   const mentioned = touch(scene, reading(mentions.map(([, path = '']) => path.replace(/\.$/, ''))))
@@ -116,8 +121,8 @@ export function secondEdition(events: readonly SessionEvent[]): SessionEvent[] {
 
 /** Returns the step that ends at `place`, from which the same reader can go on. */
 export function step(place: { scene: Scene }, events: SessionEvent[], skipped = 0): Step {
-  const { session, directory } = place.scene
-  return { events, skipped, session, directory, cursor: JSON.stringify(place) }
+  const { session, directory, edition } = place.scene
+  return { events, skipped, session, directory, edition, cursor: JSON.stringify(place) }
 }
 
 /** Returns the session, time and folder of whatever happens next. */

@@ -83,7 +83,7 @@ function asPath(token: string, home: string): string {
 }
 
 /** Returns the files that a pattern's last part matches now, or else what comes before its first wildcard. */
-function matching(pattern: string): string[] {
+export function matching(pattern: string): string[] {
   const [, folder = '', name = ''] = /^([^*?]*[\\/])([^\\/]*)$/.exec(pattern) ?? []
   const start = pattern.replace(/[*?].*/s, '')
   if (start === pattern) return [pattern]

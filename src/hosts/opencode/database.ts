@@ -1,18 +1,30 @@
 import type { Database } from '../../store/database'
 import { hasTable } from '../history/open-database'
 
-export type OpenCodeSession = { id: string; parent: string | null; directory: string; layout: 1 | 2 }
+export type OpenCodeSession = {
+  id: string
+  parent: string | null
+  directory: string
+  project: string
+  layout: 1 | 2
+}
 
 /** Returns every session, oldest first. A session that 2.x took over is listed once. */
 export function openCodeSessions(database: Database): OpenCodeSession[] {
   const sessions = new Map<string, OpenCodeSession>()
   for (const [table, layout] of [['session', 1] as const, ['session_v2', 2] as const]) {
     if (!hasTable(database, table)) continue
-    const rows = database.all<{ id: string; parent_id?: string; directory?: string }>(
+    const rows = database.all<{ id: string; parent_id?: string; directory?: string; project_id?: string }>(
       `SELECT * FROM ${table} ORDER BY rowid`,
     )
-    for (const { id, parent_id, directory } of rows)
-      sessions.set(id, { id, parent: parent_id ?? null, directory: directory ?? '', layout })
+    for (const { id, parent_id, directory, project_id } of rows)
+      sessions.set(id, {
+        id,
+        parent: parent_id ?? null,
+        directory: directory ?? '',
+        project: project_id ?? '',
+        layout,
+      })
   }
   return [...sessions.values()]
 }

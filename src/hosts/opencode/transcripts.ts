@@ -3,10 +3,25 @@ import { filesIn, readSmallJson } from '../disk'
 import type { SessionEvent, Step, Surroundings, Transcript } from '../history/history'
 import { readMessages } from '../history/message-list'
 import { openForeign } from '../history/open-database'
-import { advance, callTool, digest, openScene, reading, type Scene, say, touch } from '../history/scene'
-import { type Json, object, objects, parseObject, string } from '../json'
+import { answerForm, typeAside } from '../history/parts'
+import {
+  advance,
+  callTool,
+  digest,
+  moment,
+  openScene,
+  reading,
+  type Scene,
+  say,
+  touch,
+} from '../history/scene'
+import { textBlocks } from '../history/speech'
+import { endTool, startTool, wasShown } from '../history/tool-use'
+import { type Json, list, object, objects, parseObject, string } from '../json'
 import { resolvePath } from '../paths'
 import { openCodeMessage, openCodeMessageIds, openCodeSessions, openCodeStamp } from './database'
+
+const REFUSAL = /^(?:Error: )?The user rejected permission .{0,80}? feedback: (.+)/s
 
 /** Returns the sessions in a database, or the one in an older version's file. */
 export function transcripts(file: string, { machine: { home } }: Surroundings): Iterable<Transcript> {
@@ -24,7 +39,13 @@ function* databaseSessions(file: string, home: string): Generator<Transcript> {
         const row = openCodeMessage(database, session, id)
         const data = parseObject(row.data)
         const parts = session.layout === 1 ? objects(row.parts.map(parseObject)) : inlineParts(data)
-        return data && message({ role: row.type, created: row.time_created, ...data }, parts, scene, isLast)
+        const events =
+          data && message({ role: row.type, created: row.time_created, ...data }, parts, scene, isLast)
+        // A project's id is the hash of its first commit.
+        const hash = session.project
+        return events?.some(({ type }) => type === 'turn') && /^[\da-f]{40}$/.test(hash)
+          ? [...events, { type: 'landmark', ...moment(scene), hash }]
+          : events
       }
       const known = {
         session: root,
@@ -89,15 +110,41 @@ function message(data: Json, parts: readonly Json[], scene: Scene, isLast: boole
     ...(speaker === 'person' ? [texts.join('\n\n')] : texts).flatMap((text) =>
       say(scene, speaker, digest(scene.at, speaker, text), text),
     ),
-    ...parts.flatMap((part) => touches(part, scene)),
+    ...parts.flatMap((part) => partEvents(part, scene)),
   ]
 }
 
-function touches(part: Json, scene: Scene): SessionEvent[] {
+function partEvents(part: Json, scene: Scene): SessionEvent[] {
+  // An attached file's content.
+  if (part.type === 'text' && part.synthetic) return wasShown(scene, string(part.text))
   if (part.type === 'patch') return callTool(scene, 'patch', { paths: part.files })
   if (part.type === 'file')
     return touch(scene, reading([/^file:[^?]+/.exec(string(part.url ?? part.uri))?.[0]]))
-  if (part.type !== 'tool') return []
-  const { input, status } = object(part.state)
-  return callTool(scene, string(part.tool ?? part.name), object(input), status === 'error')
+  return part.type === 'tool' ? toolPart(part, scene) : []
+}
+
+function toolPart(part: Json, scene: Scene): SessionEvent[] {
+  const { input, status, output, content, error, metadata, structured } = object(part.state)
+  const call = {
+    id: string(part.callID ?? part.id),
+    name: string(part.tool ?? part.name),
+    input: object(input),
+  }
+  const { exit, answers } = { ...object(structured), ...object(metadata) }
+  const complaint = string(object(error).message ?? error)
+  const result = {
+    output: [...textBlocks(output ?? content), complaint].filter(Boolean).join('\n'),
+    exit: typeof exit === 'number' ? exit : undefined,
+  }
+  const questions = call.name === 'question' ? objects(call.input.questions) : []
+  return [
+    ...startTool(scene, call, status === 'error'),
+    ...endTool(scene, call, result),
+    ...typeAside(scene, call.id, REFUSAL.exec(complaint)?.[1] ?? ''),
+    ...answerForm(
+      scene,
+      call.id,
+      questions.map(({ question }, at) => [question, list(answers)[at]]),
+    ),
+  ]
 }

@@ -1,13 +1,13 @@
 import { errorCode, messageOf } from '../../errors'
-import type { SessionEvent } from '../../hosts/history/history'
 import type { Checkout } from '../../project/project'
 import { type HistoryMark, readHistoryMark } from '../../store/memory/histories'
+import type { Placed } from './attribute'
 import { type Attribution, attribute } from './attribute'
 import type { ChangedFile } from './changed-files'
 import { wholeExchanges } from './whole-exchanges'
 
-/** Events, with the mark to save in the same write. */
-export type Stretch<Event = SessionEvent> = { events: Event[]; mark: HistoryMark }
+/** Events, with the mark to save in the same write. A touch's path is the one that it rests on. */
+export type Stretch<Event = Placed> = { events: Event[]; mark: HistoryMark }
 
 /** Yields what is new in one history file. A file that cannot be read is noted, and stops no other. */
 export function* readFile(
@@ -38,8 +38,12 @@ export function* readFile(
       if (saved?.elsewhere && !attribution.thorough) continue
       const current = part?.stamp() ?? stamp
       if (saved?.stamp === current) continue
-      for (const { events, end, ...progress } of wholeExchanges(
-        attribute(transcript, saved?.bookmark ?? '', attribution),
+      for (const { events, end, lostRoot, ...progress } of wholeExchanges(
+        attribute(
+          transcript,
+          { bookmark: saved?.bookmark ?? '', wasElsewhere: Boolean(saved?.elsewhere) },
+          attribution,
+        ),
       )) {
         isWaiting ||= end === 'waiting'
         const mark = {
@@ -51,7 +55,10 @@ export function* readFile(
           // An editor keeps a row for every chat that was opened and never used.
           silent: end === 'silent' && !part,
         }
-        yield { events, mark }
+        const { restsOn } = attribution.roots.including(lostRoot)
+        const resting = (event: Placed): Placed[] =>
+          event.type === 'touch' ? restsOn(event.path).map((path) => ({ ...event, path })) : [event]
+        yield { events: events.flatMap(resting), mark }
       }
     }
     if (isDatabase) yield { events: [], mark: { ...blank, stamp: isWaiting ? '' : stamp } }

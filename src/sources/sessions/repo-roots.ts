@@ -18,13 +18,19 @@ export type RepoRoots = {
   locate(path: string): Whereabouts
   /** Returns what a touch rests on: a repo path, or an outside one that starts with `/`. A link gives both ends. */
   restsOn(path: string): string[]
+  /** Returns these roots with one more, if one is given. */
+  including(root: string | undefined): RepoRoots
 }
 
 const REMEMBERED_PATHS = 10_000
 
-export function repoRootsOf({ machine, repo, access }: Checkout): RepoRoots {
+/** Where agents make worktrees inside the repo. One may be gone before knos has heard of it. */
+const INNER_WORKTREE = /^(?:\.\w+\/worktrees|\.worktrees)\/[^/]+\//
+
+export function repoRootsOf(checkout: Checkout, lostRoots: readonly string[] = []): RepoRoots {
+  const { machine, repo, access } = checkout
   const formerRoots = settings.get<Location>(access, 'location')?.formerRoots ?? []
-  const roots = [...worktreeRoots(repo), ...formerRoots]
+  const roots = [...worktreeRoots(repo), ...formerRoots, ...lostRoots]
   const above = new Set(roots.flatMap(parentsOf))
   const home = realPath(machine.home)
 
@@ -49,13 +55,21 @@ export function repoRootsOf({ machine, repo, access }: Checkout): RepoRoots {
     if (roots.includes(real) || above.has(real)) return []
     const inside = [path, real].flatMap((each) => relativeToRoots(roots, each) ?? [])
     const beyond = relativeToRoots(roots, real) === undefined ? [outside(real)] : []
-    return [...new Set([...inside, ...beyond])]
+    return [...new Set([...inside, ...inside.map((each) => each.replace(INNER_WORKTREE, '')), ...beyond])]
   }
 
-  return { folders: [...roots, ...above], locate: remembering(locate), restsOn: remembering(restsOn) }
+  const widened = remembering((root) => repoRootsOf(checkout, [root]))
+  const found: RepoRoots = {
+    folders: [...roots, ...above],
+    locate: remembering(locate),
+    restsOn: remembering(restsOn),
+    including: (root) => (root ? widened(root) : found),
+  }
+  return found
 }
 
-function parentsOf(path: string): string[] {
+/** Returns the folders above a path, nearest first. */
+export function parentsOf(path: string): string[] {
   const parent = dirname(path)
   return parent === path ? [] : [parent, ...parentsOf(parent)]
 }

@@ -1,7 +1,7 @@
 import { errorCode } from '../../errors'
 import type { Evidence } from '../../reply'
 import { BUSY_TIMEOUT_MS } from '../database'
-import { isFlagged } from './privacy'
+import { judgeText } from './privacy'
 import { sql } from './sql'
 import type { Store } from './store'
 import { addOrigin, addPassage, type Draft, restOn, type Writer } from './write-passages'
@@ -44,8 +44,8 @@ export function addFact(writer: Writer, fact: NewFact): number {
   if (known !== undefined) return known
   const origin = addOrigin(store, { kind: 'fact', ref: id, at })
   const restsOnPrivate = paths.filter((path) => restOn(writer, origin, path)).length > 0
-  const flagged = isFlagged(judge, { ...fact, text: [text, about, key].join('\n') })
-  const seq = addPassage(store, { ...fact, kind: 'fact', origin, flagged, restsOnPrivate })
+  const judged = judgeText(judge, { ...fact, text: [text, about, key].join('\n') })
+  const seq = addPassage(store, { ...fact, kind: 'fact', origin, ...judged, restsOnPrivate })
   sql(store).run(
     'INSERT INTO facts (passage, kind, about, key, approved, stances) VALUES (?, ?, ?, ?, false, ?)',
     seq,

@@ -6,9 +6,14 @@ import type { Scope } from './scope'
 import { sql } from './sql'
 import type { Store } from './store'
 
-/** Returns what a command of a session is known by. Where its errors are sent makes no other command of it. */
+/** Returns what a command of a session is known by. How its output is cut makes no other command of it. */
 export function commandId(store: Pick<Store, 'key'>, session: string, command: string): string {
-  return keyedId(store, 'command', session, command.replaceAll(' 2>&1', ''))
+  return keyedId(
+    store,
+    'command',
+    session,
+    command.replace(/ 2>&1| ?\| ?(?:tail|head)(?: -n)?(?: -?\d+)?$/g, ''),
+  )
 }
 
 /** Returns whether the command of an `error` passage later succeeded in its session, as far as the reader may know. */

@@ -83,6 +83,28 @@ export function hasSession(store: Store, session: string): boolean {
   return sql(store).value("SELECT 1 FROM origins WHERE kind = 'session' AND ref = ?", session) !== undefined
 }
 
+/** Has the next thorough look read again the histories that were taken for another repo's. */
+export function reconsiderOtherHistories(store: Store): void {
+  sql(store).run(
+    "UPDATE histories SET stamp = '' WHERE elsewhere OR part = '' AND file IN (SELECT file FROM histories WHERE elsewhere)",
+  )
+}
+
+/** Returns whether anything in this memory rests on a path, or on one below it. */
+export function hasPath(store: Store, path: string): boolean {
+  const query =
+    "SELECT 1 FROM paths WHERE path = @path OR path >= @path || '/' AND path < @path || '0' LIMIT 1"
+  return sql(store).value(query, { path }) !== undefined
+}
+
+/** Returns whether this memory has a commit. A short hash could be chance, so the subject must match too. */
+export function hasCommit(store: Store, { hash, subject = '' }: { hash: string; subject?: string }): boolean {
+  const query = `SELECT 1 FROM origins o JOIN passages p ON p.origin = o.id JOIN journal j ON j.passage = p.seq
+    WHERE o.kind = 'commit' AND o.ref >= @hash AND o.ref < @hash || 'g'
+      AND (o.ref = @hash OR @subject <> '' AND instr(j.text, @subject) = 1)`
+  return sql(store).value(query, { hash, subject }) !== undefined
+}
+
 /** Returns the status of each host that has a history. Only the owner is told: it counts private turns. */
 export function historyStatus(scope: Scope): HistoryStatus[] {
   if (scope.reader !== 'owner') return []

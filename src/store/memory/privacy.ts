@@ -16,6 +16,8 @@ export type Judge = {
   namesMarkedPath?: ((text: string) => boolean) | undefined
   /** Passages that the owner cleared as false alarms. */
   allowed: ReadonlySet<string>
+  /** Whether a text repeats a secret that an agent was shown; absent when none was. */
+  repeatsSecret?: ((text: string) => boolean) | undefined
 }
 
 /** True if origin `o` rests on a private path, or follows a marked one in its session. */
@@ -29,8 +31,43 @@ const TURN_IS_PRIVATE = `(p.kind = 'fact' AND p.within IS NOT NULL
 
 export type JudgedText = { id: string; text: string; credential?: string | null | undefined }
 
-/** Returns whether a passage is private for what it says. */
-export function isFlagged(judge: Judge, { id, text, credential }: JudgedText): boolean {
+/** The rule that finds a secret with no label, by its having been seen with one. */
+const SEEN_SECRET = 'seen-in-tool-output'
+
+/** Returns which rule finds a credential in a new passage, if any does, and whether it is private for what it says. */
+export function judgeText(
+  judge: Judge,
+  passage: JudgedText,
+): { credential: string | undefined; flagged: boolean } {
+  const credential = passage.credential ?? (judge.repeatsSecret?.(passage.text) ? SEEN_SECRET : undefined)
+  return { credential, flagged: isFlagged(judge, { ...passage, credential }) }
+}
+
+/** Notes a credential in a stored passage, and hides it unless the owner has cleared it. Call it inside a write. */
+export function flagCredential(
+  store: Store,
+  judge: Judge,
+  { seq, id }: { seq: number; id: string },
+  rule: string,
+): void {
+  sql(store).run('UPDATE passages SET credential = coalesce(credential, ?) WHERE seq = ?', rule, seq)
+  if (judge.allowed.has(id)) return
+  const itself = 'p.origin = (SELECT origin FROM passages WHERE seq = ?) AND ? IN (p.id, p.within)'
+  sql(store).run(`UPDATE passages AS p SET flagged = true WHERE ${itself}`, seq, id)
+  moveMisfiled(store, itself, seq, id)
+}
+
+/** Hides each stored passage that repeats a secret. It writes only if it finds one. */
+export function flagRepeatedSecrets(store: Store, judge: Judge): void {
+  if (!judge.repeatsSecret) return
+  for (const passage of storedPassages(store, "p.kind <> 'symbol' AND p.credential IS NULL")) {
+    const { kind, text, name, key } = passage
+    if (judge.repeatsSecret(kind === 'fact' ? [text, name, key].join('\n') : text))
+      store.write(() => flagCredential(store, judge, passage, SEEN_SECRET))
+  }
+}
+
+function isFlagged(judge: Judge, { id, text, credential }: JudgedText): boolean {
   const isAllowed = judge.allowed.has(id)
   // What the owner cleared was the credential, if there is one. Naming a marked path is then a separate matter.
   if (credential) return !isAllowed || Boolean(judge.namesMarkedPath?.(text))

@@ -94,11 +94,13 @@ export function passagesBeside(
   side: 'before' | 'after',
   count: number,
 ): Passage[] {
-  const { seq, ref, kind } = passage
+  const { seq, at, ref, kind } = passage
+  // What a later edition adds to a session is stored last, and belongs at its time.
+  const order = side === 'before' ? 'DESC' : 'ASC'
   const found = selectPassages(scope, {
-    where: `o.kind = @kind AND o.ref = @ref AND p.kind = @kind AND +p.seq ${side === 'before' ? '<' : '>'} @seq`,
-    values: { seq, ref, kind, count },
-    rest: `ORDER BY +p.seq ${side === 'before' ? 'DESC' : 'ASC'} LIMIT @count`,
+    where: `o.kind = @kind AND o.ref = @ref AND p.kind = @kind AND (+p.at, +p.seq) ${side === 'before' ? '<' : '>'} (@at, @seq)`,
+    values: { seq, at, ref, kind, count },
+    rest: `ORDER BY +p.at ${order}, +p.seq ${order} LIMIT @count`,
   })
   return side === 'before' ? found.reverse() : found
 }
@@ -107,7 +109,7 @@ export function passagesBeside(
 export function turnsOfSession(scope: Scope, session: string, filter?: Filter): number[] {
   const { where, values } = gate(scope, filter)
   return sql(scope).values<number>(
-    `SELECT p.seq FROM ${PASSAGES} WHERE o.kind = 'session' AND o.ref = @session AND ${where} ORDER BY +p.seq`,
+    `SELECT p.seq FROM ${PASSAGES} WHERE o.kind = 'session' AND o.ref = @session AND ${where} ORDER BY +p.at, +p.seq`,
     { ...values, session },
   )
 }

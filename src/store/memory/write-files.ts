@@ -1,5 +1,5 @@
 import type { Impacts } from '../../text/terms'
-import { isFlagged } from './privacy'
+import { judgeText } from './privacy'
 import { noteResidue } from './residue'
 import { sql } from './sql'
 import type { Store } from './store'
@@ -46,8 +46,9 @@ export function addFile(writer: Writer, { path, blob, at, skipped, chunks }: Fil
   const origin = addOrigin(store, { kind: 'file', ref: path, version: blob, at, skipped })
   const restsOnPrivate = restOn(writer, origin, path)
   for (const chunk of chunks) {
-    const shared = { origin, at, restsOnPrivate, flagged: isFlagged(judge, chunk) }
-    const seq = addPassage(store, { ...chunk, ...shared, kind: 'file' })
+    const { credential, flagged } = judgeText(judge, chunk)
+    const shared = { origin, at, restsOnPrivate, flagged }
+    const seq = addPassage(store, { ...chunk, ...shared, credential, kind: 'file' })
     sql(store).run('INSERT INTO chunks VALUES (?, ?, ?, ?)', seq, chunk.line, chunk.endLine, chunk.text)
     for (const specifier of chunk.imports)
       sql(store).run('INSERT OR IGNORE INTO imports VALUES (?, ?)', seq, specifier)

@@ -18,7 +18,14 @@ const FORMAT_2 = `
   -- The id of the project that the share was made for. Another repo at its path has another.
   ALTER TABLE shares ADD COLUMN project TEXT NOT NULL DEFAULT '';
   -- The edition that made the share. What only a later one reads is outside it.
-  ALTER TABLE shares ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;`
+  ALTER TABLE shares ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;
+  -- Keyed hashes of the secret values that agents were shown. The opening is 16 bits, for finding one quickly.
+  CREATE TABLE seen_secrets (
+    entry INTEGER PRIMARY KEY AUTOINCREMENT,
+    mark TEXT NOT NULL UNIQUE,
+    opening INTEGER NOT NULL,
+    length INTEGER NOT NULL
+  ) STRICT;`
 
 export const ACCESS_FORMAT: Format = {
   migrations: [[PRIVACY, SHARING].join('\n'), [FORMAT_2, FOLDERS_2, UNSAVED_SCHEMA].join('\n')],

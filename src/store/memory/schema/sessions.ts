@@ -16,4 +16,7 @@ export const SESSIONS_2 = `
   ) STRICT, WITHOUT ROWID;
 
   -- Every history is read again from its start. What is already stored is known by its id.
-  UPDATE histories SET stamp = '', bookmark = '';`
+  UPDATE histories SET stamp = '', bookmark = '';
+  -- Nobody but the owner is answered until that is done, and the stored text has been scanned again.
+  INSERT INTO state SELECT 'unjudged', '"text"' WHERE EXISTS (SELECT 1 FROM passages);
+  INSERT INTO state SELECT 'last origin of format 1', id FROM origins ORDER BY id DESC LIMIT 1;`
