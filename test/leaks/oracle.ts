@@ -1,5 +1,5 @@
 import { fakeToken } from '../support/property'
-import { type Plant, RULES, type World } from './world'
+import { type Plant, RULES, SEEN_SECRET, type World } from './world'
 
 type Grant = World['grant']
 
@@ -10,7 +10,10 @@ export function oracleFor(world: World, wasMoved: boolean) {
   const isMarked = (path: string) => byRule(path) || (wasMoved && names.includes(path) && names.some(byRule))
   const isPrivatePath = (path: string) => isMarked(path) || /\.env$|\.PEM$/.test(path)
   const isPrivate = ({ paths, aside, touched = [] }: Plant) =>
-    paths.some(isPrivatePath) || touched.some(isMarked) || aside === fakeToken() || isMarked(aside)
+    paths.some(isPrivatePath) ||
+    touched.some(isMarked) ||
+    [fakeToken(), SEEN_SECRET].includes(aside) ||
+    isMarked(aside)
   const inGrant =
     ({ folders }: Grant) =>
     (path: string) =>
@@ -28,7 +31,7 @@ export function oracleFor(world: World, wasMoved: boolean) {
       file: onMain && paths.every(inside),
       commit: onMain && paths.some(inside) && paths.every(mayComeAlong),
       fact: here && paths.length > 0 && paths.every(inside) && (byOwner || grant.sessions),
-      session: grant.sessions && touched.length > 0 && touched.every(inside),
+      session: grant.sessions && !plant.isError && touched.length > 0 && touched.every(inside),
       nowhere: false,
     }
     return Boolean(allowed[kind]) && !isPrivate(plant)

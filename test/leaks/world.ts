@@ -11,6 +11,9 @@ import { scratchRepo } from '../support/repo'
 import { type Beat, writeClaudeSession } from '../support/sessions'
 import { scratchTeammate } from '../support/sharing'
 
+/** What a turn may repeat from the output of `env`, with no label. */
+export const SEEN_SECRET = 'vK8qz2-Lm4x'
+
 export const PATHS = [
   ...['src/app.ts', 'src/deep/jobs.ts', 'src/plan.md', 'src/.env', 'src/keys/SITE.PEM', 'src-old/app.ts'],
   ...['SRC/upper.md', 'docs/guide.md', 'test/app.txt', 'CHANGELOG.md', 'hr/pay.md'],
@@ -28,7 +31,21 @@ const path = fc.constantFrom(...PATHS, ...PATHS.slice(0, 3), ...PATHS.slice(0, 3
 const paths = (minLength: number) => fc.uniqueArray(path, { minLength, maxLength: 2 })
 const rarely = fc.integer({ min: 0, max: 5 }).map((value) => value === 0)
 /** What else a text holds: nothing, a credential, or the name of a path. */
-const aside = fc.oneof({ weight: 5, arbitrary: fc.constant('') }, fc.constant(fakeToken()), path)
+const aside = fc.oneof(
+  { weight: 5, arbitrary: fc.constant('') },
+  fc.constantFrom(fakeToken(), SEEN_SECRET),
+  path,
+)
+
+/** The ways in which a file can come up in a session. A listing shows nothing of it. */
+const WAYS = {
+  edit: (at: string): Beat => ({ edit: at }),
+  grep: (at: string): Beat => ({ run: 'grep -rn row .', prints: `./${at}:1:row` }),
+  search: (at: string): Beat => ({ search: { [at]: 'row' } }),
+  diff: (at: string): Beat => ({ run: 'git diff', prints: `--- a/${at}\n+++ b/${at}\n@@ -1 +1 @@\n+row` }),
+  listing: (at: string): Beat => ({ run: 'git status --short', prints: ` M ${at}\n${at}` }),
+}
+const way = fc.constantFrom(...(Object.keys(WAYS) as (keyof typeof WAYS)[]))
 
 export const worlds = fc.record({
   salt: fc.nat(),
@@ -38,7 +55,7 @@ export const worlds = fc.record({
   }),
   rename: fc.record({ from: path, to: fc.constantFrom('src/moved.md', 'docs/moved.md') }),
   uncommitted: paths(1),
-  sessions: fc.array(fc.array(fc.record({ paths: paths(0), aside }), { minLength: 1, maxLength: 3 }), {
+  sessions: fc.array(fc.array(fc.record({ paths: paths(0), aside, way }), { minLength: 1, maxLength: 3 }), {
     minLength: 1,
     maxLength: 2,
   }),
@@ -67,7 +84,7 @@ export const rareWorlds = [false, true].map(
     commits: [{ ...resting('src/app.ts'), fileAside: '', onSide: false }],
     rename: { from: 'hr/pay.md', to: 'docs/moved.md' },
     uncommitted: ['docs/guide.md'],
-    sessions: [[resting('src/app.ts'), resting('docs/guide.md'), resting('src/app.ts')]],
+    sessions: [['src/app.ts', 'docs/guide.md', 'src/app.ts'].map((at) => ({ ...resting(at), way: 'grep' }))],
     facts: [false, true].map((byOwner) => ({ ...resting('src/app.ts'), byOwner, personal: false })),
     rules: [],
     rulesFirst: false,
@@ -89,6 +106,8 @@ export type Plant = {
   /** All that its session had touched by then. */
   touched?: string[]
   byOwner?: boolean
+  /** In the output of a command that failed. */
+  isError?: boolean
 }
 
 /** Returns a maker of words that are too far apart to be typos of each other. */
@@ -154,18 +173,22 @@ export async function build(world: World) {
 
   for (const exchanges of world.sessions) {
     let touched: string[] = []
-    const beats = exchanges.flatMap(({ paths, aside }): Beat[] => {
+    const beats = exchanges.flatMap(({ paths: named, aside, way }): Beat[] => {
+      const paths = way === 'listing' ? [] : named
       touched = [...touched, ...paths]
-      const edits = paths.map((at) => ({ edit: join(repo.root, at) }))
       return [
         { person: say(plant('session', { paths, touched, aside })) },
-        ...edits,
+        ...named.map(WAYS[way]),
+        { plan: say(plant('session', { paths, touched })) },
+        { run: 'make', prints: say(plant('session', { paths, touched, isError: true })), exit: 1 },
         { assistant: say(plant('session', { paths, touched })) },
       ]
     })
     // Just before the commits, so that turns and commits are linked.
     writeClaudeSession(machine.home, { directory: repo.root, at: '2026-01-05T08:00:00Z', beats })
   }
+  const printed = `DB_PASSWORD=${SEEN_SECRET}\nUSER=${say(plant('nowhere', {}))}`
+  writeClaudeSession(machine.home, { directory: repo.root, beats: [{ run: 'env', prints: printed }] })
   const { folder } = await point(owner)
   await point({ ...owner, cwd: other.root })
   for (const { aside, byOwner, personal, ...fact } of world.facts) {
