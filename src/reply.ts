@@ -67,6 +67,10 @@ export type Reply = News & {
   behind?: true
   /** What to read next, when a file did not fit. */
   next?: string
+  /** The joined owners that it was put to, if more than one. */
+  asked?: string[]
+  /** The owners, or repos of theirs, that gave no reply and may know more. */
+  unanswered?: string[]
   /** From each joined owner who replied: their signed word for it. */
   receipts?: object[]
 }

@@ -115,7 +115,7 @@ function compose(
       ({ id, text, source }) => `"${text}" (${source.at.slice(0, 10)}, ${id})`,
     ),
     teammates: listing(
-      { name: 'teammates', title: 'Teammates to ask with `from`:' },
+      { name: 'teammates', title: 'Teammates to ask with `from`, or all with `on_behalf_of: "me"`:' },
       joinedFolders(machine).filter(({ folders }) => folders.length > 0),
       ({ from, folders }) => `${from}: ${folders.map(quoteFolder).join(', ')}`,
     ),

@@ -30,6 +30,8 @@ export function scratchHome({ bin, home, cwd, env: outer }: ScratchHomeOptions):
     USERPROFILE: home,
     KNOS_NETWORK: 'local',
     KNOS_KEYCHAIN: 'off',
+    // Both homes share one machine, which may be busy.
+    KNOS_ASK_TIMEOUT: '30',
     // The person's own git has already read this repo, perhaps by a setting that this home lacks.
     GIT_CONFIG_COUNT: '1',
     GIT_CONFIG_KEY_0: 'safe.directory',

@@ -38,7 +38,7 @@ export function optionalPaths(description: string): Optional<string[]> {
 
 /** The arguments that say who a read is for and where it goes. */
 export const ROUTE = {
-  on_behalf_of: optionalText("A teammate's address: only what it was granted"),
+  on_behalf_of: optionalText('"me": ask all joined teammates. An address: only what it was granted'),
   from: optionalText('A joined teammate: ask their memory'),
   override: optionalText("Your reason to go past another agent's claim"),
 }

@@ -5,6 +5,7 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
 import { beginClosing } from '../closing'
 import { KnosError } from '../errors'
+import type { Machine } from '../machine'
 import { locateRepo, realPath } from '../repo/find-repo'
 import type { Holder } from '../store/memory/claims'
 import { oneLine } from '../text/phrases'
@@ -80,8 +81,14 @@ async function folderFor({ machine, cwd }: Context, { repo, input }: Call, serve
   const folder =
     [cwd, machine.env.CLAUDE_PROJECT_DIR].find(isProject) ?? (await rootsOf(server)).find(isProject)
   if (folder) return folder
-  if (isRemote) return cwd
+  if (isRemote || (await wasGiven(machine, input.ref))) return cwd
   throw notARepo(`knos was started in ${cwd}, which is not a project's git repository.`)
+}
+
+async function wasGiven(machine: Machine, ref: unknown): Promise<boolean> {
+  return (
+    typeof ref === 'string' && (await import('../remote/owner-notes')).giverOf(machine, ref) !== undefined
+  )
 }
 
 function notARepo(message: string): KnosError {

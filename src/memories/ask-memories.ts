@@ -15,28 +15,65 @@ export async function askMemories<Result extends Reply>(
   await Promise.allSettled(asked)
   const replies = await Promise.all(asked)
   const [only, ...others] = replies
-  return only && others.length === 0 ? only : merge(replies, query)
+  if (only && others.length === 0) return only
+  return merge(
+    replies,
+    memories.flatMap(({ owner }) => owner?.name ?? []),
+    query,
+  )
 }
 
-function merge(replies: readonly Reply[], { tool, extra }: Pick<Query, 'tool' | 'extra'>): Reply {
+function merge(
+  replies: readonly Reply[],
+  asked: string[],
+  { tool, extra }: Pick<Query, 'tool' | 'extra'>,
+): Reply {
   const withStatus = (wanted: ReplyStatus): Reply[] => replies.filter(({ status }) => status === wanted)
   const [best = notShared()] = BEST_FIRST.flatMap(withStatus)
-  const messages = new Set([best, ...withStatus('unreachable')].flatMap(({ message }) => message ?? []))
+  const troubled = replies.filter(({ unanswered }) => unanswered)
+  const unanswered = troubled.flatMap((reply) => reply.unanswered ?? [])
+  const isMiss = best.status === 'nothing' && asked.length > 0
+  const said = [
+    isMiss ? describeMiss(asked, unanswered) : best.message,
+    ...troubled.map(({ message }) => message),
+  ]
+  const lines = new Set(said.flatMap((message) => message?.split('\n') ?? []))
   const receipts = replies.flatMap((reply) => reply.receipts ?? [])
   return {
     ...best,
     ...(tool === 'search' && { answers: inTurn(replies).slice(0, Number(extra?.limit ?? Infinity)) }),
-    ...(messages.size > 0 && { message: [...messages].join('\n') }),
+    ...(lines.size > 0 && { message: [...lines].join('\n') }),
+    ...(asked.length > 0 && { asked }),
+    ...(unanswered.length > 0 && { unanswered }),
     ...(receipts.length > 0 && { receipts }),
   }
 }
 
-/** Scores from different memories cannot be compared, so a search takes from each in turn. */
+function describeMiss(asked: string[], unanswered: string[]): string {
+  const silent = asked.filter((name) => unanswered.includes(name))
+  const replied = asked.filter((name) => !silent.includes(name))
+  const miss = `Nothing shared by ${replied.join(', ')} answers that.`
+  return silent.length > 0 ? `${miss} ${silent.join(', ')} did not answer, and may know.` : miss
+}
+
+/** Scores from different memories cannot be compared, so a search takes from each in turn. What several have comes once. */
 function inTurn(replies: readonly Reply[]): Answer[] {
+  const firstFrom = new Map<string, Reply>()
   return replies
-    .flatMap((reply) => reply.answers.map((answer, rank) => ({ answer, rank })))
+    .flatMap((reply) => reply.answers.map((answer, rank) => ({ reply, answer, rank })))
     .sort((a, b) => a.rank - b.rank)
+    .filter(({ reply, answer }) => {
+      const key = sameEverywhere(answer)
+      if (!firstFrom.has(key)) firstFrom.set(key, reply)
+      return firstFrom.get(key) === reply
+    })
     .map(({ answer }) => answer)
+}
+
+/** Each memory has its own ids, but clones agree on a commit's sha, and on the text at a path. */
+function sameEverywhere({ id, text, paths, source: { kind, ref } }: Answer): string {
+  if (kind === 'commit') return `commit ${ref}`
+  return kind === 'file' || kind === 'symbol' ? JSON.stringify([paths, text]) : id
 }
 
 function cited<Result extends Reply>(reply: Result, { repo, owner }: NamedMemory): Result {

@@ -1,9 +1,11 @@
 import type { Admitted } from '../access/admit'
 import { KnosError } from '../errors'
+import type { Reply } from '../reply'
+import { repoByRepo } from '../sharing/each-repo'
 import { countStranger } from '../sharing/machine-database'
 import { checkoutsSharedWith } from '../sharing/shared-with'
 import { grantedMemory } from './granted'
-import type { NamedMemory, Query, ReadRoute } from './memory'
+import { isMe, type NamedMemory, type Query, type ReadRoute } from './memory'
 
 /** An absolute path, or one that climbs. What it led to would tell the caller where the repo is. */
 const LEAVES_REPO = /^([\\/]|[a-z]:[\\/])|(^|[\\/])\.\.([\\/]|$)/i
@@ -15,7 +17,7 @@ export async function chooseForTeammate(
 ): Promise<NamedMemory[]> {
   const { caller } = context
   const isSelf = (address: string): boolean =>
-    (onBehalfOf ?? address).trim().toLowerCase() === address.toLowerCase()
+    onBehalfOf === undefined || isMe(onBehalfOf) || onBehalfOf.trim().toLowerCase() === address.toLowerCase()
   if (caller.kind !== 'teammate' || from !== undefined || !isSelf(caller.address))
     throw new KnosError(
       'wrong_caller',
@@ -30,8 +32,21 @@ export async function chooseForTeammate(
     })
   const checkouts = await checkoutsSharedWith(context, caller)
   if (checkouts.length === 0) countStranger(context.machine)
+  const whose = { reader: caller.address, owner: caller.owner }
+  const tryRepo = repoByRepo<Reply>(context, ({ status }) => status !== 'not_shared')
   return checkouts.map((checkout) => ({
-    memory: grantedMemory(context, checkout, { reader: caller.address, owner: caller.owner }),
     repo: checkout.repo.name,
+    memory: {
+      answer: async (query) =>
+        (await tryRepo(checkout, (outOfTime) =>
+          grantedMemory(context, checkout, whose, outOfTime).answer(query),
+        )) ?? leftOut(checkout.repo.name),
+    },
   }))
+}
+
+/** Another repo has served, so this status is never the one that is sent. */
+function leftOut(repo: string): Reply {
+  const message = `The owner's knos could not read ${repo} just now.`
+  return { status: 'unreachable', answers: [], held: [], message, unanswered: [repo] }
 }

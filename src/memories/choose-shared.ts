@@ -2,21 +2,25 @@ import type { LocalContext } from '../access/admit'
 import { isName, parseAddress } from '../chain/address'
 import { KnosError } from '../errors'
 import type { Machine } from '../machine'
+import type { Checkout } from '../project/project'
+import { askTimeoutOf } from '../remote/ask-timeout'
+import { type Giver, giverOf } from '../remote/owner-notes'
 import { findPeer, nameOf } from '../remote/peers'
-import { findRepo, locateRepo } from '../repo/find-repo'
-import { countStranger, listPeers } from '../sharing/machine-database'
+import { findRepo, locateRepo, type Repo } from '../repo/find-repo'
+import { countStranger, listPeers, type Peer } from '../sharing/machine-database'
 import { findKnown, readersOf } from '../sharing/people'
-import { listShares } from '../store/access/shares'
+import { listShares, type Share } from '../store/access/shares'
 import { grantedMemory } from './granted'
-import type { NamedMemory, ReadRoute } from './memory'
+import { isMe, type NamedMemory, type Query, type ReadRoute } from './memory'
+import type { RemoteOptions } from './remote'
 
 /** Returns the memories for a local query that involves somebody else: theirs for us, or ours for them. */
 export async function chooseShared(
   context: LocalContext,
-  { onBehalfOf, from }: ReadRoute,
+  { onBehalfOf, from, tool, subject }: ReadRoute & Pick<Query, 'tool' | 'subject'>,
 ): Promise<NamedMemory[]> {
   const { machine } = context
-  const isOurs = onBehalfOf === undefined || (await isOwnWallet(machine, onBehalfOf))
+  const isOurs = onBehalfOf === undefined || (await meansOwnWallet(context, onBehalfOf))
   if (from !== undefined && !isOurs)
     throw new KnosError(
       'wrong_caller',
@@ -25,41 +29,78 @@ export async function chooseShared(
         hint: 'Leave out on_behalf_of.',
       },
     )
-  if (from !== undefined || (isOurs && listPeers(machine).length > 0)) return joinedMemories(machine, from)
-  return grantedMemories(context, onBehalfOf ?? '', isOurs)
+  if (from !== undefined) {
+    const [who = '', repo] = from.split('/', 2)
+    return joinedMemories(machine, [findPeer(machine, who)], { repo: repo?.trim() || undefined })
+  }
+  if (!isOurs) return grantedMemories(context, findRepo(machine, context.cwd), onBehalfOf ?? '')
+
+  const peers = listPeers(machine)
+  if (peers.length === 0) {
+    const own = await ownAddress(machine)
+    return own ? grantedMemories(context, locateRepo(machine, context.cwd), own) : []
+  }
+  const giver = tool === 'read' ? giverOf(machine, subject) : undefined
+  if (giver) return giverMemories(machine, giver)
+  return joinedMemories(machine, peers, { amongOthers: peers.length > 1, timeout: askTimeoutOf(machine.env) })
 }
 
-/** The owner that `from` names, as `owner` or `owner/repo`, or else all. */
-async function joinedMemories(machine: Machine, from: string | undefined): Promise<NamedMemory[]> {
+/** Returns the one memory that an answer came from. */
+export function giverMemories(machine: Machine, { owner, repo }: Giver): Promise<NamedMemory[]> {
+  return joinedMemories(machine, [findPeer(machine, owner)], { repo: repo ?? undefined })
+}
+
+async function joinedMemories(
+  machine: Machine,
+  peers: Peer[],
+  options: RemoteOptions,
+): Promise<NamedMemory[]> {
   const { remoteMemory } = await import('./remote')
-  const [who, repo] = from?.split('/', 2) ?? []
-  const peers = who === undefined ? listPeers(machine) : [findPeer(machine, who)]
   return peers.map((peer) => ({
-    memory: remoteMemory(machine, peer, { repo: repo?.trim() || undefined, amongOthers: peers.length > 1 }),
+    memory: remoteMemory(machine, peer, options),
     owner: { address: peer.owner, name: nameOf(peer) },
   }))
 }
 
-function grantedMemories(context: LocalContext, typed: string, needsNoRepo: boolean): NamedMemory[] {
-  const { machine, cwd, projects } = context
-  const repo = needsNoRepo ? locateRepo(machine, cwd) : findRepo(machine, cwd)
-  const checkout = repo && projects.has(repo) ? projects.checkout(repo) : undefined
+function grantedMemories(context: LocalContext, repo: Repo | undefined, typed: string): NamedMemory[] {
+  const { checkout, shares } = sharesIn(context, repo)
   // Only names that a share has stored count. A look-up would let a question reach the network.
-  const shares = checkout ? listShares(checkout.access).toSorted((a, b) => b.sharedAt - a.sharedAt) : []
   const [known] = /^\s*0x\w+\s*$/i.test(typed) ? [] : findKnown(readersOf(shares), typed)
   const reader = known?.address ?? (isName(typed) ? undefined : parseAddress(typed))
   if (checkout && reader && shares.some((share) => share.reader === reader))
     return [{ memory: grantedMemory(context, checkout, { reader }) }]
-  countStranger(machine)
+  countStranger(context.machine)
   return []
 }
 
-async function isOwnWallet(machine: Machine, typed: string): Promise<boolean> {
+/** Newest first. */
+function sharesIn(
+  { projects }: LocalContext,
+  repo: Repo | undefined,
+): { checkout?: Checkout; shares: Share[] } {
+  if (!repo || !projects.has(repo)) return { shares: [] }
+  const checkout = projects.checkout(repo)
+  return { checkout, shares: listShares(checkout.access).toSorted((a, b) => b.sharedAt - a.sharedAt) }
+}
+
+async function meansOwnWallet(context: LocalContext, typed: string): Promise<boolean> {
+  const { machine, cwd } = context
+  // A reader may have been given that word as a nickname before it meant anything.
+  if (isMe(typed))
+    return findKnown(readersOf(sharesIn(context, locateRepo(machine, cwd)).shares), typed).length === 0
+  try {
+    return parseAddress(typed) === (await ownAddress(machine))
+  } catch {
+    return false
+  }
+}
+
+async function ownAddress(machine: Machine): Promise<string | undefined> {
   const { findWallet } = await import('../chain/wallet/wallet')
   try {
-    return findWallet(machine)?.address === parseAddress(typed)
+    return findWallet(machine)?.address
   } catch {
     // Checking a grant needs no key, so a damaged one is no reason to fail.
-    return false
+    return undefined
   }
 }

@@ -1,6 +1,6 @@
 import type { Context } from '../access/context'
 import type { Checkout } from '../project/project'
-import type { Answer } from '../reply'
+import type { Answer, Reply } from '../reply'
 import { everyAnswer, notShared } from '../reply'
 import type { Whose } from '../sharing/live-shares'
 import { liveShares } from '../sharing/live-shares'
@@ -13,12 +13,20 @@ import type { Memory } from './memory'
 /** How often a query starts again because its shares changed under it, before it is denied. */
 const TRIES = 3
 
-/** Returns the part of a project that one reader's grants show. Each query asks the chain, and is audited. */
-export function grantedMemory(context: Context, checkout: Checkout, whose: Whose): Memory {
+/**
+ * Returns the part of a project that one reader's grants show. Each query asks the chain, and is audited.
+ * It fails if `outOfTime` rejects before the chain has answered.
+ */
+export function grantedMemory(
+  context: Context,
+  checkout: Checkout,
+  whose: Whose,
+  outOfTime?: Promise<never>,
+): Memory {
   const { caller, machine } = context
   const { access } = checkout
   return {
-    async answer(query) {
+    async answer(query): Promise<Reply> {
       let blockNumber: number | null = null
       const audit = (outcome: AuditedRead['outcome'], answers: readonly Answer[] = []): true => {
         const hash = appendAudit(access, {
@@ -36,7 +44,8 @@ export function grantedMemory(context: Context, checkout: Checkout, whose: Whose
       }
       try {
         for (let tries = 0; tries < TRIES; tries++) {
-          const live = await liveShares(checkout, whose)
+          const asked = liveShares(checkout, whose)
+          const live = await (outOfTime ? Promise.race([asked, outOfTime]) : asked)
           blockNumber = live.blockNumber
           if (live.shares.length === 0) break
           const reply = await answerWithin(context, checkout, live.shares, query)

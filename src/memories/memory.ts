@@ -32,8 +32,13 @@ export type NamedMemory = {
 
 /** Who a query is for and where it goes, as every reading action takes it. */
 export type ReadRoute = Pick<Query, 'override'> & {
-  /** An address: answer with only what it was granted. */
+  /** An address: answer with only what it was granted. One's own, or "me", asks every joined owner. */
   onBehalfOf?: string | undefined
   /** A joined teammate: ask their knos instead. */
   from?: string | undefined
+}
+
+/** Returns whether `onBehalfOf` is the word for the caller's own wallet. */
+export function isMe(onBehalfOf: string): boolean {
+  return onBehalfOf.trim().toLowerCase() === 'me'
 }

@@ -2,7 +2,9 @@ import type { Admitted, LocalContext } from '../access/admit'
 import { checkOverrideReason } from '../claims/override-reason'
 import { checkLimit, LIMITS } from '../limits'
 import { withJoinedFolders } from '../remote/joined-folders'
+import type { Giver } from '../remote/owner-notes'
 import type { Reply } from '../reply'
+import { locateRepo } from '../repo/find-repo'
 import { checkoutToRead } from '../sources/refresh'
 import { askMemories } from './ask-memories'
 import { localMemory } from './local'
@@ -21,8 +23,24 @@ export async function recall<Result extends Reply>(
     return askMemories(await (await import('./choose-for-teammate')).chooseForTeammate(context, query), query)
   if (onBehalfOf !== undefined || from !== undefined)
     return askMemories(await (await import('./choose-shared')).chooseShared(context, query), query)
+  const giver =
+    query.tool === 'read' && (await import('../remote/owner-notes')).giverOf(context.machine, query.subject)
+  if (giver) return readGiven(context, query, giver)
   const memory = localMemory(context, await checkoutToRead(context))
   return withJoinedFolders(context.machine, await askMemories([{ memory }], query))
+}
+
+/** Reads an id that a joined owner gave. This repo goes first, so that no owner can stand in for one of its passages. */
+async function readGiven<Result extends Reply>(
+  context: LocalContext,
+  query: Query<Result>,
+  giver: Giver,
+): Promise<Result | Reply> {
+  const repo = locateRepo(context.machine, context.cwd)
+  const checkout = repo && context.projects.existing(repo)
+  const own = checkout && (await localMemory(context, checkout).answer(query))
+  if (own && own.status !== 'nothing') return own
+  return askMemories(await (await import('./choose-shared')).giverMemories(context.machine, giver), query)
 }
 
 function isLocal(context: Admitted): context is LocalContext {

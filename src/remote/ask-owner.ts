@@ -1,5 +1,5 @@
 import type { LocalAccount } from 'viem'
-import { unlockWallet } from '../chain/wallet/wallet'
+import { findWallet, unlockWallet } from '../chain/wallet/wallet'
 import { errorCode, KnosError, messageOf } from '../errors'
 import type { Machine } from '../machine'
 import { connectHttp, type McpConnection, refusalBody, type ToolResult } from '../mcp-client/connect'
@@ -7,6 +7,7 @@ import type { Reply } from '../reply'
 import type { Peer } from '../sharing/machine-database'
 import { printableData } from '../text/printable'
 import { signIn } from './authenticators/siwe/sign-in'
+import { endSilence } from './owner-notes'
 import { ownerRefused } from './owner-refused'
 import { OwnerReply } from './owner-reply'
 import { PATHS } from './protocol'
@@ -17,8 +18,13 @@ export type OwnerCall = { tool: string; input: Record<string, unknown>; repo?: s
 
 type Session = { account: LocalAccount; connection: McpConnection }
 
-/** Sign-ins, kept for the life of a process so that an agent's every question does not need the key. */
-const sessions = new WeakMap<Machine, Map<string, Session>>()
+/** The way to one owner. Aborting `calls` cuts off whatever is under way. */
+type Link = { calls: AbortController; session?: Session }
+
+/** Kept for the life of a process, so that an agent's every question needs neither the key nor a sign-in. */
+type Kept = { links: Map<string, Link>; account?: LocalAccount }
+
+const keptFor = new WeakMap<Machine, Kept>()
 
 /** Returns a joined owner's reply, with control codes removed, once its receipt shows that they signed it. */
 export async function askOwner(
@@ -36,8 +42,10 @@ export async function askOwner(
     receipt?.reader === account.address &&
     receipt.request === digestOf({ tool: call.tool, input: call.input }) &&
     receipt.reply === digestOf(said)
-  if (reply && fits && (await isSignedBy(receipt, peer.owner)))
+  if (reply && fits && (await isSignedBy(receipt, peer.owner))) {
+    endSilence(machine, peer.owner)
     return { reply: printableData({ ...reply, held: [] }), receipt }
+  }
   throw new KnosError(
     'bad_receipt',
     `The reply from ${peer.url} is not one that ${peer.owner} signed, so it was dropped.`,
@@ -45,32 +53,46 @@ export async function askOwner(
   )
 }
 
+/** Cuts off every call to an owner that is under way. The next one signs in again. */
+export function hangUp(machine: Machine, peer: Peer): void {
+  const links = keptFor.get(machine)?.links
+  links?.get(keyOf(peer))?.calls.abort()
+  links?.delete(keyOf(peer))
+}
+
+function keyOf({ owner, url }: Peer): string {
+  return `${owner} ${url}`
+}
+
 async function callSignedIn(
   machine: Machine,
-  { url, owner, networks }: Peer,
+  peer: Peer,
   { tool, input, repo }: OwnerCall,
 ): Promise<{ result: ToolResult; account: LocalAccount }> {
-  const open = sessions.get(machine) ?? new Map<string, Session>()
-  sessions.set(machine, open)
-  const key = `${owner} ${url}`
-  const kept = open.get(key)
+  const { url, owner, networks } = peer
+  const kept: Kept = keptFor.get(machine) ?? { links: new Map() }
+  const link = kept.links.get(keyOf(peer)) ?? { calls: new AbortController() }
+  keptFor.set(machine, kept)
+  kept.links.set(keyOf(peer), link)
   const ask = async ({ account, connection }: Session): ReturnType<typeof callSignedIn> => ({
     account,
     result: await connection.call(tool, { ...input, repo }),
   })
   try {
-    if (kept) return await ask(kept)
+    if (link.session) return await ask(link.session)
   } catch (error) {
     // The token has lapsed, or the server was restarted.
     if (errorCode(error) !== '401') throw explain(url, error)
   }
   try {
-    const account = unlockWallet(machine)
-    const dial = dialFrom({ machine, networks })
+    // Unlocking is slow and blocks, so doing it for each owner would use up the others' time.
+    if (!kept.account || kept.account.address !== findWallet(machine)?.address)
+      kept.account = unlockWallet(machine)
+    const { account } = kept
+    const dial = dialFrom({ machine, networks }, link.calls.signal)
     const token = await signIn(account, { url, owner, now: machine.now() }, dial)
-    const session = { account, connection: await connectHttp(url + PATHS.mcp, token, dial) }
-    open.set(key, session)
-    return await ask(session)
+    link.session = { account, connection: await connectHttp(url + PATHS.mcp, token, dial) }
+    return await ask(link.session)
   } catch (error) {
     throw explain(url, error)
   }

@@ -7,6 +7,8 @@ import { nameOf } from './peers'
 /** `from` is what to pass to reach the owner. The folders are as of the last `join`. */
 export type Joined = { from: string; owner: string; url: string; folders: { repo: string; path: string }[] }
 
+const ASK_ALL = '`on_behalf_of: "me"` asks them all.'
+
 const FOLDERS_NAMED = 8
 
 /** Returns the owners that this machine has joined, and their folders. It is cheap, and asks no network. */
@@ -27,7 +29,9 @@ function describeJoined(machine: Machine): string {
       const names = folders.slice(0, FOLDERS_NAMED).map(quoteFolder)
       return `${from} (${names.join(', ')}${folders.length > FOLDERS_NAMED ? ', …' : ''})`
     })
-  return owners.length > 0 ? `Teammates share more; ask again with \`from\`: ${owners.join('; ')}.` : ''
+  return owners.length > 0
+    ? `Teammates share more; ask again with \`from\`: ${owners.join('; ')}. ${ASK_ALL}`
+    : ''
 }
 
 /** Returns a local reply that, if it found nothing, also says which teammates might know. */

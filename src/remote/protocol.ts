@@ -33,12 +33,15 @@ export const SharedFolders = z.object({
       }),
     )
     .max(1000),
+  /** The repos whose grants could not be checked just now. */
+  unanswered: z.array(name).max(1000).optional(),
 })
 
 export type Challenge = z.infer<typeof Challenge>
 export type SignInRequest = z.infer<typeof SignInRequest>
 export type SignedIn = z.infer<typeof SignedIn>
-export type SharedFolder = z.infer<typeof SharedFolders>['folders'][number]
+export type SharedList = z.infer<typeof SharedFolders>
+export type SharedFolder = SharedList['folders'][number]
 
 /** Under this EIP-712 domain, nothing that an owner signs for knos can pass for a transaction or a permit. */
 export const DOMAIN = { name: 'knos', version: '1' } as const

@@ -1,6 +1,7 @@
 import { requireOwner } from '../access/admit'
 import type { Context } from '../access/context'
 import type { NetworkFlags } from '../chain/network-choice'
+import { askTimeoutOf } from '../remote/ask-timeout'
 import { siweAuthenticator } from '../remote/authenticators/siwe'
 import type { VerifierOptions } from '../remote/authenticators/siwe/verifier'
 import { DEFAULT_PORT, joinLine, keepServedUrl } from '../remote/join-line'
@@ -34,6 +35,8 @@ export async function serve(context: Context, options: ServeOptions = {}): Promi
   requireOwner(context, 'serve')
   const { machine } = context
   const rate = parseRate(options.rate)
+  // A bad value is refused now, and not in every reply.
+  askTimeoutOf(machine.env)
   const usual = networkFor(machine, undefined, options)
   const signer = signerOf(context)
   // Asked each time, so that a share made while the server runs needs no restart.

@@ -71,9 +71,7 @@ export function teammateRoutes(
     return next()
   })
   app.use(limitRate<Env>(rateLimit(rate, now), (http) => http.get('teammate').address))
-  app.get(PATHS.shares, async (http) =>
-    http.json({ folders: await foldersSharedWith(context, http.get('teammate')) }),
-  )
+  app.get(PATHS.shares, async (http) => http.json(await foldersSharedWith(context, http.get('teammate'))))
   app.all(PATHS.mcp, (http) =>
     answerMcp(
       http,

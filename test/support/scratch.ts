@@ -20,6 +20,8 @@ export function cleanEnv(home: string, extra: Record<string, string> = {}): Reco
     GIT_CONFIG_NOSYSTEM: '1',
     KNOS_NETWORK: 'local',
     KNOS_KEYCHAIN: 'off',
+    // A busy machine must not make an owner look asleep.
+    KNOS_ASK_TIMEOUT: '30',
     ...extra,
   }
 }

@@ -5,6 +5,7 @@ import { roleFor } from '../../chain/read-grants'
 import { KnosError } from '../../errors'
 import { signIn } from '../../remote/authenticators/siwe/sign-in'
 import { fetchFromOwner } from '../../remote/fetch-from-owner'
+import { endSilence } from '../../remote/owner-notes'
 import { PATHS, SharedFolders } from '../../remote/protocol'
 import { dialFrom } from '../../remote/transports/transports'
 import { folderIdOf } from '../../sharing/folder-id'
@@ -14,7 +15,7 @@ import { listPeers, savePeer } from '../../sharing/machine-database'
 import { signerOf } from '../../sharing/own-wallet'
 import { nicknamed, resolvePeople } from '../../sharing/people'
 import { parseOwnerOrigin } from '../../text/origin'
-import { printable } from '../../text/printable'
+import { printable, printableLine } from '../../text/printable'
 
 export type JoinParameters = NetworkFlags & {
   url: string
@@ -57,7 +58,7 @@ export async function join(context: Context, parameters: JoinParameters): Promis
   const account = signerOf(context)
   const dial = dialFrom({ machine, networks: [usual] })
   const token = await signIn(account, { url, owner, now: machine.now() }, dial)
-  const { folders } = await fetchFromOwner(dial, SharedFolders, url + PATHS.shares, {
+  const { folders, unanswered = [] } = await fetchFromOwner(dial, SharedFolders, url + PATHS.shares, {
     headers: { authorization: `Bearer ${token}` },
   })
   if (folders.some(({ salt, path, folderId }) => folderIdOf(salt, path) !== folderId))
@@ -74,16 +75,31 @@ export async function join(context: Context, parameters: JoinParameters): Promis
   const current = [...new Set(folders.map(({ network }) => network))].map(reach)
   const grants = await readPeerGrants(machine, { owner, networks: current }, account.address, {})
 
+  // What was known of a repo that the owner cannot check just now still stands.
+  const unchecked = unanswered.map(printable)
+  const earlier = before?.folders.filter(({ repo }) => unchecked.includes(repo)) ?? []
+  const earlierNetworks = (before?.networks ?? []).filter(
+    ({ name }) =>
+      !current.some((each) => each.name === name) &&
+      (current.length === 0 || earlier.some(({ network }) => network === name)),
+  )
+  if (unchecked.length > 0)
+    context.onNotice(
+      `The owner could not check ${printableLine(unchecked.join(', '), 200)} just now. Join again later to list it.`,
+    )
+  endSilence(machine, owner)
   savePeer(machine, {
     owner,
     name,
     url,
-    folders: folders.map(({ expiresAt, ...folder }) => ({
-      ...folder,
-      repo: printable(folder.repo),
-      path: printable(folder.path),
-    })),
-    networks: current.length > 0 ? current : (before?.networks ?? []),
+    folders: folders
+      .map(({ expiresAt, ...folder }) => ({
+        ...folder,
+        repo: printable(folder.repo),
+        path: printable(folder.path),
+      }))
+      .concat(earlier),
+    networks: [...current, ...earlierNetworks],
   })
   return {
     url,

@@ -1,6 +1,7 @@
 import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
+import { forgetOwner } from '../../remote/owner-notes'
 import { findPeer, nameOf } from '../../remote/peers'
 import { deletePeer, listPeers } from '../../sharing/machine-database'
 
@@ -18,6 +19,7 @@ export async function leave(context: Context, parameters: LeaveParameters = {}):
       hint: `Name one of: ${peers.map(nameOf).join(', ')}.`,
     })
   const { owner, name, url } = findPeer(context.machine, parameters.owner ?? peers[0]?.owner ?? '')
+  forgetOwner(context.machine, owner)
   deletePeer(context.machine, owner)
   return { owner, ownerName: name, url }
 }

@@ -27,6 +27,6 @@ function render({ url, owner, ownerName, reader, folders }: JoinResult, style: S
     lines(`Joined ${person(owner, ownerName)} at ${url}.`, indent(table(rows))),
     folders.length === 0
       ? `Nothing shared with you. Your address is ${reader}: send it to them, and run this again once they have shared.`
-      : `Your agents can now search with from: "${ownerName ?? owner}". To try it:\n${indent(style.cyan(`knos ask --from ${ownerName ?? owner} <question>`))}`,
+      : `Your agents can now search with from: "${ownerName ?? owner}", or ask everyone with on_behalf_of: "me". To try it:\n${indent(style.cyan(`knos ask --from ${ownerName ?? owner} <question>`))}`,
   )
 }
