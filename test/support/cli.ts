@@ -3,11 +3,13 @@ import { join } from 'node:path'
 
 export const BIN = join(__dirname, '../../dist/knos.js')
 
-export type Place = { cwd: string; env: Record<string, string> }
+/** `through` is a command that runs `node` in its turn. */
+export type Place = { cwd: string; env: Record<string, string>; through?: string[] }
 
 /** Starts the built `knos`; `ended` settles when it exits. */
-export function startKnos({ cwd, env }: Place, args: string[], input = '') {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env })
+export function startKnos({ cwd, env, through = [] }: Place, args: string[], input = '') {
+  const [command, ...rest] = [...through, process.execPath, BIN, ...args]
+  const child = spawn(command, rest, { cwd, env })
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const)
     child[name].setEncoding('utf8').on('data', (text) => {
