@@ -8,7 +8,7 @@ export type Place = { cwd: string; env: Record<string, string>; through?: string
 
 /** Starts the built `knos`; `ended` settles when it exits. */
 export function startKnos({ cwd, env, through = [] }: Place, args: string[], input = '') {
-  const [command, ...rest] = [...through, process.execPath, BIN, ...args]
+  const [command = process.execPath, ...rest] = [...through, process.execPath, BIN, ...args]
   const child = spawn(command, rest, { cwd, env })
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const)
