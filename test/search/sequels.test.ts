@@ -132,6 +132,27 @@ const CASES: [what: string, question: string, current: string, days: Days][] = [
     ],
   ],
   [
+    'the person only complains of what the assistant means to do',
+    'How are dates serialised?',
+    'epoch',
+    [
+      [
+        'Add created_at.',
+        'I will serialise dates as ISO strings.',
+        'mobile cant parse those, epoch millis pls',
+      ],
+    ],
+  ],
+  [
+    'a choice that was left to the assistant is ruled out',
+    'Which mail provider are we on?',
+    'Postmark',
+    [
+      ['We need a mail provider, pick one.', 'SendGrid fits.'],
+      ['Legal will not sign with SendGrid. We are moving to Postmark.', 'Ported.'],
+    ],
+  ],
+  [
     'it is reversed twice',
     'Which database holds the job queue?',
     'SQLite',
@@ -256,7 +277,11 @@ describe('what a session holds besides speech', () => {
   })
 
   it('gives a plan with the reply to it', async () => {
-    const agent = await withBeats({ person: 'Plan it.' }, { plan: 'Shard orders by region.' }, { person: 'By tenant.' })
+    const agent = await withBeats(
+      { person: 'Plan it.' },
+      { plan: 'Shard orders by region.' },
+      { person: 'By tenant.' },
+    )
     expect(firstAnswer(await ask(agent, { question: 'How are orders sharded?' }))).to.contain('By tenant.')
   })
 
@@ -268,7 +293,9 @@ describe('what a session holds besides speech', () => {
     const days = [0, 1, 2].map((ticked) => list(ticked, `2026-03-0${ticked + 2}T10:00:00Z`))
     const agent = await withBeats({ person: 'Start.' }, ...days)
     const ticks = async (asOf?: string) =>
-      (await ask(agent, { question: 'walnuts', asOf })).answers.map(({ text }) => text.split('[x]').length - 1)
+      (await ask(agent, { question: 'walnuts', asOf })).answers.map(
+        ({ text }) => text.split('[x]').length - 1,
+      )
     expect([await ticks(), await ticks('2026-03-03')]).to.eql([[2], [1]])
   })
 })

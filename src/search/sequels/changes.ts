@@ -72,7 +72,9 @@ function changesAt(dialogue: Dialogue, { asked }: Subject, turn: Passage, tie: n
   if (request && isTakingBack(request) && (isPerson || isPlain))
     return [{ turns: exchange, sureness: tie * FOR_TAKING_BACK }, ...answeredAt(dialogue, turn, tie)]
   if (tie < TIED) return []
-  const isNews = isPerson ? statesSomething(turn.text) : isPlain && reportsChange(turn.text)
+  const isNews = isPerson
+    ? statesSomething(turn.text)
+    : reportsChange(turn.text) || (isPlain && /\bnow\b/i.test(turn.text))
   const sureness = tie * (isPerson && directs(turn.text) ? FOR_DIRECTING : 1)
   return [...(isNews ? [{ turns: [turn], sureness }] : []), ...answeredAt(dialogue, turn, tie)]
 }

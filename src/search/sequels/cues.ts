@@ -10,10 +10,11 @@ const OPENING =
   '(?:^|[.!?\\n] *)\\W*(?:(?:ok(?:ay)?|h+m+|u+h*m*|oh|ah|well|so|yes|yeah|thanks|right|and)\\W+)*'
 
 const PROPOSES = anyOf(`
-  suggest\\w*, propos\\w+, recommend\\w*, i['’]d, i would, i think, i lean, my (?:plan|pick|vote|preference), plan is,
-  (?:we|you|i) (?:could|should|can|might), (?:shall|should) (?:i|we), (?:want|like) me to, how about, what about,
-  (?:two|three|few|other|another|the) (?:options|choices|ways|approaches), option [a1], alternativ\\w+, (?:simplest|easiest|best|safest|cleanest), i['’]ll (?:use|go|make|set|put|add|keep),
-  going to (?:use|go), let['’]s, let me know, sounds? (?:good|ok|right)`)
+  suggest\\w*, propos\\w+, recommend\\w*, i['’](?:d|ll), i (?:would|will|think|lean|plan), going to, let['’]s,
+  my (?:plan|pick|vote|preference), plan is, (?:we|you|i) (?:could|should|can|might), (?:shall|should) (?:i|we),
+  (?:want|like) me to, how about, what about, (?:two|three|few|other|another|the) (?:options|choices|ways|approaches),
+  option [a1], alternativ\\w+, simplest, easiest, best, safest, cleanest, let me know, tell me if, unless you,
+  sounds? (?:good|ok|right)`)
 
 const OBJECTS = anyOf(
   `no(?! (?:problem|worries|rush|idea)), nope, nah, not, never, don['’]?t, do not, please don['’]?t, stop, wait, hold on,
@@ -38,13 +39,19 @@ const REVERSES = anyOf(`
   too (?:\\w+ )?(?:low|high|short|long|small|big|large|few|many|much|slow|strict|tight|noisy|heavy|aggressive),
   (?:not|isn['’]t|wasn['’]t) (?:enough|working)`)
 
+const CONTRASTS = /, not \S/
+
+const COMPLAINS = anyOf(`
+  can['’]?t, cannot, won['’]?t, doesn['’]?t, isn['’]?t, shouldn['’]?t, (?:will|does|is|should|must) not, breaks?,
+  clash\\w*, wrong, bad, unacceptable, should be, ha(?:s|ve) to be, must be, needs? to be`)
+
 const DIRECTS = anyOf(`
   should, must, ha(?:s|ve) to, needs? to, let['’]?s, (?:i|we) want, decided, agreed, go(?:ing)? with, stick with, settled?,
   use, make, set, keep, put, now, not, never, don['’]?t, only, always, chang(?:e|ed|ing), mov(?:e|ed|ing), renam\\w+,
   drop\\w*, remov\\w+, delet\\w+, bump\\w*, rais\\w+, lower\\w*, increas\\w+, reduc\\w+, cut, disabl\\w+, enabl\\w+, turn`)
 
 const REPORTS_A_CHANGE = anyOf(`
-  now, instead of, no longer, reverted, switched, swapped, replaced, renamed, moved, changed, raised, lowered, bumped,
+  instead of, no longer, reverted, switched, swapped, replaced, renamed, moved, changed, raised, lowered, bumped,
   increased, reduced, dropped, removed, rolled back, back to, went with, i was wrong, correction`)
 
 const ASKS = anyOf(
@@ -59,7 +66,10 @@ const CHORE = anyOf(
   '^\\W*(?:(?:ok|now|next|then|also|please|and|can you|could you)\\W+)*',
 )
 
-const BEGINS = anyOf(`let me, i['’]ll (?:check|look|search|find), checking, looking, searching, working on`, '^')
+const BEGINS = anyOf(
+  `let me, i['’]ll (?:check|look|search|find), checking, looking, searching, working on`,
+  '^',
+)
 const ONE_BREATH = 120
 
 /** The gist of a turn is at its start; the rest may be a pasted log. */
@@ -82,13 +92,13 @@ export function proposes(text: string): boolean {
 /** Returns whether the person turns down what was just said or done. */
 export function objects(text: string): boolean {
   const opening = sentencesOf(text.slice(0, GIST_CHARACTERS)).slice(0, 2).join('\n')
-  return OBJECTS.test(opening) || REVERSES.test(opening) || RETHINKS.test(opening) || /, not \S/.test(opening)
+  return [OBJECTS, REVERSES, RETHINKS, CONTRASTS, COMPLAINS].some((cue) => cue.test(opening))
 }
 
 /** Returns whether the person takes something back. */
 export function reverses(text: string): boolean {
   const said = statementsOf(text)
-  return REVERSES.test(said) || RETHINKS.test(said) || OBJECTS.test(said) || /, not \S/.test(said)
+  return [OBJECTS, REVERSES, RETHINKS, CONTRASTS].some((cue) => cue.test(said))
 }
 
 /** Returns whether the speaker goes back to something said a while ago. */

@@ -25,7 +25,11 @@ export type Depth = 'glance' | 'search'
 /** Returns what came of a turn, commit or fact, in the order that it was said. */
 export function follow(trail: Trail, passage: Passage, depth: Depth): Sequel[] {
   const replies = passage.kind === 'session' ? repliesTo(trail.dialogue, passage) : []
-  const changes = passage.part === 'error' ? [] : changesOf(trail, [passage, ...replies], depth)
+  // A request often leaves the choice to the assistant.
+  const response =
+    passage.author === 'person' && passage.kind === 'session' ? trail.dialogue.closing(passage) : undefined
+  const said = unique([passage, ...(response ? [response] : []), ...replies])
+  const changes = passage.part === 'error' ? [] : changesOf(trail, said, depth)
   // A second change may name only what the first one chose.
   const last = depth === 'search' ? changes.filter(isTakingBack).sort(inOrder).slice(-1) : []
   const again = changesOf(trail, last, depth).filter(isTakingBack)

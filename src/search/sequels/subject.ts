@@ -17,8 +17,14 @@ export type Subject = {
 
 const MOST_TERMS = 16
 const SHORT_TURN = 400
-const VALUE =
-  /`[^`\n]{1,40}`|"[^"\n]{1,30}"|\b\d\w*|\b\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w*|(?<=[a-z,:;] )[A-Z]\w+|(?<=\b(?:[Uu]s(?:e|es|ing)|with|[Pp]ick|[Cc]hoose|prefer|suggest|propose|recommend|via|(?:switch|mov|chang)\w* (?:\w+ )?to) (?:the |an? )?)[\w-]+/g
+const QUOTED = /`[^`\n]{1,40}`|"[^"\n]{1,30}"/
+const NUMBER_OR_CODE = /\b\d\w*|\b\w+(?:[_./]\w+)+|\b[A-Za-z][a-z]*[A-Z]\w*/
+const NAME = /(?<=[a-z,:;] )[A-Z]\w+/
+const CHOOSING = '[Uu]s(?:e|es|ing)|with|via|[Pp]ick|[Cc]hoose|prefer|suggest|propose|recommend'
+const CHOSEN = new RegExp(
+  `(?<=\\b(?:${CHOOSING}|(?:switch|mov|chang)\\w* (?:\\w+ )?to) (?:the |an? )?)[\\w-]+`,
+)
+const VALUE = new RegExp([QUOTED, NUMBER_OR_CODE, NAME, CHOSEN].map(({ source }) => source).join('|'), 'g')
 /** A reason speaks of other things than the choice. */
 const REASON = /\b(?:because|since|so that)\b[^.\n]*/gi
 /** Said of any work at all. */
