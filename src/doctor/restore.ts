@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from 'node:fs'
 import type { Admitted } from '../access/admit'
+import type { Context } from '../access/context'
 import { createRules } from '../access/rules'
 import { currentRules, writeMemory } from '../access/sorting'
 import { KnosError } from '../errors'
@@ -8,12 +9,15 @@ import type { FactKind } from '../facts/kinds'
 import type { Checkout } from '../project/project'
 import { setAside } from '../project/set-aside'
 import type { Repo } from '../repo/find-repo'
+import { LOCAL_SOURCES } from '../sources/catch-up'
 import { loadPurged } from '../sources/purge-marks'
+import { readSources } from '../sources/refresh'
 import { ACCESS_FORMAT } from '../store/access/schema/format'
 import { restoreAccess, savedAccess } from '../store/access/snapshot'
 import { openDatabase } from '../store/database'
-import { type Restorable, restorePassages } from '../store/memory/restore'
+import { type Restorable, restorePassages, restoreSettings } from '../store/memory/restore'
 import { describePassages, lostPassages } from '../store/memory/snapshot'
+import { state } from '../store/memory/state'
 import type { Store } from '../store/memory/store'
 import type { Writer } from '../store/memory/write-passages'
 import { counted } from '../text/phrases'
@@ -50,7 +54,7 @@ export async function restoreDatabases(
   const checkout = repo && projects.has(repo) ? projects.checkout(repo) : undefined
   for (const { name, aside = null } of memories) {
     const store = name === 'memory.db' && checkout ? checkout.store : projects.personal()
-    const brought = await refill(store, checkout)
+    const brought = await refill(context, store, checkout)
     if (brought || aside)
       restored.push({ name, detail: `Brought back ${brought || 'no facts'}.`, setAside: aside })
   }
@@ -84,10 +88,19 @@ function replaceAccess(path: string, now: number): Restored {
 }
 
 /** Returns what it put back, in words. */
-async function refill(store: Store, checkout: Checkout | undefined): Promise<string> {
+async function refill(context: Context, store: Store, checkout: Checkout | undefined): Promise<string> {
+  const lost = lostPassages(store)
+  // Settings first, since one may keep histories unread. Then the turns, by which a distilled fact is judged.
+  const settings = lost.filter(({ setting }) => setting)
+  restoreSettings(store, settings)
+  if (checkout && lost.some(({ fact }) => fact?.within)) {
+    state.set(store, 'sessions', state.get(store, 'sessions') ?? true)
+    await readSources({ ...context, onNotice: () => {} }, checkout, LOCAL_SOURCES)
+  }
+
   const purged = checkout && loadPurged(checkout)
   const drafted: Restorable[] = []
-  for (const saved of lostPassages(store)) {
+  for (const saved of lost) {
     if (!saved.fact) drafted.push(saved)
     else if (!purged?.text(saved.fact.text)) {
       const { text, at, paths, row } = saved.fact
@@ -103,7 +116,7 @@ async function refill(store: Store, checkout: Checkout | undefined): Promise<str
   const put = (writer: Writer): string => {
     const passages = stillLost()
     restorePassages(writer, passages)
-    return describePassages(passages)
+    return describePassages([...passages, ...settings])
   }
   if (store === checkout?.store) return writeMemory(checkout, put)
   const judge = checkout

@@ -50,10 +50,14 @@ export function openOffers(project: Project): OpenOffer[] {
 
 /** Returns the folders on sale through which a buyer reaches something that rests on these paths. */
 export function foldersSelling(project: Project, paths: readonly string[]): string[] {
-  const folders = openOffers(project).flatMap(({ folders }) =>
-    paths.every((path) => folders.some((folder) => isWithin(path, folder))) ? folders : [],
-  )
-  return [...new Set(folders)].filter((folder) => paths.some((path) => isWithin(path, folder)))
+  const selling = openOffers(project).flatMap(({ folders, formerly = [] }) => {
+    const folderOf = (path: string): string | undefined =>
+      folders.find((folder) =>
+        [folder, ...formerly.map((was) => was.folder)].some((name) => isWithin(path, name)),
+      )
+    return paths.every(folderOf) ? paths.flatMap((path) => folderOf(path) ?? []) : []
+  })
+  return [...new Set(selling)]
 }
 
 /** Returns why nothing of an offer is sold now, if it no longer means what it did when it was made. */
@@ -73,7 +77,10 @@ export async function offerTrouble(
   for (const folder of folders) {
     const departure = await departureOf(checkout, { folder, branch, since })
     if (!departure) continue
-    const command = `knos sell ${departure.to ? quotePosix(departure.to) : '<folder>'} --moved-from ${quotePosix(folder)}`
+    const names = [...(offer.formerly ?? []), departure].map(
+      ({ folder }) => `--moved-from ${quotePosix(folder)}`,
+    )
+    const command = `knos sell ${departure.to ? quotePosix(departure.to) : '<folder>'} ${names.join(' ')}`
     return new KnosError('folder_moved', `${describeDeparture(departure, branch)}, so nothing is sold.`, {
       hint: `Stop this sale. To sell it with its commits and facts, run \`${command}\`.`,
     })

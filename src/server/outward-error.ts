@@ -10,12 +10,16 @@ const CHAIN_TROUBLE: Readonly<Record<string, string>> = {
   wrong_chain: 'its RPC serves another chain',
 }
 
+const SUSPENDED = ['folder_moved', 'other_project']
+
 /** Returns an error that is safe to send off this machine. The owner is told the rest, which may name paths. */
 export function outwardError({ onNotice }: Context, thrown: unknown): KnosError {
   const error = toKnosError(thrown)
   if (BAD_REQUEST.test(error.code) || error.code === 'sign_in_refused') return error
   onNotice(`A request failed. ${error.message} ${error.hint}`)
   const hint = 'Try again later, or tell the owner.'
+  if (SUSPENDED.includes(error.code))
+    return new KnosError('owner_failed', 'The seller has suspended this offer.', { hint })
   const trouble = CHAIN_TROUBLE[error.code]
   return trouble
     ? new KnosError(

@@ -74,7 +74,10 @@ function routes(context: Context, shop: Shop, drain: Drain, origins: string[], r
   app.get('/', (http) => http.json(offer))
   app.post(PATHS.search, async (http) => {
     const payment = http.req.header(HEADERS.payment)
-    if (payment === undefined) throw new Refusal('payment_required')
+    if (payment === undefined) {
+      await shop.requireOpen()
+      throw new Refusal('payment_required')
+    }
     const request = SearchRequest.safeParse(await jsonBody(http)).data
     if (!request)
       return refuse(http, 400, 'bad_request', 'The body must be {"query": "…"}. Nothing was charged.')

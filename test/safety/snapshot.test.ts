@@ -1,6 +1,9 @@
 import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'chai'
 import { checkoutOf } from '../../src/access/admit'
+import { ownerScope } from '../../src/access/scopes'
+import { writeMemory } from '../../src/access/sorting'
 import { ask } from '../../src/actions/ask'
 import { doctor } from '../../src/actions/doctor'
 import { approveFacts } from '../../src/actions/facts/approve-facts'
@@ -12,11 +15,17 @@ import { purge } from '../../src/actions/purge'
 import { remember } from '../../src/actions/remember'
 import { share } from '../../src/actions/sharing/share'
 import { verifyAudit } from '../../src/actions/sharing/verify-audit'
+import { draftFact } from '../../src/facts/draft-fact'
 import { revokeHere } from '../../src/sharing/revoke-grants'
+import { addFact } from '../../src/store/memory/facts'
+import { readInstructions, writeInstructions } from '../../src/store/memory/instructions'
+import { state } from '../../src/store/memory/state'
+import { appendToJournal } from '../../src/store/memory/write-passages'
 import { randomAddress } from '../support/chain'
 import { knos } from '../support/cli'
 import { textsOf } from '../support/project'
 import { failsWith } from '../support/rejection'
+import { writeClaudeSession } from '../support/sessions'
 import { ledgerFiles, ledgerProject, SRC_FILES } from '../support/sharing'
 import { expectSound, filesHolding, storeFile, storeFiles } from '../support/store-files'
 
@@ -86,6 +95,46 @@ describe('the snapshot of what git cannot give back', () => {
     expect(await checkOf('memory.db')).to.include({ status: 'warning' })
     await restore()
     expect(await textsOf(owner, 'pelicans')).to.have.length(2)
+  })
+
+  it('keeps histories unread where they were, and brings back instructions', async () => {
+    writeClaudeSession(machine.home, { directory: owner.cwd, beats: [{ person: 'Marmalade first' }] })
+    await point(owner, { sessions: false })
+    const instructions = { scope: 'repo', local: false, text: 'Run the linter first.' }
+    writeInstructions(checkoutOf(owner).store, instructions)
+    harm('memory.db')
+    expect((await restore()).restored[0].detail).to.include('2 settings')
+    expect(readInstructions(ownerScope(checkoutOf(owner)))).to.eql([instructions])
+    expect(state.get(checkoutOf(owner).store, 'sessions')).to.equal(false)
+  })
+
+  it('keeps a distilled fact as private as its turn, and purges it with that', async () => {
+    const beats = [{ person: 'Marmalade sets at noon' }, { edit: join(owner.cwd, 'docs/guide.md') }]
+    writeClaudeSession(machine.home, { directory: owner.cwd, beats })
+    await point(owner)
+    const [{ id: within }] = (await ask(owner, { question: 'marmalade' })).answers
+    const text = 'Quince sets at noon'
+    const checkout = checkoutOf(owner)
+    const draft = await draftFact(checkout.store, { text, kind: 'fact', paths: [], at: machine.now() })
+    writeMemory(checkout, (writer) => {
+      const passage = addFact(writer, { ...draft, within })
+      appendToJournal(checkout.store, { kind: 'fact', passage, at: draft.at, author: 'model', text })
+    })
+    expect(await textsOf(agent, 'quince')).to.eql([text])
+    harm('memory.db')
+    await restore()
+    expect(await textsOf(agent, 'quince')).to.eql([text])
+    await addPrivate(owner, { path: 'docs' })
+    harm('memory.db')
+    await restore()
+    await point(owner)
+    expect([await textsOf(owner, 'quince'), await textsOf(agent, 'quince')]).to.eql([[text], []])
+
+    harm('memory.db', rmSync)
+    await point(owner)
+    await purge(owner, { id: within })
+    owner.close()
+    expect(filesHolding(machine, 'Quince')).to.eql([])
   })
 
   it('is not needed to notice an emptied memory', async () => {

@@ -1,9 +1,11 @@
 import type { PaymentRequirements, SettleResponse } from '@x402/core/types'
+import { checkoutOf, requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { type Chain, explainChainError, openChain } from '../../chain/chain'
 import { findWallet } from '../../chain/wallet/wallet'
 import { openMarket } from '../../market/database'
 import { describeOffer } from '../../market/offer'
+import { offerTrouble } from '../../market/on-sale'
 import { openPayments, type SettledSale } from '../../market/payments'
 import { formatPrice } from '../../market/price'
 import type { AgainRequest } from '../../market/protocol'
@@ -39,6 +41,8 @@ export type Shop = {
   }
   description: string
   terms: PaymentRequirements
+  /** Throws if the offer is suspended, so that no buyer is asked to pay for it. */
+  requireOpen(): Promise<void>
   /** Returns the answer to a question once its payment, an x402 header, has settled. */
   sell(question: string, payment: string): Promise<Sold>
   /** Returns the answer to a question that its payer has already paid for. */
@@ -118,6 +122,11 @@ async function shopFor(
     },
     description: describeOffer(preview.repo, offer),
     terms: payments.terms,
+    async requireOpen(): Promise<void> {
+      requireOwner(context, 'sell')
+      const trouble = await offerTrouble(checkoutOf(context), offer)
+      if (trouble) throw trouble
+    },
     async sell(typed, payment): Promise<Sold> {
       const question = toQuestion(typed)
       const settle = async (): Promise<SettledSale> => {

@@ -10,13 +10,14 @@ import { formerFolder, requireOneDestination } from '../../sharing/former-folder
 import { planShares } from '../../sharing/plan-shares'
 import { checkoutToRead } from '../../sources/refresh'
 import { listWatched } from '../../store/access/watches'
+import type { FormerFolder } from '../../store/memory/scope'
 
 export type PreviewOfferParameters = {
   folders: readonly string[]
   /** In USDC, for one question; "0.01" by default. */
   price?: string | undefined
-  /** Where the folder was when it was last sold or shared. Its commits and facts from then are sold with it. */
-  movedFrom?: string | undefined
+  /** Each name under which the folder was sold or shared before. Its commits and facts from then are sold with it. */
+  movedFrom?: readonly string[] | undefined
 }
 
 export type OfferPreview = Exposure &
@@ -34,10 +35,12 @@ export async function previewOffer(
   const branch = await defaultBranch(repo)
   const plans = await planShares(context, checkout, { folders: parameters.folders, branch }, undefined)
   const folders = plans.map(({ grant }) => grant.folder)
-  const from = parameters.movedFrom === undefined ? undefined : pathOf(context, repo, parameters.movedFrom)
-  if (from !== undefined) requireOneDestination(folders)
-  const formerly =
-    from === undefined ? [] : [await formerFolder(checkout, from, listWatched(access, from, branch))]
+  const formerly: FormerFolder[] = []
+  for (const typed of parameters.movedFrom ?? []) {
+    requireOneDestination(folders)
+    const from = pathOf(context, repo, typed)
+    formerly.push(await formerFolder(checkout, from, listWatched(access, from, branch)))
+  }
   const { hidden, ...exposed } = await exposureOf(context, checkout, grantsOf({ folders, branch, formerly }))
   // A share's reasons name flags that would widen it. An offer has no such flags.
   const reasons = hidden

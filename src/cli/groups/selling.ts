@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { run } from '../run'
+import { collect, run } from '../run'
 import { withListenOptions } from './sharing'
 
 const X402_ONLY = [
@@ -19,7 +19,11 @@ export function declareSelling(program: Command): void {
     .command('sell <folder...>')
     .description('let any agent pay for answers from these folders')
     .option('--price <usdc>', 'for one question (default: 0.01)')
-    .option('--moved-from <folder>', 'also sell its commits and facts from when it had that name')
+    .option(
+      '--moved-from <folder>',
+      'also sell its commits and facts from when it had that name; repeatable',
+      collect,
+    )
     .option('--dry-run', 'list what a buyer could see, and sell nothing')
     .option('--pay-to <who>', 'who is paid (default: your wallet)')
     .option('--facilitator <url>', 'settle through this x402 facilitator, not from a wallet here')

@@ -1,18 +1,27 @@
 import { insertRow } from '../snapshot-file'
 import { addFact, addLookAlike, type NewFact, pairWithKeyHolders } from './facts'
+import { sortEverything } from './privacy'
 import type { SavedFact, SavedPassage } from './snapshot'
 import { sql } from './sql'
+import type { Store } from './store'
 import { appendToJournal, type Writer } from './write-passages'
 
 /** A saved passage, with its fact made ready to write. */
 export type Restorable = SavedPassage & { draft?: NewFact | undefined }
+
+/** Puts saved settings back. */
+export function restoreSettings(store: Store, saved: readonly SavedPassage[]): void {
+  for (const { setting } of saved) if (setting) insertRow(sql(store), setting.table, setting.row)
+}
 
 /** Puts saved passages back under their old ids. Their privacy is judged afresh. */
 export function restorePassages(writer: Writer, passages: readonly Restorable[]): void {
   const { store } = writer
   const seqOf = (id: string | null): number | undefined =>
     sql(store).value<number>("SELECT seq FROM passages WHERE id = ? AND kind = 'fact'", id)
-  for (const { id, fact, draft } of passages) if (fact && draft) restoreFact(writer, fact, { ...draft, id })
+  for (const { id, fact, draft } of passages)
+    if (fact && draft)
+      restoreFact(writer, fact, { ...draft, id, ...(fact.within && { within: fact.within }) })
 
   // These name other facts, so they wait until all are in. A fact whose successor is gone stays retired.
   for (const { archive } of passages)
@@ -25,6 +34,8 @@ export function restorePassages(writer: Writer, passages: readonly Restorable[])
     const isCurrent = archive.every(({ restored_at }) => restored_at !== null)
     if (isCurrent && fact.row.key !== null) pairWithKeyHolders(store, seq, fact.row.key)
   }
+  // A distilled fact is as private as its turn.
+  if (passages.some(({ fact }) => fact?.within)) sortEverything(store, writer.judge)
 }
 
 function restoreFact(

@@ -1,14 +1,18 @@
 import { counted } from '../../text/phrases'
 import type { Database } from '../database'
 import { type Keeper, type Row, readSnapshot, saveSnapshot, writeSnapshot } from '../snapshot-file'
+import { instructionsId } from './schema/unsaved'
 import { sql } from './sql'
 import type { Store } from './store'
+import { hasPassage } from './write-passages'
 
 /** A fact with all that no reading of the repo would give back. Other facts are named by id. */
 export type SavedFact = {
   text: string
   at: number
   paths: string[]
+  /** The turn that it was distilled from. */
+  within: string | null
   row: Row & { kind: string; about: string | null; key: string | null }
   writings: { at: number; author: string }[]
   evidence: Row[]
@@ -16,34 +20,43 @@ export type SavedFact = {
   lookAlikes: string[]
 }
 
-/** A fact, or any other passage that was ever forgotten. With neither part, it has been erased. */
+/** A fact, any other passage that was ever forgotten, or a setting. With no part, it has been erased. */
 export type SavedPassage = {
   id: string
   fact?: SavedFact | undefined
+  setting?: { table: string; row: Row } | undefined
   archive: (Row & { successor: string | null })[]
 }
 
+/** What the owner has set, by table: instructions for the brief, and that agent histories are to stay unread. */
+const SETTINGS = {
+  instructions: `SELECT ${instructionsId('i')} AS id, * FROM instructions i`,
+  state: "SELECT name AS id, * FROM state WHERE name = 'sessions' AND value = 'false'",
+}
+
+const EVERY_ID = [
+  'SELECT p.id FROM facts f JOIN passages p ON p.seq = f.passage',
+  'SELECT passage FROM archive',
+  ...Object.values(SETTINGS).map((rows) => `SELECT id FROM (${rows})`),
+].join(' UNION ')
+
 export const MEMORY_KEEPER: Keeper = {
-  everything: (database) =>
-    database
-      .values<string>(
-        'SELECT p.id FROM facts f JOIN passages p ON p.seq = f.passage UNION SELECT passage FROM archive',
-      )
-      .map((id) => savedPassage(database, id)),
+  everything: (database) => database.values<string>(EVERY_ID).map((id) => savedPassage(database, id)),
   entry: savedPassage,
 }
 
 /** Returns what a memory's snapshot holds, less what was erased. */
 export function savedPassages(path: string): SavedPassage[] {
-  return readSnapshot<SavedPassage>(path).filter(({ fact, archive }) => fact || archive.length > 0)
+  return readSnapshot<SavedPassage>(path).filter(
+    ({ fact, setting, archive }) => fact || setting || archive.length > 0,
+  )
 }
 
 /** Returns what the snapshot has and the memory lacks. */
 export function lostPassages(store: Store): SavedPassage[] {
   const database = sql(store)
-  const known = `SELECT 1 FROM passages WHERE id = @id AND kind = 'fact' UNION ALL
-    SELECT 1 FROM archive WHERE passage = @id UNION ALL SELECT 1 FROM unsaved WHERE id = @id`
-  return savedPassages(database.path).filter(({ id }) => !database.value(known, { id }))
+  const known = new Set(database.values<string>(`${EVERY_ID} UNION SELECT id FROM unsaved`))
+  return savedPassages(database.path).filter(({ id }) => !known.has(id))
 }
 
 /** Rewrites the snapshot without replaced lines, erased passages or purged text. */
@@ -51,8 +64,15 @@ export function scrubSnapshot(store: Store, isPurged: (text: string) => boolean)
   const database = sql(store)
   database.write(() => {
     saveSnapshot(database, MEMORY_KEEPER)
-    const kept = savedPassages(database.path).filter(({ fact }) => !(fact && isPurged(fact.text)))
-    writeSnapshot(database.path, kept)
+    // A lost fact goes with its turn, as it would have in the memory.
+    const isErased = ({ id, fact }: SavedPassage): boolean =>
+      fact !== undefined &&
+      (isPurged(fact.text) ||
+        (fact.within !== null && !hasPassage(store, id) && !hasPassage(store, fact.within)))
+    writeSnapshot(
+      database.path,
+      savedPassages(database.path).filter((saved) => !isErased(saved)),
+    )
   })
 }
 
@@ -62,20 +82,35 @@ function savedPassage(database: Database, id: string): SavedPassage {
      WHERE a.passage = ? ORDER BY a.entry`,
     id,
   )
-  return { id, fact: savedFact(database, id), archive }
+  return { id, fact: savedFact(database, id), setting: savedSetting(database, id), archive }
+}
+
+function savedSetting(database: Database, id: string): SavedPassage['setting'] {
+  for (const [table, rows] of Object.entries(SETTINGS)) {
+    const row = database.get<Row>(`SELECT * FROM (${rows}) WHERE id = ?`, id)
+    if (row) return { table, row }
+  }
+  return undefined
 }
 
 function savedFact(database: Database, id: string): SavedFact | undefined {
-  const found = database.get<{ seq: number; origin: number; at: number; text: string }>(
-    `SELECT p.seq, p.origin, p.at, j.text FROM passages p JOIN journal j ON j.passage = p.seq
+  const found = database.get<{
+    seq: number
+    origin: number
+    at: number
+    text: string
+    within: string | null
+  }>(
+    `SELECT p.seq, p.origin, p.at, p.within, j.text FROM passages p JOIN journal j ON j.passage = p.seq
      WHERE p.id = ? AND p.kind = 'fact'`,
     id,
   )
   if (!found) return undefined
-  const { seq, origin, at, text } = found
+  const { seq, origin, at, text, within } = found
   return {
     text,
     at,
+    within,
     paths: database.values(
       'SELECT t.path FROM origin_paths op JOIN paths t ON t.id = op.path WHERE op.origin = ?',
       origin,
@@ -94,10 +129,12 @@ function savedFact(database: Database, id: string): SavedFact | undefined {
 /** Returns "3 facts and 1 archive entry", or '' for none. */
 export function describePassages(passages: readonly SavedPassage[]): string {
   const facts = passages.filter(({ fact }) => fact).length
-  const others = passages.length - facts
+  const settings = passages.filter(({ setting }) => setting).length
+  const others = passages.length - facts - settings
   return [
     facts > 0 && counted(facts, 'fact'),
     others > 0 && counted(others, 'archive entry', 'archive entries'),
+    settings > 0 && counted(settings, 'setting'),
   ]
     .filter(Boolean)
     .join(' and ')

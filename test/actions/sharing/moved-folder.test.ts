@@ -171,8 +171,9 @@ describe('a folder that moves', () => {
       try {
         expect((await buy(owner, question)).status).to.equal('answered')
         move('lib', 'core', UNRELATED)
-        const refused = await buy(owner, question).catch((error) => error)
-        expect(refused).to.be.instanceOf(Error)
+        expect((await failsWith('seller_failed', buy(owner, question))).message).to.include(
+          'suspended this offer',
+        )
         expect((await audit(owner)).entries).to.have.length(1)
         const [{ state, warning }] = (await status(owner)).sales
         expect(state).to.equal('suspended')
@@ -180,7 +181,7 @@ describe('a folder that moves', () => {
       } finally {
         await close()
       }
-      const { visible } = await previewOffer(owner, { folders: ['core'], movedFrom: 'lib' })
+      const { visible } = await previewOffer(owner, { folders: ['core'], movedFrom: ['lib'] })
       expect(visible).to.eql({ file: 3, commit: 1, fact: 1, session: 0 })
     })
   })

@@ -4,7 +4,11 @@ const note = (table: string, event: string, id: string, when: string = 'true'): 
 
 const idOf = (seq: string): string => `SELECT id FROM passages WHERE seq = ${seq}`
 
-/** The ids of the facts and archive entries that have changed since the snapshot was saved. */
+/** Returns SQL for the id under which a row of instructions is saved. */
+export const instructionsId = (row: string): string =>
+  `'instructions:' || ${row}.local || ':' || ${row}.scope`
+
+/** The ids of the facts, archive entries and settings that have changed since the snapshot was saved. */
 export const UNSAVED_SCHEMA = [
   'CREATE TABLE unsaved (id TEXT NOT NULL) STRICT;',
   note('journal', 'INSERT', idOf('NEW.passage'), "NEW.kind = 'fact'"),
@@ -17,4 +21,7 @@ export const UNSAVED_SCHEMA = [
   note('archive', 'INSERT', 'VALUES (NEW.passage)'),
   note('archive', 'UPDATE', 'VALUES (NEW.passage)'),
   note('archive', 'DELETE', 'VALUES (OLD.passage)'),
+  note('instructions', 'INSERT', `VALUES (${instructionsId('NEW')})`),
+  note('instructions', 'DELETE', `VALUES (${instructionsId('OLD')})`),
+  note('state', 'INSERT', 'VALUES (NEW.name)', "NEW.name = 'sessions'"),
 ].join('')
