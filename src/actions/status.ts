@@ -3,6 +3,7 @@ import type { Context } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
 import { vanishedRules } from '../access/vanished'
 import { type Presence, presence } from '../claims/presence'
+import { type Joined, joinedWithoutRepo } from '../remote/joined-folders'
 import { SOURCE_KINDS } from '../reply'
 import { type SharingStatus, sharingStatus } from '../sharing/sharing-status'
 import { wasRead } from '../sources/catch-up'
@@ -19,6 +20,7 @@ import { type HistoryStatus, historyStatus } from '../store/memory/histories'
 import { isoTime } from '../text/time'
 
 export type Status = SharingStatus & {
+  /** Empty, as are `root` and `folder`, for somebody who has joined an owner and stands in no repo. */
   repo: string
   root: string
   /** Where the memory is kept. */
@@ -48,6 +50,8 @@ const RECENT_EVENTS = 20
 /** Returns what the memory holds and who is working on what. It never starts the first read of a repo. */
 export async function status(context: Context): Promise<Status> {
   requireOwner(context, 'see the status')
+  const joined = joinedWithoutRepo(context)
+  if (joined) return withoutRepo(joined)
   const checkout = checkoutOf(context)
   const { repo, folder } = checkout
   const read = wasRead(checkout)
@@ -83,5 +87,29 @@ export async function status(context: Context): Promise<Status> {
       ...event,
       at: isoTime(event.at),
     })),
+  }
+}
+
+function withoutRepo(joined: Joined[]): Status {
+  const none = { commit: 0, session: 0, file: 0, symbol: 0, fact: 0 }
+  return {
+    repo: '',
+    root: '',
+    folder: '',
+    read: false,
+    behind: false,
+    network: null,
+    shares: [],
+    sales: [],
+    joined,
+    tiers: { journal: 0, warm: 0, hot: 0, reference: 0, archive: 0 },
+    counts: none,
+    private: none,
+    skipped: {},
+    vanished: [],
+    histories: [],
+    presence: [],
+    claims: [],
+    claimEvents: [],
   }
 }

@@ -8,7 +8,7 @@ import type { FactKind } from '../facts/kinds'
 import { standingOrders } from '../facts/suggestions/standing-orders'
 import type { Checkout } from '../project/project'
 import type { Joined } from '../remote/joined-folders'
-import { joinedFolders, quoteFolder } from '../remote/joined-folders'
+import { joinedFolders } from '../remote/joined-folders'
 import type { Answer, Held } from '../reply'
 import { toAnswer } from '../search/answer'
 import { bestWindow } from '../search/window'
@@ -27,6 +27,7 @@ import type { Recap } from './recap'
 import type { SessionSummary } from './session-summary'
 import { summarise } from './session-summary'
 import { stopLines, stopTitle, unfinishedLine } from './stop-lines'
+import { teammatesSection } from './teammates-brief'
 import { whereStopped } from './where-stopped'
 import type { Worktree } from './worktree'
 
@@ -65,7 +66,7 @@ export type ComposeBriefParameters = {
   ceiling?: number | undefined
 }
 
-const USUAL_BUDGET = 1000
+export const USUAL_BUDGET = 1000
 
 const PATHS_PER_CLAIM = 10
 
@@ -114,11 +115,7 @@ function compose(
       ordersOf(scope),
       ({ id, text, source }) => `"${text}" (${source.at.slice(0, 10)}, ${id})`,
     ),
-    teammates: listing(
-      { name: 'teammates', title: 'Teammates to ask with `from`, or all with `on_behalf_of: "me"`:' },
-      joinedFolders(machine).filter(({ folders }) => folders.length > 0),
-      ({ from, folders }) => `${from}: ${folders.map(quoteFolder).join(', ')}`,
-    ),
+    teammates: teammatesSection(joinedFolders(machine).filter(({ folders }) => folders.length > 0)),
     presence: listing(
       { name: 'recent edits', title: 'Recently edited:' },
       presence(scope, machine.now()),

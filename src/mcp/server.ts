@@ -15,6 +15,7 @@ import { VERSION } from '../version'
 import type { Tool } from './tool'
 
 export type Call = {
+  tool: string
   /** The `repo` argument, which every tool takes. */
   repo: string | undefined
   /** The tool's own arguments, not yet checked. */
@@ -46,7 +47,7 @@ export function createServer({ tools, instructions, repoDescription, contextFor 
         Object.entries(params.arguments ?? {}).filter(([, value]) => value !== null),
       )
       const context = await contextFor(
-        { repo: repo ? String(repo) : undefined, input, meta: params._meta ?? {} },
+        { tool: params.name, repo: repo ? String(repo) : undefined, input, meta: params._meta ?? {} },
         server,
       )
       const { text, data, failed } = await tool.call(context, input)

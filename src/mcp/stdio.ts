@@ -65,7 +65,11 @@ function agentFor({ machine }: Context, { meta }: Call, server: Server, connecti
 }
 
 /** Some hosts start a server in the home folder, which is never taken for the repo unless it is named. */
-async function folderFor({ machine, cwd }: Context, { repo, input }: Call, server: Server): Promise<string> {
+async function folderFor(
+  { machine, cwd }: Context,
+  { tool, repo, input }: Call,
+  server: Server,
+): Promise<string> {
   // Asking a joined owner needs no repo, and such a read never starts a memory.
   const isRemote = Boolean(input.from || input.on_behalf_of)
   // A host may pass a variable such as ${workspaceFolder} without expanding it.
@@ -81,13 +85,21 @@ async function folderFor({ machine, cwd }: Context, { repo, input }: Call, serve
   const folder =
     [cwd, machine.env.CLAUDE_PROJECT_DIR].find(isProject) ?? (await rootsOf(server)).find(isProject)
   if (folder) return folder
-  if (isRemote || (await wasGiven(machine, input.ref))) return cwd
+  if (isRemote || (await needsNoRepo({ machine, cwd }, tool, input.ref))) return cwd
   throw notARepo(`knos was started in ${cwd}, which is not a project's git repository.`)
 }
 
-async function wasGiven(machine: Machine, ref: unknown): Promise<boolean> {
+/** Somebody who has joined an owner can be briefed on them, and read what they gave, from anywhere. */
+async function needsNoRepo(
+  place: Pick<Context, 'machine' | 'cwd'>,
+  tool: string,
+  ref: unknown,
+): Promise<boolean> {
+  if (tool === 'brief')
+    return (await import('../remote/joined-folders')).joinedWithoutRepo(place) !== undefined
   return (
-    typeof ref === 'string' && (await import('../remote/owner-notes')).giverOf(machine, ref) !== undefined
+    typeof ref === 'string' &&
+    (await import('../remote/owner-notes')).giverOf(place.machine, ref) !== undefined
   )
 }
 

@@ -1,5 +1,6 @@
 import type { Machine } from '../machine'
 import type { Reply } from '../reply'
+import { locateRepo, realPath } from '../repo/find-repo'
 import { listPeers } from '../sharing/machine-database'
 import { oneLine } from '../text/phrases'
 import { nameOf } from './peers'
@@ -19,6 +20,12 @@ export function joinedFolders(machine: Machine): Joined[] {
     url: peer.url,
     folders: peer.folders.map(({ repo, path }) => ({ repo, path })),
   }))
+}
+
+/** Returns the joined owners if there are any and this folder is in no repo, as for a contractor. */
+export function joinedWithoutRepo({ machine, cwd }: { machine: Machine; cwd: string }): Joined[] | undefined {
+  const joined = locateRepo(machine, cwd) || !realPath(cwd) ? [] : joinedFolders(machine)
+  return joined.length > 0 ? joined : undefined
 }
 
 /** Returns one line that tells an agent whom it can ask about what, or nothing. */

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { join as joinPath } from 'node:path'
 import { expect } from 'chai'
-import { ask, remember, share, show } from '../../src'
+import { ask, brief, remember, share, show, status } from '../../src'
 import { createContext } from '../../src/access/context'
 import { audit } from '../../src/actions/sharing/audit'
 import { join } from '../../src/actions/sharing/join'
@@ -150,6 +150,22 @@ describe('asking every joined owner', () => {
     expect((await askAll('walnuts')).status).to.equal('answered')
     bob.machine.env.KNOS_ASK_TIMEOUT = 'soon'
     await failsWith('bad_timeout', askAll('walnuts'))
+  })
+
+  it('lists the owners in `status` and `brief` for somebody with no repo, until they have left them all', async () => {
+    const { stdout } = await knos(bob.place, 'status')
+    expect(stdout)
+      .to.include('no repo here')
+      .and.match(/alice +http:\S+ +shop\/src/)
+    const agent = await startAgent(bob.place)
+    closers.push(agent.close)
+    expect((await agent.call('brief')).text)
+      .to.include('on_behalf_of: "me"')
+      .and.include('- carol: "shop/src"')
+    expect((await agent.call('claim', { topic: 'walnuts' })).data.error.code).to.equal('not_a_repo')
+    await failsWith('not_a_repo', status({ ...bob.context, cwd: joinPath(bob.context.cwd, 'mistyped') }))
+    for (const owner of ['alice', 'carol']) await leave(bob.context, { owner })
+    for (const action of [status, brief]) await failsWith('not_a_repo', action(bob.context))
   })
 
   it('tells an agent of "me" when a local question finds nothing', async () => {

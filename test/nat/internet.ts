@@ -18,7 +18,11 @@ export async function startInternet() {
   const held: Namespace[] = []
   const add = async () => held[held.push(await newNamespace()) - 1]
   const core = await add()
-  core.ip('link add wan type bridge', 'link set wan up', ...DHT_HOSTS.map((host) => `addr add ${host}/24 dev wan`))
+  core.ip(
+    'link add wan type bridge',
+    'link set wan up',
+    ...DHT_HOSTS.map((host) => `addr add ${host}/24 dev wan`),
+  )
   const program = [process.execPath, join(__dirname, 'run-dht.mjs'), String(DHT_PORT), ...DHT_HOSTS]
   const dht = spawn('nsenter', [...core.enter, ...program], { stdio: ['pipe', 'pipe', 'inherit'] })
   await once(dht.stdout, 'data')
@@ -28,7 +32,10 @@ export async function startInternet() {
     const [router, machine] = [await add(), await add()]
     const n = held.length
     const [outside, inside] = [`${OUTSIDE}.${100 + n}`, `10.0.${n}.2`]
-    core.ip(`link add port${n} type veth peer name wan netns ${router.pid}`, `link set port${n} master wan up`)
+    core.ip(
+      `link add port${n} type veth peer name wan netns ${router.pid}`,
+      `link set port${n} master wan up`,
+    )
     router.ip(
       `link add lan type veth peer name eth netns ${machine.pid}`,
       `addr add ${outside}/24 dev wan`,
@@ -60,14 +67,19 @@ function natRules(mapping: Mapping) {
 type Namespace = Awaited<ReturnType<typeof newNamespace>>
 
 async function newNamespace() {
-  const holder = spawn('unshare', ['--net', 'sh', '-c', 'echo ready; exec cat'], { stdio: ['pipe', 'pipe', 'inherit'] })
+  const holder = spawn('unshare', ['--net', 'sh', '-c', 'echo ready; exec cat'], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
   // Until it speaks, it may still be in this machine's own namespace.
   await new Promise((ready, failed) => {
     holder.stdout.once('data', ready)
-    holder.once('error', failed).once('exit', () => failed(new Error('Making a network namespace needs Linux, and root.')))
+    holder
+      .once('error', failed)
+      .once('exit', () => failed(new Error('Making a network namespace needs Linux, and root.')))
   })
   const enter = [`--net=/proc/${holder.pid}/ns/net`]
-  const run = (command: string[], input = '') => execFileSync('nsenter', [...enter, ...command], { input, encoding: 'utf8' })
+  const run = (command: string[], input = '') =>
+    execFileSync('nsenter', [...enter, ...command], { input, encoding: 'utf8' })
   const ip = (...commands: string[]) => run(['ip', '-batch', '-'], `${commands.join('\n')}\n`)
   ip('link set lo up')
   return { pid: holder.pid, enter, run, ip, release: () => holder.stdin.end() }

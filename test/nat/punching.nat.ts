@@ -14,7 +14,10 @@ describe('an owner and a teammate behind separate NATs', function () {
     const [project, bob] = [ledgerProject(env), scratchTeammate(env)]
     await share(project.owner, { folders: ['src'], reader: bob.address })
     const [home, away] = [await internet.addMachine(mapping), await internet.addMachine(mapping)]
-    const { url, owner, stop } = await startServe({ ...project.place, through: ['nsenter', ...home.enter] }, '--p2p')
+    const { url, owner, stop } = await startServe(
+      { ...project.place, through: ['nsenter', ...home.enter] },
+      '--p2p',
+    )
     closers.push(stop)
     const teammate = { ...bob.place, through: ['nsenter', ...away.enter] }
     return { home, away, teammate, join: ['join', url, '--owner', owner, '--name', 'ada'] }
@@ -32,7 +35,8 @@ describe('an owner and a teammate behind separate NATs', function () {
     const { home, away, teammate, join } = await serveBehind('consistent')
     const rule = `type filter hook forward priority 1; ip saddr ${home.outside} counter;`
     away.router.run(['nft', '-f', '-'], `table ip watch { chain direct { ${rule} }; }\n`)
-    const directBytes = () => Number(/bytes (\d+)/.exec(away.router.run(['nft', 'list', 'table', 'watch']))?.[1])
+    const directBytes = () =>
+      Number(/bytes (\d+)/.exec(away.router.run(['nft', 'list', 'table', 'watch']))?.[1])
 
     await knosJson(teammate, ...join)
     const before = directBytes()

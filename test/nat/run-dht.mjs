@@ -4,6 +4,11 @@ import HyperDHT from 'hyperdht'
 const [port, first, ...others] = process.argv.slice(2)
 await HyperDHT.bootstrapper(Number(port), first, { host: first, bootstrap: [] }).fullyBootstrapped()
 for (const host of others)
-  await new HyperDHT({ host, bootstrap: [`${first}:${port}`], ephemeral: false, firewalled: false }).fullyBootstrapped()
+  await new HyperDHT({
+    host,
+    bootstrap: [`${first}:${port}`],
+    ephemeral: false,
+    firewalled: false,
+  }).fullyBootstrapped()
 console.log('ready')
 process.stdin.on('end', () => process.exit()).resume()

@@ -3,11 +3,13 @@ import { holderOf } from '../../access/caller'
 import type { Context } from '../../access/context'
 import { localView } from '../../access/view'
 import { catchUpForBrief } from '../../brief/catch-up'
-import { type Brief, composeBrief } from '../../brief/compose-brief'
+import { type Brief, composeBrief, USUAL_BUDGET } from '../../brief/compose-brief'
+import { briefWithoutRepo } from '../../brief/teammates-brief'
 import { lookAtWorktree } from '../../brief/worktree'
 import { takeNews } from '../../claims/news'
 import { standingOf } from '../../claims/standing'
 import { KnosError } from '../../errors'
+import { joinedWithoutRepo } from '../../remote/joined-folders'
 import type { News } from '../../reply'
 import { wasRead } from '../../sources/catch-up'
 import { judgedCheckout, refresh } from '../../sources/refresh'
@@ -29,6 +31,8 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
       `The budget must be a whole number of tokens from 1 to ${grouped(LARGEST_BUDGET)}.`,
       { hint: 'Leave it out to get 1,000.' },
     )
+  const joined = joinedWithoutRepo(context)
+  if (joined) return briefWithoutRepo(joined, budget ?? USUAL_BUDGET)
   const checkout = await judgedCheckout(context)
   // A brief does not wait for a repo's first reading.
   if (wasRead(checkout)) await refresh(context, checkout)

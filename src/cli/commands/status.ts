@@ -5,7 +5,7 @@ import { type Body, outcome } from '../command'
 import { renderHistories, renderPresence } from '../render/agents'
 import { renderSkipped } from '../render/counts'
 import { blocks, section, table } from '../render/layout'
-import { renderSharingStatus } from '../render/sharing-status'
+import { renderJoined, renderSharingStatus } from '../render/sharing-status'
 import { renderVanished } from '../render/vanished'
 import type { Style } from '../terminal'
 
@@ -19,17 +19,22 @@ const TIERS: Record<keyof Status['tiers'], string> = {
 
 export const body: Body = async ({ context }) =>
   outcome(await status(context), (data, style) =>
-    blocks(
-      `${style.bold(data.repo)}  ${data.root}\n${style.dim(`Memory in ${data.folder}`)}`,
-      section('Tiers', renderTiers(data, style), style),
-      section('Sources', renderSources(data), style),
-      renderVanished(data.vanished, style),
-      section('Agent histories', renderHistories(data.histories), style),
-      section('Editing now', renderPresence(data.presence, style), style),
-      section('Claims', renderClaims(data) || 'Nobody holds any work.', style),
-      section('Stand-downs and overrides', renderClaimEvents(data, style), style),
-      renderSharingStatus(data, style),
-    ),
+    !data.root
+      ? blocks(
+          'There is no repo here, but you can ask these owners with --from.',
+          renderJoined(data.joined, style),
+        )
+      : blocks(
+          `${style.bold(data.repo)}  ${data.root}\n${style.dim(`Memory in ${data.folder}`)}`,
+          section('Tiers', renderTiers(data, style), style),
+          section('Sources', renderSources(data), style),
+          renderVanished(data.vanished, style),
+          section('Agent histories', renderHistories(data.histories), style),
+          section('Editing now', renderPresence(data.presence, style), style),
+          section('Claims', renderClaims(data) || 'Nobody holds any work.', style),
+          section('Stand-downs and overrides', renderClaimEvents(data, style), style),
+          renderSharingStatus(data, style),
+        ),
   )
 
 function renderTiers({ tiers }: Status, { dim }: Style): string {

@@ -14,11 +14,6 @@ export function renderSharingStatus({ network, shares, sales, joined }: SharingS
     state === 'selling' ? `${price} USDC a question on ${network}, to anyone` : state,
     style.yellow(warning ?? ''),
   ])
-  const owners = joined.map(({ from, url, folders }) => [
-    from,
-    url,
-    folders.map(({ repo, path }) => `${repo}/${path}`).join(', '),
-  ])
   return blocks(
     section(
       network ? `Shares on ${network}` : 'Shares',
@@ -26,6 +21,15 @@ export function renderSharingStatus({ network, shares, sales, joined }: SharingS
       style,
     ),
     section('On sale', table(sold), style),
-    section('Joined', table(owners), style),
+    renderJoined(joined, style),
   )
+}
+
+export function renderJoined(joined: SharingStatus['joined'], style: Style): string {
+  const owners = joined.map(({ from, url, folders }) => [
+    from,
+    url,
+    folders.map(({ repo, path }) => `${repo}/${path}`).join(', '),
+  ])
+  return section('Joined', table(owners), style)
 }
