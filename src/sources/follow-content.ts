@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { currentRules, ensureSorted } from '../access/sorting'
+import { currentRules, ensureSorted, writeMemory } from '../access/sorting'
 import { errorCode } from '../errors'
 import { LIMITS } from '../limits'
 import type { Checkout } from '../project/project'
@@ -12,7 +12,9 @@ import { lstatOf } from '../repo/stamps'
 import { addFollowed, readRulesText } from '../store/access/rules'
 import type { MarkedPath } from '../store/memory/marked'
 import { cameAfter, markedPaths, storedTexts, unmarkedFiles } from '../store/memory/marked'
+import { allNamesOf } from '../store/memory/renames'
 import { state } from '../store/memory/state'
+import type { Store } from '../store/memory/store'
 import type { Copy, FileText } from '../text/copied-lines'
 import { findCopies, lengthOf, tellingLines } from '../text/copied-lines'
 import { decodeText } from '../text/decode'
@@ -26,6 +28,8 @@ export type TreeChange = {
 
 /** Less text than this may be shared by chance, unless one file came just as the other went. */
 const LEAST_SHARED = 40
+/** A line that turns up in more files than this at once comes from a template. */
+const MOST_COPIES = 3
 /** How many marked files a new file is compared with, besides those that have just gone. */
 const MOST_SOURCES = 2000
 
@@ -66,7 +70,10 @@ export async function followEverything(checkout: Checkout): Promise<void> {
     ensureSorted(checkout)
     rules = readRulesText(access)
     await followRewrites(checkout)
-    const gone = markedPaths(store).filter(({ path }) => !lstatOf(join(repo.root, path)))
+    // What has a later name has not gone.
+    const gone = markedPaths(store).filter(
+      ({ path }) => !lstatOf(join(repo.root, path)) && allNamesOf(store, path, 'later').length === 0,
+    )
     markCopies(
       checkout,
       await lastTexts(checkout, gone.slice(0, MOST_SOURCES)),
@@ -80,6 +87,8 @@ export async function followEverything(checkout: Checkout): Promise<void> {
 /** Marks the other name of a marked file that one commit moved and changed too much for git to call it a rename. */
 export async function followRewrites(checkout: Checkout, among?: ReadonlySet<string>): Promise<void> {
   const { repo, store } = checkout
+  // Until files are read nothing says which lines are common, and `followEverything` is still to come.
+  if (among && unmarkedFiles(store).length === 0) return
   const { markedAs } = currentRules(checkout)
   const ends = new Set(markedPaths(store).flatMap(({ first, last }) => [first ?? [], last ?? []].flat()))
   const shas = await existingCommits(
@@ -91,15 +100,11 @@ export async function followRewrites(checkout: Checkout, among?: ReadonlySet<str
     const hasPair = (some: FileVersion[], others: FileVersion[]): boolean =>
       some.some(({ path }) => markedAs(path)) && others.some(({ path }) => !markedAs(path))
     if (!hasPair(removed, added) && !hasPair(added, removed)) continue
-    const copies = findCopies(await readTexts(repo, removed), await readTexts(repo, added))
-    moves.push(
-      ...copies.flatMap(({ from, to }) => [
-        { from, to },
-        { from: to, to: from },
-      ]),
-    )
+    const [before, after] = [await readTexts(repo, removed), await readTexts(repo, added)]
+    const isNews = ({ from, to }: Copy): boolean => !markedAs(from) !== !markedAs(to)
+    moves.push(...tellingCopies(store, before, () => after, isNews))
   }
-  markMoves(checkout, moves)
+  if (moves.length > 0) writeMemory(checkout, () => {}, moves)
 }
 
 /** Returns what each marked file held when it was last seen: in the store, or else in its last commit. */
@@ -147,31 +152,31 @@ function markCopies(
   if (sources.length === 0) return
   const { store } = checkout
   const { markedAs } = currentRules(checkout)
-  const alike = findCopies(
-    sources,
-    storedTexts(
-      store,
-      paths.filter((path) => !markedAs(path)),
-    ),
-  ).filter(accepts)
-  if (alike.length === 0) return
-  // What other files say too, such as a licence, is no sign of a copy.
-  const suspects = new Set(alike.map(({ to }) => to))
-  const shared = new Set(alike.flatMap(({ lines }) => lines))
-  const common = new Set<string>()
+  const unmarked = paths.filter((path) => !markedAs(path))
+  for (const { from, to } of tellingCopies(store, sources, () => storedTexts(store, unmarked), accepts))
+    addFollowed(checkout.access, to, markedAs(from) ?? from)
+  ensureSorted(checkout)
+}
+
+/** Returns the copies that still are some without the lines that other files have too, such as a licence. */
+function tellingCopies(
+  store: Store,
+  sources: readonly FileText[],
+  targets: () => Iterable<FileText>,
+  accepts: (copy: Copy) => boolean,
+): Copy[] {
+  const alike = findCopies(sources, targets()).filter(accepts)
+  if (alike.length === 0) return []
+  const holders = new Map<string, Set<string>>()
+  for (const { to, lines } of alike)
+    for (const line of lines) holders.set(line, (holders.get(line) ?? new Set()).add(to))
+  const common = new Set([...holders].filter(([, paths]) => paths.size > MOST_COPIES).map(([line]) => line))
+  // A suspect may be stored under a later name by now.
+  const suspects = new Set(alike.flatMap(({ from, to }) => [from, to, ...allNamesOf(store, to, 'later')]))
   for (const { text } of storedTexts(
     store,
     unmarkedFiles(store).filter((path) => !suspects.has(path)),
   ))
-    for (const line of tellingLines(text)) if (shared.has(line)) common.add(line)
-  markMoves(checkout, findCopies(sources, storedTexts(store, suspects), common).filter(accepts))
-}
-
-function markMoves(checkout: Checkout, moves: readonly Rename[]): void {
-  const { markedAs } = currentRules(checkout)
-  for (const { from, to } of moves) {
-    const marked = markedAs(from)
-    if (marked && !markedAs(to)) addFollowed(checkout.access, to, marked)
-  }
-  ensureSorted(checkout)
+    for (const line of tellingLines(text)) if (holders.has(line)) common.add(line)
+  return findCopies(sources, targets(), common).filter(accepts)
 }
