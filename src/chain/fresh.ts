@@ -61,6 +61,18 @@ export async function readPinned<Value>(
   return { head, value: await reading }
 }
 
+/** Returns the block that a contract says it answered from. Throws if that is on another chain. */
+export function headFrom(
+  chain: Chain,
+  [chainId, blockNumber, timestamp]: readonly [bigint, bigint, bigint],
+): Head {
+  if (Number(chainId) === chain.chainId)
+    return { blockNumber: Number(blockNumber), timestamp: Number(timestamp) }
+  throw new KnosError('wrong_chain', `The node answered for chain ${chainId}, not ${chain.name}.`, {
+    hint: `Give an RPC URL for ${chain.name} with --rpc-url.`,
+  })
+}
+
 /** Returns whether this is Hardhat's or Foundry's node, on this machine. */
 export async function isDevelopmentNode({ network }: Chain): Promise<boolean> {
   if (!network.loopback) return false

@@ -17,6 +17,7 @@ export type Patience = {
 
 const DEFAULT_SECONDS = 120
 const MAX_SECONDS = 3600
+const REQUESTS_PER_RECEIPT = 12
 const POLL_MS = { first: 10, longest: 500 }
 
 /** Returns the waits, which all scale with `KNOS_CHAIN_TIMEOUT`: the seconds to wait for a receipt. */
@@ -30,9 +31,15 @@ export function patienceOf(env: Environment): Patience {
   return {
     receipt,
     raise: receipt / 6,
-    request: Math.max(receipt / 12, SECOND),
+    request: Math.max(receipt / REQUESTS_PER_RECEIPT, SECOND),
     rebroadcast: receipt / 40,
   }
+}
+
+/** Returns the environment in which one request is waited for no longer than this, for a look that is only news. */
+export function waitingAtMost(env: Environment, milliseconds: number): Environment {
+  const receipt = Math.min(patienceOf(env).receipt, milliseconds * REQUESTS_PER_RECEIPT)
+  return { ...env, KNOS_CHAIN_TIMEOUT: String(receipt / SECOND) }
 }
 
 /** Waits before asking again: briefly at first, as the next node asked may well be up to date. */

@@ -7,12 +7,11 @@ import {
   keccak256,
 } from 'viem'
 import { call } from 'viem/actions'
-import { KnosError } from '../errors'
 import { SECOND } from '../text/time'
 import { abi, address as contract } from './artifacts/knos-access'
 import type { Chain } from './chain'
 import { isDeployed } from './deploy'
-import { type Head, readFresh } from './fresh'
+import { type Head, headFrom, readFresh } from './fresh'
 
 /** The contract's `expiresAt` for a grant that does not expire. */
 export const NEVER = 2n ** 64n - 1n
@@ -88,11 +87,9 @@ function callAtHead(chain: Chain, views: Hex[]): Promise<{ head: Head; results?:
       return { head: exists ? { blockNumber: -1, timestamp: head.timestamp } : head }
     }
     const [first = '0x', ...results] = decodeFunctionResult({ abi, functionName: 'multicall', data })
-    const [chainId, blockNumber, timestamp] = decodeFunctionResult({ abi, functionName: 'head', data: first })
-    if (Number(chainId) !== chain.chainId)
-      throw new KnosError('wrong_chain', `The node answered for chain ${chainId}, not ${chain.name}.`, {
-        hint: `Give an RPC URL for ${chain.name} with --rpc-url.`,
-      })
-    return { head: { blockNumber: Number(blockNumber), timestamp: Number(timestamp) }, results }
+    return {
+      head: headFrom(chain, decodeFunctionResult({ abi, functionName: 'head', data: first })),
+      results,
+    }
   })
 }

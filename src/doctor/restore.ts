@@ -72,7 +72,7 @@ function replaceAccess(path: string, now: number): Restored {
   for (const suffix of ['', '-wal', '-shm']) rmSync(draft + suffix, { force: true })
   const access = openDatabase(draft, ACCESS_FORMAT)
   try {
-    restoreAccess(access, tables)
+    restoreAccess(access, tables, now)
     access.exec('PRAGMA wal_checkpoint(TRUNCATE)')
   } finally {
     access.close()

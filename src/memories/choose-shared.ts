@@ -9,6 +9,7 @@ import { findPeer, nameOf } from '../remote/peers'
 import { findRepo, locateRepo, type Repo } from '../repo/find-repo'
 import { countStranger, listPeers, type Peer } from '../sharing/machine-database'
 import { findKnown, readersOf } from '../sharing/people'
+import { membersBehind } from '../sharing/teams/as-reader'
 import { listShares, type Share } from '../store/access/shares'
 import { grantedMemory } from './granted'
 import { isMe, type NamedMemory, type Query, type ReadRoute } from './memory'
@@ -64,11 +65,12 @@ async function joinedMemories(
 
 function grantedMemories(context: LocalContext, repo: Repo | undefined, typed: string): NamedMemory[] {
   const { checkout, shares } = sharesIn(context, repo)
-  // Only names that a share has stored count. A look-up would let a question reach the network.
-  const [known] = /^\s*0x\w+\s*$/i.test(typed) ? [] : findKnown(readersOf(shares), typed)
+  // Only stored names count. A look-up would let a question reach the network.
+  const people = [...readersOf(shares), ...membersBehind(context.machine, shares)]
+  const [known] = /^\s*0x\w+\s*$/i.test(typed) ? [] : findKnown(people, typed)
   const reader = known?.address ?? (isName(typed) ? undefined : parseAddress(typed))
-  if (checkout && reader && shares.some((share) => share.reader === reader))
-    return [{ memory: grantedMemory(context, checkout, { reader }) }]
+  if (checkout && reader && shares.some((share) => share.reader === reader || share.isTeam))
+    return [{ memory: grantedMemory(context, checkout, { reader, throughTeams: true }) }]
   countStranger(context.machine)
   return []
 }

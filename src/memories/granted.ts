@@ -28,6 +28,7 @@ export function grantedMemory(
   return {
     async answer(query): Promise<Reply> {
       let blockNumber: number | null = null
+      let teams: string[] = []
       const audit = (outcome: AuditedRead['outcome'], answers: readonly Answer[] = []): true => {
         const hash = appendAudit(access, {
           at: machine.now(),
@@ -36,6 +37,7 @@ export function grantedMemory(
           question: query.subject,
           outcome,
           blockNumber,
+          teams,
           via: caller.kind === 'teammate' ? 'serve' : 'on_behalf_of',
           answers: everyAnswer(answers).map(({ id }) => id),
         })
@@ -47,6 +49,9 @@ export function grantedMemory(
           const asked = liveShares(checkout, whose)
           const live = await (outOfTime ? Promise.race([asked, outOfTime]) : asked)
           blockNumber = live.blockNumber
+          teams = [...new Set(live.shares.map(({ reader }) => reader))].filter(
+            (each) => each !== whose.reader,
+          )
           if (live.shares.length === 0) break
           const reply = await answerWithin(context, checkout, live.shares, query)
           // Catching up read whatever repo was there by then.

@@ -31,7 +31,7 @@ export type GrantFoldersOptions = {
   network: NetworkChoice
   /** Called once the network has answered, so that a bad RPC URL makes no wallet. */
   unlock: () => LocalAccount
-  reader: Person
+  reader: Person & { isTeam: boolean }
   /** The id of the project that is shared. */
   project: string
   /** Called in the wallet's turn, when the reader's present terms are settled and no other command can alter them. */
@@ -87,6 +87,7 @@ async function grantInTurn(
       ...mine,
       reader: reader.address,
       readerName: reader.name,
+      isTeam: reader.isTeam,
       ...grant,
       ...(findFolder(access, grant.folder) ?? newFolderSecret(grant.folder)),
       ...expiryFrom(plan, sharedAt, head.timestamp),

@@ -6,6 +6,7 @@ import { expiryOf } from './expiry'
 import type { Peer } from './machine-database'
 import { type Whereabouts, whereabouts } from './on-chain'
 import type { ShownState } from './suspension'
+import type { MembershipView } from './teams/membership-view'
 
 /** What the chain says of one grant, with the names that this machine knows for it. */
 export type GrantView = Whereabouts & {
@@ -24,6 +25,8 @@ export type GrantView = Whereabouts & {
   hasRole: { role: string; account: string }
   /** For a grant from this machine: its record here. Only an active one is served. */
   here: ShownState | null
+  /** From `verify`, for a grant to a team: the member who was asked about, or else this wallet. */
+  member?: MembershipView
 }
 
 type Names = Partial<Pick<GrantView, 'ownerName' | 'readerName' | 'repo' | 'path' | 'here'>>

@@ -1,16 +1,25 @@
 import type { Address } from 'viem'
+import type { Chain } from '../chain/chain'
 import { withChain } from '../chain/chain'
+import type { Head } from '../chain/fresh'
 import { readGrants } from '../chain/read-grants'
+import { checkRead } from '../chain/teams/check-read'
 import type { Checkout } from '../project/project'
 import type { Share } from '../store/access/shares'
 import { isInForce, listShares } from '../store/access/shares'
 import type { ProjectAccess } from './kept-network'
 import { keptNetwork, networkFor } from './kept-network'
+import type { GrantKey } from './reconcile'
 import { grantOf, reconcile } from './reconcile'
 import { suspensionIn } from './suspension'
 
-/** `owner` narrows it to one wallet's shares. */
-export type Whose = { reader: Address; owner?: Address }
+export type Whose = {
+  reader: Address
+  /** Only this wallet's shares. */
+  owner?: Address
+  /** Also what is granted to the reader's teams. Never over the network: that is for a team's hub. */
+  throughTeams?: boolean
+}
 
 /** What somebody may read of one project, as of one look at the chain. */
 export type LiveShares = {
@@ -21,28 +30,37 @@ export type LiveShares = {
   stillStand(): boolean
 }
 
+/** What one `eth_call` says: which of the shares that it was asked about are live. */
+type Said = { head: Head; live: readonly GrantKey[] }
+
 /**
- * Answers "what may this reader read now?": the shares that are both in force on this machine and live on
- * the chain. It costs one `eth_call` and caches nothing. Throws if the chain cannot be asked.
+ * Answers "what may this reader read now?": the shares, their own or their teams', that are both in force on
+ * this machine and live on the chain. Nothing is cached. Throws if the chain cannot be asked.
  */
 export async function liveShares(checkout: Checkout, whose: Whose): Promise<LiveShares> {
-  const { machine, access } = checkout
+  const { machine } = checkout
+  const { reader } = whose
   const open = sharesHere(checkout, whose).filter(({ state }) => state === 'active' || state === 'pending')
   if (open.length === 0) return { shares: [], blockNumber: null, stillStand: () => true }
-  // There is more than one owner only if the wallet was replaced.
-  const owners = [...new Set(open.map(({ owner }) => owner))]
-  const answers = await withChain(machine, networkFor(machine, checkout), (chain) =>
-    Promise.all(owners.map((owner) => readGrants(chain, owner, [whose.reader]))),
+  const own = open.filter((share) => share.reader === reader)
+  const teams = open.filter((share) => share.reader !== reader)
+  const said = await withChain(machine, networkFor(machine, checkout), (chain) =>
+    Promise.all([
+      // There is more than one owner only if the wallet was replaced.
+      ...groupsOf(own, 'owner').map(([owner, shares]) =>
+        askDirectly(chain, checkout, { owner, reader }, shares),
+      ),
+      ...groupsOf(teams, 'reader').map(([team, shares]) => askAsMember(chain, { team, reader }, shares)),
+    ]),
   )
-  const grants = answers.flatMap((answer) => answer.grants)
-  reconcile(access, { shares: open, grants, final: false })
+  const live = said.flatMap((each) => each.live)
   const suspension = await suspensionIn(checkout)
   const inForce = (): Share[] =>
     sharesHere(checkout, whose).filter((share) => isInForce(share, machine.now()))
-  const shares = inForce().filter((share) => grantOf(grants, share)?.live && !suspension(share))
+  const shares = inForce().filter((share) => grantOf(live, share) && !suspension(share))
   return {
     shares,
-    blockNumber: Math.min(...answers.map(({ head }) => head.blockNumber)),
+    blockNumber: Math.min(...said.map(({ head }) => head.blockNumber)),
     stillStand(): boolean {
       const standing = new Set(inForce().map((share) => JSON.stringify(share)))
       return shares.every((share) => standing.has(JSON.stringify(share)))
@@ -50,7 +68,36 @@ export async function liveShares(checkout: Checkout, whose: Whose): Promise<Live
   }
 }
 
-function sharesHere(project: ProjectAccess, whose: Whose): Share[] {
+async function askDirectly(
+  chain: Chain,
+  { access }: ProjectAccess,
+  { owner, reader }: { owner: Address; reader: Address },
+  shares: readonly Share[],
+): Promise<Said> {
+  const { head, grants } = await readGrants(chain, owner, [reader])
+  reconcile(access, { shares, grants, final: false })
+  return { head, live: grants.filter(({ live }) => live) }
+}
+
+async function askAsMember(
+  chain: Chain,
+  who: { team: Address; reader: Address },
+  folders: readonly Share[],
+): Promise<Said> {
+  const { head, member, hasPrivateRules, live } = await checkRead(chain, { ...who, folders })
+  // The chain has only the hashes of a member's folder limit and of the team's rules, so neither can be applied here.
+  return { head, live: member && !member.isLimited && !hasPrivateRules ? live : [] }
+}
+
+function sharesHere(project: ProjectAccess, { reader, owner, throughTeams }: Whose): Share[] {
   const network = keptNetwork(project)?.name
-  return network ? listShares(project.access, { ...whose, network }) : []
+  const shares = network
+    ? listShares(project.access, { network, owner, ...(!throughTeams && { reader }) })
+    : []
+  return shares.filter((share) => share.reader === reader || share.isTeam)
+}
+
+function groupsOf(shares: readonly Share[], key: 'owner' | 'reader'): [Address, Share[]][] {
+  const values = new Set(shares.map((share) => share[key]))
+  return [...values].map((value) => [value, shares.filter((share) => share[key] === value)])
 }

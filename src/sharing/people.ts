@@ -3,6 +3,7 @@ import { isName, parseAddress } from '../chain/address'
 import type { NetworkChoice } from '../chain/network-choice'
 import { KnosError } from '../errors'
 import type { Machine } from '../machine'
+import type { Share } from '../store/access/shares'
 import { isNickname } from '../text/nickname'
 
 /** An address, with the name that it was given by, if any. */
@@ -53,6 +54,14 @@ export function nicknamed(person: Person, nickname: string | undefined, known: r
 /** Returns the readers of some shares. */
 export function readersOf(shares: readonly { reader: Address; readerName: string | null }[]): Person[] {
   return shares.map(({ reader, readerName }) => ({ address: reader, name: readerName }))
+}
+
+/** Returns the readers of some shares, latest first. A nickname that has moved to a new key names only that one. */
+export function readersByName(shares: readonly Share[]): Person[] {
+  const readers = readersOf(shares.toSorted((a, b) => b.sharedAt - a.sharedAt))
+  const hasMoved = ({ address, name }: Person): boolean =>
+    name !== null && isNickname(name) && findKnown(readers, name)[0]?.address !== address
+  return readers.map((reader) => (hasMoved(reader) ? { ...reader, name: null } : reader))
 }
 
 /** Returns a name in the form in which names are compared. */

@@ -15,12 +15,14 @@ import type { FolderGrant, FormerFolder } from '../store/memory/scope'
 import { oneLine } from '../text/phrases'
 import { formerFolder, requireOneDestination } from './former-folders'
 import { isMistimed, watchOf } from './suspension'
+import { listTeams } from './teams/team-records'
 import {
   type Expiry,
   hasAnyTerm,
   NO_EXPIRY,
   type PlannedShare,
   type TypedTerms,
+  toFactPolicy,
   toLifetime,
   toPolicy,
 } from './terms'
@@ -37,6 +39,8 @@ export async function planShares(
   const { repo, access, machine } = checkout
   const commits = request.commits === undefined ? undefined : toPolicy(request.commits)
   const lifetime = request.duration === undefined ? undefined : toLifetime(request.duration)
+  const facts = request.facts === undefined ? undefined : toFactPolicy(request.facts)
+  const isTeam = listTeams(machine).some(({ address }) => address === reader)
   const folders = toFolders(context, repo, request.folders)
   const held = (reader ? listShares(access, { reader }) : [])
     .filter(({ state }) => state === 'active' || state === 'pending')
@@ -64,6 +68,7 @@ export async function planShares(
       branch: request.branch?.trim() ?? kept?.branch ?? (await defaultBranch(repo)),
       commits: commits ?? kept?.commits ?? 'related',
       sessions: request.sessions ?? kept?.sessions ?? false,
+      facts: facts ?? kept?.facts ?? (isTeam ? 'all' : 'approved'),
       ...(formerly.length > 0 && { formerly }),
       ...(moved && before?.edition !== undefined && { edition: before.edition }),
     }

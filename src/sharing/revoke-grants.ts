@@ -13,13 +13,13 @@ import { grantOf, reconcile } from './reconcile'
 export type Target = { readers?: readonly Address[]; folders?: readonly string[] }
 
 /** Ends the target's shares on this machine, on every network, and returns them. No read completes after it. */
-export function revokeHere({ access }: ProjectAccess, { readers, folders }: Target): Share[] {
+export function revokeHere({ access, machine }: ProjectAccess, { readers, folders }: Target): Share[] {
   return access.write(() => {
     const targeted = (): Share[] =>
       listShares(access).filter(
         ({ reader, folder }) => (readers?.includes(reader) ?? true) && (folders?.includes(folder) ?? true),
       )
-    for (const share of targeted()) revokeShare(access, share)
+    for (const share of targeted()) revokeShare(access, share, machine.now())
     return targeted()
   })
 }

@@ -3,13 +3,14 @@ import { salesStatus } from '../market/on-sale'
 import type { Checkout } from '../project/project'
 import { type Joined, joinedFolders } from '../remote/joined-folders'
 import { listBranches } from '../repo/branches'
-import { listShares, type Share } from '../store/access/shares'
+import { isInForce, listShares, type Share } from '../store/access/shares'
 import type { FolderGrant } from '../store/memory/scope'
 import { DAY } from '../text/time'
 import { endOf } from './expiry'
 import { keptNetwork } from './kept-network'
 import type { ShownState } from './suspension'
 import { shownState, suspensionIn } from './suspension'
+import type { TeamNews } from './teams/newcomers'
 
 export type ShareStatus = Omit<FolderGrant, 'folder' | 'formerly'> & {
   path: string
@@ -28,9 +29,11 @@ export type SharingStatus = {
   shares: ShareStatus[]
   sales: SaleStatus[]
   joined: Joined[]
+  /** The teams that something is shared with. */
+  teams: TeamNews[]
 }
 
-/** Returns the shares as this machine has recorded them. `grants` is what asks the chain. */
+/** Returns the shares as this machine has recorded them. The chain is asked only who is new in a team. */
 export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> {
   const network = keptNetwork(checkout)?.name ?? null
   const now = checkout.machine.now()
@@ -38,7 +41,7 @@ export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> 
   const branches = recorded.length > 0 ? await listBranches(checkout.repo) : new Map<string, string>()
   const suspension = recorded.length > 0 ? await suspensionIn(checkout) : undefined
   const shares = recorded.map((share): ShareStatus => {
-    const { folder: path, folderId, reader, readerName, branch, commits, sessions } = share
+    const { folder: path, folderId, reader, readerName, branch, commits, sessions, facts } = share
     const left = (share.endsAt ?? Infinity) - now
     const state = share.state === 'active' && left <= 0 ? 'expired' : shownState(share, suspension)
     const warning =
@@ -53,11 +56,23 @@ export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> 
       branch,
       commits,
       sessions,
+      facts,
       expiresAt: endOf(share),
       warning,
     }
   })
-  return { network, shares, sales: await salesStatus(checkout), joined: joinedFolders(checkout.machine) }
+  const withTeams = recorded.filter(
+    (share) => share.isTeam && share.network === network && isInForce(share, now),
+  )
+  const teams =
+    withTeams.length > 0 ? await (await import('./teams/newcomers')).teamNews(checkout, withTeams) : []
+  return {
+    network,
+    shares,
+    teams,
+    sales: await salesStatus(checkout),
+    joined: joinedFolders(checkout.machine),
+  }
 }
 
 function warningFor(

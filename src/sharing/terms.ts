@@ -1,7 +1,7 @@
 import { CURRENT_EDITION } from '../edition'
 import { KnosError } from '../errors'
 import type { Share } from '../store/access/shares'
-import type { CommitPolicy, FolderGrant } from '../store/memory/scope'
+import type { CommitPolicy, FactPolicy, FolderGrant } from '../store/memory/scope'
 import { oneLine } from '../text/phrases'
 import { DAY, readDuration, SECOND } from '../text/time'
 import { endOf } from './expiry'
@@ -12,6 +12,8 @@ export type TypedTerms = {
   commits?: string | undefined
   /** Also share session turns, and facts that the owner has not approved. */
   sessions?: boolean | undefined
+  /** `all`, the default for a team, or `approved`, the default for a person. */
+  facts?: string | undefined
   /** The default branch, unless given. */
   branch?: string | undefined
   /** How long the grant lasts, such as "7d", or "never" for no expiry, which is the default. */
@@ -47,18 +49,21 @@ const POLICIES: readonly CommitPolicy[] = ['strict', 'related', 'touching']
 const LONGEST_MS = 100 * 365 * DAY
 
 export function hasAnyTerm(typed: TypedTerms): boolean {
-  const { commits, sessions, branch, duration, name, movedFrom } = typed
+  const { commits, sessions, facts, branch, duration, name, movedFrom } = typed
   return (
     typed.public === true ||
-    [commits, sessions, branch, duration, name, movedFrom].some((term) => term !== undefined)
+    [commits, sessions, facts, branch, duration, name, movedFrom].some((term) => term !== undefined)
   )
 }
 
-export function toPolicy(typed: string): CommitPolicy {
-  const policy = POLICIES.find((name) => name === typed.trim().toLowerCase())
-  if (policy) return policy
-  throw new KnosError('bad_option', `"${oneLine(typed, 30)}" is not a choice of commits.`, {
-    hint: `Use one of: ${POLICIES.join(', ')}.`,
+export const toPolicy = (typed: string): CommitPolicy => oneOf(POLICIES, typed, 'commits')
+export const toFactPolicy = (typed: string): FactPolicy => oneOf(['all', 'approved'], typed, 'facts')
+
+function oneOf<Choice extends string>(choices: readonly Choice[], typed: string, what: string): Choice {
+  const choice = choices.find((name) => name === typed.trim().toLowerCase())
+  if (choice) return choice
+  throw new KnosError('bad_option', `"${oneLine(typed, 30)}" is not a choice of ${what}.`, {
+    hint: `Use one of: ${choices.join(', ')}.`,
   })
 }
 
@@ -99,6 +104,7 @@ function inWords(terms: Terms): Record<string, string | undefined> {
     folder,
     expiry: endOf(terms) ?? 'never',
     commits,
+    facts: terms.facts ?? 'approved',
     sessions: sessions ? 'shared' : 'not shared',
     'session material': sessions
       ? edition < CURRENT_EDITION

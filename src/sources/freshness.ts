@@ -1,6 +1,7 @@
 import type { Checkout } from '../project/project'
 import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
-import { fileStamps, findTree, readMark, type TreeName } from '../store/memory/trees'
+import type { TreeName } from '../store/memory/tree-names'
+import { fileStamps, findTree, readMark } from '../store/memory/trees'
 
 /** How far a tree of commits was read. */
 export type CommitsMark = { refs: string; tips: string[]; shallow: string }

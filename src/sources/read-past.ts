@@ -1,6 +1,6 @@
 import type { Checkout } from '../project/project'
 import { isOnBranch } from '../repo/folder-moves'
-import { treeUntil } from '../store/memory/trees'
+import { treeUntil } from '../store/memory/tree-names'
 import { fillCommits } from './read-history'
 import { readTree } from './read-tree'
 import type { ReadOptions } from './source'

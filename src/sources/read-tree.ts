@@ -1,7 +1,8 @@
 import type { Checkout } from '../project/project'
 import { shallowStamp } from '../repo/shallow'
 import { refsStamp } from '../repo/stamps'
-import { aimTree, ensureTree, isAimedAt, readMark, type TreeName, writeMark } from '../store/memory/trees'
+import type { TreeName } from '../store/memory/tree-names'
+import { aimTree, ensureTree, isAimedAt, readMark, writeMark } from '../store/memory/trees'
 import type { CommitsMark } from './freshness'
 
 /** One attempt to bring a tree to what some commits reach. */

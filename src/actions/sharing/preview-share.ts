@@ -2,6 +2,7 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { type Exposure, exposureOf } from '../../sharing/exposure'
 import { planShares, type ShareRequest } from '../../sharing/plan-shares'
+import { listTeams } from '../../sharing/teams/team-records'
 import { changesBetween, expiryFrom, type TermChange } from '../../sharing/terms'
 import { checkoutToRead } from '../../sources/refresh'
 import { listShares } from '../../store/access/shares'
@@ -31,7 +32,7 @@ export async function previewShare(
     typed === undefined
       ? []
       : await import('../../sharing/people').then(({ findKnown, readersOf }) =>
-          findKnown(readersOf(active), typed),
+          findKnown([...listTeams(context.machine), ...readersOf(active)], typed),
         )
   const plans = await planShares(context, checkout, parameters, reader?.address)
   const grants = plans.map(({ grant }) => grant)

@@ -2,9 +2,11 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import type { NetworkFlags } from '../../chain/network-choice'
 import { roleFor } from '../../chain/read-grants'
+import type { Member } from '../../chain/teams/read-roster'
 import { KnosError } from '../../errors'
 import { adoptRepo } from '../../project/identity'
 import { joinLine } from '../../remote/join-line'
+import { chooseReader } from '../../sharing/choose-reader'
 import { expiryOf } from '../../sharing/expiry'
 import type { Exposure } from '../../sharing/exposure'
 import { exposureOf } from '../../sharing/exposure'
@@ -12,17 +14,18 @@ import { grantFolders } from '../../sharing/grant-folders'
 import { keptNetwork, networkFor } from '../../sharing/kept-network'
 import { type Sent, sentOn, type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { signerOf } from '../../sharing/own-wallet'
-import { nicknamed, readersOf, resolvePeople } from '../../sharing/people'
 import type { ShareRequest } from '../../sharing/plan-shares'
 import { planShares } from '../../sharing/plan-shares'
 import { shownState, suspensionIn } from '../../sharing/suspension'
+import { noteMembersSeen } from '../../sharing/teams/newcomers'
+import { requireWriter } from '../../sharing/teams/require-writer'
 import type { PlannedShare, TermChange } from '../../sharing/terms'
 import { checkoutToRead } from '../../sources/refresh'
 import { listShares, type Share } from '../../store/access/shares'
 
 export type ShareParameters = ShareRequest &
   NetworkFlags & {
-    /** An address, a Basename or ENS name, or a name already used in a share. */
+    /** An address, a Basename or ENS name, a team, or a name already used in a share. */
     reader: string
     /** Told what is under way, for a spinner. */
     onStep?: (step: string) => void
@@ -45,8 +48,10 @@ export type ShareResult = Whereabouts &
     changes: TermChange[]
     /** The transaction that deployed the contract, if this share had to. */
     deployment: string | null
-    /** The command for the teammate to run. */
+    /** The command for the teammate to run. For a team, the one by which an admin adds a member. */
     join: string
+    /** For a team: who is in it now. */
+    members?: Pick<Member, 'address' | 'name' | 'role'>[]
   }
 
 /** Grants folders to a reader in one transaction, and returns once the chain is known to hold it. */
@@ -61,14 +66,8 @@ export async function share(context: Context, parameters: ShareParameters): Prom
       hint: `Run \`knos network use ${network.name}\` to switch, or leave out --network.`,
     })
 
-  // A name that nobody holds a share under any more is looked up afresh, unless it is a nickname.
-  const known = readersOf(
-    listShares(checkout.access)
-      .filter(({ state, readerName }) => state === 'active' || !readerName?.includes('.'))
-      .sort((a, b) => b.sharedAt - a.sharedAt),
-  )
-  const [person] = await resolvePeople(machine, parameters.reader, { known, network })
-  const reader = nicknamed(person, parameters.name, known)
+  const { team, ...reader } = await chooseReader(checkout, parameters, network)
+  const roster = team && (await requireWriter(machine, team, network))
   const plan = (): Promise<PlannedShare[]> => planShares(context, checkout, parameters, reader.address)
   // Bad terms are refused, and the long read is done, before any wallet is made or the chain is asked.
   await exposureOf(
@@ -83,7 +82,7 @@ export async function share(context: Context, parameters: ShareParameters): Prom
 
   const { shares, changes, deployment, ...landed } = await grantFolders(checkout, {
     network,
-    reader,
+    reader: { ...reader, isTeam: team !== undefined },
     project: await adoptRepo(checkout),
     plan,
     publish: parameters.public ?? false,
@@ -96,6 +95,7 @@ export async function share(context: Context, parameters: ShareParameters): Prom
   ))
     changes.push({ path, term: 'state', from: 'suspended', to: 'active, for what is there now' })
   const { owner } = shares[0] as Share
+  if (team && roster) noteMembersSeen(checkout, team, roster)
   return {
     ...whereabouts(network.name),
     owner,
@@ -113,6 +113,7 @@ export async function share(context: Context, parameters: ShareParameters): Prom
     visible,
     hidden,
     deployment,
-    join: joinLine(machine, owner),
+    join: team ? `knos team invite <name> --team ${team.name}` : joinLine(machine, owner),
+    ...(roster && { members: roster.members.map(({ address, name, role }) => ({ address, name, role })) }),
   }
 }

@@ -10,8 +10,9 @@ import { withEveryProject } from '../../project/every-project'
 import { findRepo } from '../../repo/find-repo'
 import { isWithin } from '../../repo/paths'
 import { keptNetwork, type ProjectAccess } from '../../sharing/kept-network'
+import { listPeers } from '../../sharing/machine-database'
 import { type Sent, sentOn, type Whereabouts, whereabouts } from '../../sharing/on-chain'
-import { readersOf, resolvePeople } from '../../sharing/people'
+import { readersByName, resolvePeople } from '../../sharing/people'
 import { grantOf } from '../../sharing/reconcile'
 import { repoNetwork } from '../../sharing/repo-here'
 import {
@@ -38,12 +39,23 @@ export type UnshareResult = Whereabouts &
   Sent & {
     owner: string
     reader: string | null
+    readerName: string | null
     /** The path is null for a grant that only the chain remembered. */
-    folders: { path: string | null; folderId: string; role: string; reader: string }[]
+    folders: {
+      path: string | null
+      folderId: string
+      role: string
+      reader: string
+      readerName: string | null
+    }[]
     /** More than one only when a single transaction could not hold them all. */
     transactions: string[]
     /** Folders that the reader can still read, through a grant of a parent folder. */
     stillCovered: { path: string; by: string }[]
+    /** Subfolders that the reader can still read, through grants of their own. */
+    stillShared: string[]
+    /** Whether this machine has joined the reader, so that its own questions still go to them. */
+    stillJoined: boolean
     /** Shares that have ended here, and that another network or wallet may still show. */
     leftOnChain: { path: string; network: string; owner: string }[]
   }
@@ -72,7 +84,10 @@ async function unshareFrom(
   const people =
     parameters.reader === undefined
       ? undefined
-      : await resolvePeople(machine, parameters.reader, { known: readersOf(recorded()), network })
+      : await resolvePeople(machine, parameters.reader, {
+          known: readersByName(recorded()),
+          network,
+        })
   const folders = parameters.folders?.length
     ? parameters.folders.map((typed) => pathOf(context, findRepo(machine, cwd), typed))
     : undefined
@@ -88,7 +103,8 @@ async function unshareFrom(
   if (unknown !== undefined && !stillCovered().some(({ path }) => path === unknown))
     throw neverShared(unknown, [], true)
 
-  for (const folder of repos.flatMap((repo) => keptInside(repo, target)))
+  const stillShared = repos.flatMap((repo) => keptInside(repo, target))
+  for (const folder of stillShared)
     context.onNotice(`They can still read ${folder}, which has a grant of its own.`)
 
   const { owner } = revoked
@@ -102,15 +118,19 @@ async function unshareFrom(
     ...whereabouts(network.name),
     owner,
     reader: people?.[0].address ?? null,
+    readerName: people?.[0].name ?? null,
     ...sentOn(network.name, revoked),
     folders: grants.map(({ folderId, reader }) => ({
       path: recorded().find((share) => share.folderId === folderId)?.folder ?? null,
       folderId,
       role: roleFor(owner, folderId),
       reader,
+      readerName: recorded().find((share) => share.reader === reader)?.readerName ?? null,
     })),
     transactions: revoked.transactions,
     stillCovered: stillCovered(),
+    stillShared,
+    stillJoined: listPeers(machine).some((peer) => peer.owner === people?.[0].address),
     leftOnChain: recorded()
       .filter((share) => share.state === 'revoking' && grantOf(ended, share))
       .map(({ folder, network, owner }) => ({ path: folder, network, owner })),

@@ -4,7 +4,9 @@ import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
 import { withEveryProject } from '../../project/every-project'
 import { isSignedBy, Receipt } from '../../remote/receipt'
-import { type AuditFault, checkAudit, hasAuditEntry } from '../../store/access/audit'
+import { checkAudit, hasAuditEntry } from '../../store/access/audit'
+import type { AuditFault } from '../../store/access/hash-chain'
+import { checkChanges } from '../../store/access/share-changes'
 import { listShares } from '../../store/access/shares'
 
 /** `reply` is the JSON that a teammate was given, or just a receipt from it. */
@@ -16,6 +18,8 @@ export type VerifyAuditResult = {
   /** How many have had their question erased. */
   purged: number
   faults: AuditFault[]
+  /** The same, among the shares, changes of terms and unshares. */
+  changeFaults: AuditFault[]
   /** For each receipt: whether a wallet that shared here signed it, and whether its entries are still here. */
   receipts: { signed: boolean; journalled: boolean }[]
 }
@@ -32,7 +36,8 @@ export async function verifyAudit(
   { reply }: VerifyAuditParameters = {},
 ): Promise<VerifyAuditResult> {
   requireOwner(context, 'verify the audit trail')
-  const found = checkAudit(checkoutOf(context).access)
+  const { access } = checkoutOf(context)
+  const found = { ...checkAudit(access), changeFaults: checkChanges(access) }
   const given = reply === undefined ? [] : parseReceipts(reply)
   // One reply can draw on several repos, each with an entry of its own.
   const receipts = await withEveryProject(context.machine, (repos) =>
@@ -46,7 +51,9 @@ export async function verifyAudit(
     ),
   )
   return {
-    intact: found.faults.length === 0 && receipts.every(({ signed, journalled }) => signed && journalled),
+    intact:
+      found.faults.length + found.changeFaults.length === 0 &&
+      receipts.every(({ signed, journalled }) => signed && journalled),
     ...found,
     receipts,
   }

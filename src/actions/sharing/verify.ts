@@ -14,10 +14,12 @@ import { isWithin } from '../../repo/paths'
 import { type GrantView, readPeerGrants, viewOf } from '../../sharing/grant-view'
 import { networkFor } from '../../sharing/kept-network'
 import { listPeers, type Peer } from '../../sharing/machine-database'
-import { findKnown, readersOf, resolvePeople } from '../../sharing/people'
+import { findKnown, readersByName, readersOf, resolvePeople } from '../../sharing/people'
 import { type GrantKey, grantOf, reconcile } from '../../sharing/reconcile'
 import { repoHere } from '../../sharing/repo-here'
 import { shownState, suspensionIn } from '../../sharing/suspension'
+import { membersBehind } from '../../sharing/teams/as-reader'
+import { viewMembership } from '../../sharing/teams/membership-view'
 import { listShares } from '../../store/access/shares'
 
 export type VerifyParameters = NetworkFlags & {
@@ -50,7 +52,12 @@ export async function verify(context: Context, parameters: VerifyParameters): Pr
     checkout && typed !== undefined ? await checkGiven(context, checkout, parameters, named.length > 0) : []
   const views =
     given.length > 0 || !address ? given : await checkReceived(context, named, address, parameters)
-  const [best] = views.sort((a, b) => Number(b.live) - Number(a.live) || depthOf(b) - depthOf(a))
+  const [best] = views.sort(
+    (a, b) =>
+      Number(b.live) - Number(a.live) ||
+      Number(b.here !== null) - Number(a.here !== null) ||
+      depthOf(b) - depthOf(a),
+  )
   if (best) return best
   if (checkout && typed === undefined && listShares(checkout.access).length > 0)
     throw new KnosError('not_shared', 'No reader was named, so there is no grant to check.', {
@@ -72,34 +79,46 @@ async function checkGiven(
   const path = pathOf(context, repo, parameters.folder)
   const covering = listShares(access).filter(({ folder }) => isWithin(path, folder))
   const typed = parameters.reader ?? ''
-  if (covering.length === 0 || (mayBePeer && findKnown(readersOf(covering), typed).length === 0)) return []
-  const [{ address: reader, name }] = await resolvePeople(machine, typed, {
-    known: readersOf(listShares(access)),
-    network,
-  })
-
+  const readers = readersByName(listShares(access))
+  const known = [...readers, ...membersBehind(machine, covering)]
+  const isTheirs = findKnown([...readersOf(covering), ...known.slice(readers.length)], typed).length > 0
+  if (covering.length === 0 || (mayBePeer && !isTheirs)) return []
+  const [asked] = await resolvePeople(machine, typed, { known, network })
+  // A person may read by a grant of their own, or by one to a team.
+  const teams = readersOf(covering.filter((share) => share.isTeam && share.network === network.name))
+  const isTeam = (reader: string): boolean => teams.some(({ address }) => address === reader)
+  const grantees = new Map(
+    [asked, ...(isTeam(asked.address) ? [] : teams)].map((each) => [each.address, each.name]),
+  )
+  const own = findWallet(machine)?.address
+  const person = isTeam(asked.address)
+    ? own && (findKnown(known, own)[0] ?? { address: own, name: null })
+    : asked
   const suspension = await suspensionIn(checkout)
 
   return withChain(machine, network, async (chain) => {
     const views: GrantView[] = []
     for (const owner of new Set(covering.map((share) => share.owner))) {
       await settleIfIdle(chain, owner)
-      const theirs = { network: network.name, owner, reader }
-      const shares = listShares(access, theirs)
-      const { grants } = await readGrants(chain, owner, [reader])
-      reconcile(access, { shares, grants, final: false })
-      for (const { folder, folderId } of covering) {
-        const key = { owner, reader, folderId }
-        const share = grantOf(listShares(access, theirs), key)
-        const here = share && shownState(share, suspension)
-        views.push(
-          viewOf(network.name, heldOrNot(grants, key), {
+      for (const [reader, readerName] of grantees) {
+        const theirs = { network: network.name, owner, reader }
+        const shares = listShares(access, theirs)
+        const { grants } = await readGrants(chain, owner, [reader])
+        reconcile(access, { shares, grants, final: false })
+        const member = isTeam(reader) && person ? await viewMembership(chain, reader, person) : undefined
+        for (const { folder: path, folderId } of covering) {
+          const key = { owner, reader, folderId }
+          const share = grantOf(listShares(access, theirs), key)
+          const here = share && shownState(share, suspension)
+          const view = viewOf(network.name, heldOrNot(grants, key), {
             repo: repo.name,
-            path: folder,
-            readerName: name,
+            path,
+            readerName,
             here,
-          }),
-        )
+          })
+          if (!member) views.push(view)
+          else views.push({ ...view, member, live: view.live && (reader === asked.address || member.live) })
+        }
       }
     }
     return views

@@ -5,13 +5,18 @@ import type { Context } from '../../access/context'
 import { agentScope, ownerScope, teammateScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import { pathOf } from '../../access/typed-path'
+import { withChain } from '../../chain/chain'
+import type { Named } from '../../chain/teams/read-roster'
+import { readRoster } from '../../chain/teams/read-roster'
 import { grantsOf } from '../../market/offer'
 import { salesStatus } from '../../market/on-sale'
 import type { Checkout } from '../../project/project'
 import { isWithin } from '../../repo/paths'
 import { endOf } from '../../sharing/expiry'
+import { networkFor } from '../../sharing/kept-network'
 import { liveShares } from '../../sharing/live-shares'
 import { suspensionIn } from '../../sharing/suspension'
+import { teamsBehind } from '../../sharing/teams/as-reader'
 import { checkoutToRead, refresh, refreshBranches } from '../../sources/refresh'
 import { listShares, type Share } from '../../store/access/shares'
 import { listVisible } from '../../store/memory/list-visible'
@@ -27,8 +32,8 @@ export type WhoResult = {
   /** The private rule that matches the path, if one does. */
   rule: string | null
   agents: Sight
-  /** Everyone with a share on, above or below the path, as the chain has it now. */
-  teammates: (Sight & { reader: string; readerName: string | null; folder: string })[]
+  /** Everyone with a share on, above or below the path, as the chain has it now. A team has `members`. */
+  teammates: (Sight & { reader: string; readerName: string | null; folder: string; members?: Named[] })[]
   /** Anyone who pays, for each folder on, above or below the path that a running `sell` offers. */
   buyers: (Sight & { folder: string; price: string })[]
 }
@@ -66,6 +71,7 @@ export async function who(context: Context, parameters: WhoParameters): Promise<
   await refreshBranches(context, checkout, [...shares, ...sales])
   const live = await liveAmong(checkout, shares)
   const suspension = shares.length > 0 ? await suspensionIn(checkout) : undefined
+  const members = await membersOf(checkout, live)
   const teammates = shares.map((share) => {
     const { reader, readerName, folder, branch, network } = share
     const until = endOf(share)
@@ -84,7 +90,13 @@ export async function who(context: Context, parameters: WhoParameters): Promise<
         reason: open > 0 ? `${folder} is granted, but this is not committed on ${branch}` : unseen,
       }
     }
-    return { reader, readerName, folder, ...sight() }
+    return {
+      reader,
+      readerName,
+      folder,
+      ...sight(),
+      ...(members.has(reader) && { members: members.get(reader) }),
+    }
   })
   const buyers = sales.map(({ path: folder, branch, price, state }) => {
     const sight = (): Sight => {
@@ -103,6 +115,21 @@ export async function who(context: Context, parameters: WhoParameters): Promise<
     return { folder, price, ...sight() }
   })
   return { path, rule, agents, teammates, buyers }
+}
+
+async function membersOf(checkout: Checkout, shares: Share[]): Promise<Map<string, Named[]>> {
+  const { machine } = checkout
+  const members = new Map<string, Named[]>()
+  for (const share of shares) {
+    if (!share.isTeam || members.has(share.reader)) continue
+    const [team = { address: share.reader }] = teamsBehind(machine, [share])
+    const roster = await withChain(machine, networkFor(machine, checkout), (chain) => readRoster(chain, team))
+    members.set(
+      share.reader,
+      roster.members.map(({ address, name }) => ({ address, name })),
+    )
+  }
+  return members
 }
 
 async function liveAmong(checkout: Checkout, shares: Share[]): Promise<Share[]> {

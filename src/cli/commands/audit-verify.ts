@@ -16,9 +16,10 @@ export const body: Body<{ receipt?: string }> = async ({ context, options: { rec
   })
   return outcome(
     result,
-    ({ intact, entries, purged, faults, receipts }, { green, red }) =>
+    ({ intact, entries, purged, faults, changeFaults, receipts }, { green, red }) =>
       lines(
         ...faults.map(({ entry, problem }) => red(`Entry ${entry} was ${problem}.`)),
+        ...changeFaults.map(({ entry, problem }) => red(`Change ${entry} was ${problem}.`)),
         ...receipts.map(({ signed, journalled }) => {
           if (!signed) return red('The receipt was not signed by a wallet that has shared here.')
           return journalled

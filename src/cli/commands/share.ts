@@ -39,6 +39,15 @@ function renderChanges(changes: readonly TermChange[], { dim, yellow }: Style): 
   return table(changes.map(({ path, term, from, to }) => [path, dim(term), `${from} → ${yellow(to)}`]))
 }
 
+function renderTeam(members: NonNullable<ShareResult['members']>, team: string | null): string {
+  const names = (some: typeof members): string => some.map(({ name, address }) => name ?? address).join(', ')
+  const admins = names(members.filter(({ role }) => role === 'admin'))
+  return lines(
+    `${team} is now ${names(members)}.`,
+    `An admin (${admins}) can admit anyone to all of this. \`knos status\` names those who join.`,
+  )
+}
+
 function renderShared(shared: ShareResult, style: Style): string {
   const { reader, readerName, expiresAt, deployment, contract, contractUrl, join } = shared
   const until = (time: string | null): string => (time ? ` until ${time}` : '')
@@ -56,6 +65,8 @@ function renderShared(shared: ShareResult, style: Style): string {
     deployment && contractUrl
       ? `This also deployed the contract at ${contract}.\nRun \`knos network verify\`, so that the explorer shows its read tab.`
       : undefined,
-    `Keep \`knos serve${join.includes('knos://') ? ' --p2p' : ''}\` running, and send them:\n${indent(style.cyan(join))}`,
+    shared.members
+      ? renderTeam(shared.members, readerName)
+      : `Keep \`knos serve${join.includes('knos://') ? ' --p2p' : ''}\` running, and send them:\n${indent(style.cyan(join))}`,
   )
 }

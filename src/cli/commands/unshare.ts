@@ -1,7 +1,7 @@
 import { type UnshareParameters, type UnshareResult, unshare } from '../../actions/sharing/unshare'
 import { type Body, outcome } from '../command'
 import { indent, lines } from '../render/layout'
-import { facts, sentRows } from '../render/sharing'
+import { facts, person, sentRows } from '../render/sharing'
 import type { Style } from '../terminal'
 
 export const body: Body<UnshareParameters & { with?: string }> = async ({
@@ -23,7 +23,8 @@ function render(result: UnshareResult, style: Style): string {
   const { folders, stillCovered, leftOnChain, owner, network } = result
   return lines(
     ...folders.map(
-      ({ path, folderId, reader }) => `Unshared ${style.bold(path ?? `folder ${folderId}`)} from ${reader}.`,
+      ({ path, folderId, reader, readerName }) =>
+        `Unshared ${style.bold(path ?? `folder ${folderId}`)} from ${person(reader, readerName)}.`,
     ),
     folders.length === 0 && `${owner} has no such grant on ${network}.`,
     indent(facts(sentRows(result), style)),
@@ -32,6 +33,8 @@ function render(result: UnshareResult, style: Style): string {
         `They can still read ${path}: the grant of ${by} covers it. Unshare that too, or run \`knos private ${path}\`.`,
       ),
     ),
+    result.stillJoined &&
+      `Your own questions can still go to them. To stop that, run \`knos leave ${result.reader}\`.`,
     ...leftOnChain.map((left) =>
       style.yellow(
         `Reads of ${left.path} have stopped, but ${left.network} may still show its grant. ` +

@@ -13,7 +13,13 @@ export const body: Body = async ({ context, args: [path = ''] }) =>
     const rows = [
       row('you', { sees: true, reason: 'the owner sees everything' }),
       row('your agents', agents),
-      ...teammates.map((teammate) => row(person(teammate.reader, teammate.readerName), teammate)),
+      ...teammates.map(({ reader, readerName, members, sees, reason }) => {
+        const names = members?.map(({ name, address }) => name ?? address).join(', ')
+        return row(person(reader, readerName), {
+          sees,
+          reason: names ? `${reason}; its members are ${names}` : reason,
+        })
+      }),
       row(teammates.length > 0 ? 'other teammates' : 'teammates', {
         sees: false,
         reason: 'no grant covers it',

@@ -37,6 +37,7 @@ function declareGrants(program: Command): void {
       '--commits <policy>',
       'what else a shown commit may touch: strict (nothing), related (tests, changelogs and lockfiles; the default) or touching (anything)',
     )
+    .option('--facts <which>', "all, with agents' own (the default for a team), or approved (for a person)")
     .option('--sessions', "also share session turns and agents' own facts")
     .option('--no-sessions', 'stop sharing those')
     .option('--branch <name>', 'the branch to show (default: the default branch)')
@@ -87,6 +88,8 @@ function declareAudit(program: Command): void {
     .description('show who asked what, and what they were given')
     .option('--with <who>', 'only this reader')
     .option('--since <when>', 'only from this date, or this long ago (7d)')
+    .option('--until <when>', 'only up to this date')
+    .option('--changes', 'shares, changes of terms and unshares instead, and who could read at the end')
     .option('-n, --limit <count>', 'most entries to show (default: 50)', Number)
     .action(run(() => import('../commands/audit')))
   audit

@@ -1,8 +1,12 @@
 import type { SharingStatus } from '../../sharing/sharing-status'
 import type { Style } from '../terminal'
-import { blocks, section, table } from './layout'
+import { blocks, lines, section, table } from './layout'
+import { person } from './sharing'
 
-export function renderSharingStatus({ network, shares, sales, joined }: SharingStatus, style: Style): string {
+export function renderSharingStatus(
+  { network, shares, sales, joined, teams }: SharingStatus,
+  style: Style,
+): string {
   const given = shares.map(({ path, reader, readerName, state, expiresAt, warning }) => [
     path,
     readerName ?? reader,
@@ -19,6 +23,13 @@ export function renderSharingStatus({ network, shares, sales, joined }: SharingS
       network ? `Shares on ${network}` : 'Shares',
       table(given) || (sales.length > 0 ? '' : 'Nothing is shared.'),
       style,
+    ),
+    lines(
+      ...teams.map(({ name, newMembers }) => {
+        const names = newMembers?.map((member) => person(member.address, member.name)).join(', ')
+        if (names === undefined) return `The chain could not be asked who is in ${name}.`
+        return names && style.yellow(`New in ${name} since you last looked: ${names}.`)
+      }),
     ),
     section('On sale', table(sold), style),
     renderJoined(joined, style),

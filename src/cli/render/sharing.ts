@@ -61,12 +61,14 @@ const NOTES: Partial<Record<ShownState, string>> = {
 
 /** Returns one grant, with all that is needed to check it on the explorer. */
 export function renderGrant(grant: GrantView, style: Style): string {
-  const { repo, path, live, expiresAt, here, hasRole } = grant
+  const { repo, path, live, expiresAt, here, hasRole, member } = grant
   const folder =
     path === null ? 'A folder that this machine has no name for' : [path, repo].filter(Boolean).join(' in ')
   const state = live
     ? style.green(expiresAt ? `live until ${expiresAt}` : 'live')
-    : style.red(expiresAt ? `expired at ${expiresAt}` : 'not granted')
+    : style.red(
+        member && !member.live ? 'not a member' : expiresAt ? `expired at ${expiresAt}` : 'not granted',
+      )
   const rows = [
     ['owner', person(grant.owner, grant.ownerName)],
     ['reader', person(grant.reader, grant.readerName)],
@@ -74,6 +76,12 @@ export function renderGrant(grant: GrantView, style: Style): string {
     ['role', grant.role],
     ['check', `hasRole(${hasRole.role}, ${hasRole.account})`],
     ['explorer', grant.contractUrl],
+    ['member', member && `${person(member.address, member.name)}: ${member.role ?? 'not in the team'}`],
+    [
+      'team check',
+      member && `hasRole(${member.hasRole.role}, ${member.hasRole.account}) on ${member.contract}`,
+    ],
+    ['team explorer', member?.contractUrl],
     ['note', live && here && NOTES[here]],
   ] as const
   return `${style.bold(folder)}: ${state}\n${indent(facts(rows, style))}`

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto'
-import { sha256 } from '../../text/sha256'
 import type { Database } from '../database'
 import { settings } from '../settings'
+import type { AuditFault, Hash } from './hash-chain'
+import { faultsIn, hashParts, tipOf } from './hash-chain'
 
 /** One read by a teammate or buyer. */
 export type AuditedRead = {
@@ -18,6 +19,8 @@ export type AuditedRead = {
   blockNumber: number | null
   /** For a sale: what was paid, and in which transaction or job. */
   payment?: string | null
+  /** For a member's read: the teams whose grants it was answered from. */
+  teams?: string[] | undefined
 }
 
 /** The question is null once it has been purged. */
@@ -27,21 +30,30 @@ export type AuditEntry = Omit<AuditedRead, 'question'> & {
   hash: Hash
 }
 
-export type AuditFault = { entry: number; problem: 'edited' | 'removed' }
-
-type Hash = `0x${string}`
-type Row = Omit<AuditEntry, 'answers'> & { answers: string; salt: string | null; digest: string }
-/** The newest entry, kept apart so that removing entries from the end shows too. */
-type Tip = { entry: number; hash: string }
-
-const START: Tip = { entry: 0, hash: '' }
-const PAGE = 1000
-
-const hashParts = (...parts: unknown[]): Hash => `0x${sha256(JSON.stringify(parts))}`
+type Row = Omit<AuditEntry, 'answers' | 'teams'> & {
+  answers: string
+  teams: string | null
+  salt: string | null
+  digest: string
+}
 
 function hashOf(previous: string, row: Omit<Row, 'hash'>): Hash {
-  const { entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest } = row
-  return hashParts(previous, entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest)
+  const { entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest, teams } = row
+  // Format 1 had no teams, and an entry without any is hashed as it was then.
+  const parts = [
+    entry,
+    at,
+    reader,
+    via,
+    tool,
+    outcome,
+    answers,
+    blockNumber,
+    payment,
+    digest,
+    ...(teams ? [teams] : []),
+  ]
+  return hashParts(previous, ...parts)
 }
 
 /** Adds a read to the trail, chained to the one before, and returns its hash. */
@@ -50,13 +62,14 @@ export function appendAudit(access: Database, read: AuditedRead): Hash {
   const question = Buffer.from(read.question).toString()
   const salt = randomBytes(16).toString('hex')
   return access.write(() => {
-    const tip = settings.get<Tip>(access, 'audit') ?? START
+    const tip = tipOf(access, 'audit')
     const row = {
       ...read,
       entry: tip.entry + 1,
       at: Math.round(read.at),
       answers: JSON.stringify(read.answers),
       payment: read.payment ?? null,
+      teams: read.teams?.length ? JSON.stringify(read.teams) : null,
       question,
       salt,
       digest: hashParts(salt, question),
@@ -64,7 +77,7 @@ export function appendAudit(access: Database, read: AuditedRead): Hash {
     const hash = hashOf(tip.hash, row)
     access.run(
       `INSERT INTO audit VALUES (:entry, :at, :reader, :via, :tool, :outcome, :answers, :blockNumber, :payment,
-         :question, :salt, :digest, :hash)`,
+         :question, :salt, :digest, :hash, :teams)`,
       { ...row, hash },
     )
     settings.set(access, 'audit', { entry: row.entry, hash })
@@ -72,17 +85,25 @@ export function appendAudit(access: Database, read: AuditedRead): Hash {
   })
 }
 
-export type AuditFilter = { readers?: readonly string[]; since?: number; limit: number }
+export type AuditFilter = { readers?: readonly string[]; since?: number; until?: number; limit: number }
 
 /** Returns the newest entries, newest first. */
-export function listAudit(access: Database, { readers, since = 0, limit }: AuditFilter): AuditEntry[] {
+export function listAudit(
+  access: Database,
+  { readers, since = 0, until = Infinity, limit }: AuditFilter,
+): AuditEntry[] {
   return access
     .all<Row>(
-      `SELECT * FROM audit WHERE at >= :since AND (:readers IS NULL OR reader IN (SELECT value FROM json_each(:readers)))
+      `SELECT * FROM audit WHERE at BETWEEN :since AND :until AND (:readers IS NULL OR EXISTS (
+         SELECT 1 FROM json_each(:readers) WHERE value = reader OR instr(teams, value)))
        ORDER BY entry DESC LIMIT :limit`,
-      { since, limit, readers: readers ? JSON.stringify(readers) : null },
+      { since, until, limit, readers: readers ? JSON.stringify(readers) : null },
     )
-    .map(({ salt, digest, answers, ...entry }) => ({ ...entry, answers: JSON.parse(answers) }))
+    .map(({ salt, digest, answers, teams, ...entry }) => ({
+      ...entry,
+      answers: JSON.parse(answers),
+      ...(teams && { teams: JSON.parse(teams) }),
+    }))
 }
 
 /** Returns whether the trail has an entry with this hash. */
@@ -92,26 +113,14 @@ export function hasAuditEntry(access: Database, hash: string): boolean {
 
 /** Recomputes the whole chain, and returns its size with every entry that does not fit. */
 export function checkAudit(access: Database): { entries: number; purged: number; faults: AuditFault[] } {
-  return access.snapshot(() => {
-    const found = { entries: 0, purged: 0, faults: [] as AuditFault[] }
-    let previous = START
-    for (const row of everyRow(access)) {
-      const purged = row.question === null && row.salt === null
-      const textFits = purged || hashParts(row.salt, row.question) === row.digest
-      if (row.entry !== previous.entry + 1)
-        found.faults.push({ entry: previous.entry + 1, problem: 'removed' })
-      else if (!textFits || hashOf(previous.hash, row) !== row.hash)
-        found.faults.push({ entry: row.entry, problem: 'edited' })
-      found.entries++
-      found.purged += Number(purged)
-      previous = row
-    }
-    const tip = settings.get<Tip>(access, 'audit') ?? START
-    if (tip.entry > previous.entry) found.faults.push({ entry: previous.entry + 1, problem: 'removed' })
-    else if (tip.hash !== previous.hash && found.faults.at(-1)?.entry !== previous.entry)
-      found.faults.push({ entry: previous.entry, problem: 'edited' })
-    return found
+  const counts = { entries: 0, purged: 0 }
+  const faults = faultsIn<Row>(access, 'audit', (row, previous) => {
+    const purged = row.question === null && row.salt === null
+    counts.entries++
+    counts.purged += Number(purged)
+    return (purged || hashParts(row.salt, row.question) === row.digest) && hashOf(previous, row) === row.hash
   })
+  return { ...counts, faults }
 }
 
 /** Erases each question that quotes the text in any letter case, and returns how many did. The chain still verifies. */
@@ -123,13 +132,4 @@ export function eraseAuditText(access: Database, text: string): number {
 /** Erases the question of one entry, and returns whether the entry exists. */
 export function eraseAuditEntry(access: Database, entry: number): boolean {
   return access.run('UPDATE audit SET question = NULL, salt = NULL WHERE entry = ?', entry).changes > 0
-}
-
-function* everyRow(access: Database): Generator<Row> {
-  for (let after = Number.MIN_SAFE_INTEGER; ; ) {
-    const rows = access.all<Row>('SELECT * FROM audit WHERE entry > ? ORDER BY entry LIMIT ?', after, PAGE)
-    yield* rows
-    if (rows.length < PAGE) return
-    after = (rows.at(-1) as Row).entry
-  }
 }

@@ -1,6 +1,8 @@
 import { CURRENT_EDITION } from '../../edition'
 import type { Database } from '../database'
 import type { FolderGrant } from '../memory/scope'
+import { tipOf } from './hash-chain'
+import { appendChange } from './share-changes'
 
 type Hex = `0x${string}`
 
@@ -15,6 +17,8 @@ export type ShareKey = { network: string; owner: Hex; reader: Hex; folder: strin
 export type ShareTerms = ShareKey &
   FolderGrant & {
     readerName: string | null
+    /** Whether the reader is a team, whose members may read. */
+    isTeam: boolean
     /** The id of the project that it was made for. */
     project: string
     /** Whether the folder's name was written on the chain. */
@@ -29,7 +33,8 @@ export type ShareTerms = ShareKey &
 export type FolderSecret = { salt: Hex; folderId: Hex }
 export type Share = ShareTerms & FolderSecret & { state: ShareState }
 
-type Row = Omit<Share, 'sessions' | 'published' | 'formerly'> & {
+type Row = Omit<Share, 'sessions' | 'published' | 'formerly' | 'isTeam'> & {
+  isTeam: number
   sessions: number
   published: number
   formerly: string
@@ -49,6 +54,7 @@ export function listShares(access: Database, { network, owner, reader }: Partial
     )
     .map((row) => ({
       ...row,
+      isTeam: row.isTeam === 1,
       sessions: row.sessions === 1,
       published: row.published === 1,
       formerly: JSON.parse(row.formerly),
@@ -70,10 +76,12 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
   access.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', terms.folder, salt, folderId)
   access.run(
     `INSERT OR REPLACE INTO shares VALUES (:network, :owner, :reader, :folder, 'pending', :readerName, :branch,
-       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project, :edition, :formerly)`,
+       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project, :edition, :formerly, :isTeam, :facts)`,
     {
       edition: CURRENT_EDITION,
+      facts: 'approved',
       ...terms,
+      isTeam: Number(terms.isTeam),
       sessions: Number(terms.sessions),
       published: Number(terms.published),
       formerly: JSON.stringify(terms.formerly ?? []),
@@ -83,13 +91,18 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
 
 /** Puts pending terms in force. Does nothing if they were since withdrawn or replaced. */
 export function activateShare(access: Database, share: ShareTerms): void {
-  access.run(
-    `UPDATE OR REPLACE shares SET state = 'active' WHERE ${KEY} AND state = 'pending' AND sharedAt = :sharedAt`,
-    {
-      ...keyOf(share),
-      sharedAt: share.sharedAt,
-    },
-  )
+  access.write(() => {
+    beginChanges(access)
+    const { sharedAt } = share
+    const before = findActive(access, share)
+    const { changes } = access.run(
+      `UPDATE OR REPLACE shares SET state = 'active' WHERE ${KEY} AND state = 'pending' AND sharedAt = :sharedAt`,
+      { ...keyOf(share), sharedAt },
+    )
+    const after = changes > 0 && findActive(access, share)
+    if (after)
+      appendChange(access, before && isInForce(before, sharedAt) ? 'changed' : 'shared', after, sharedAt)
+  })
 }
 
 /** Forgets pending terms that never reached the chain. */
@@ -98,11 +111,31 @@ export function dropPendingShare(access: Database, share: ShareKey): void {
 }
 
 /** Ends a share on this machine, and any pending terms with it. */
-export function revokeShare(access: Database, share: ShareKey): void {
-  access.run(
-    `UPDATE OR REPLACE shares SET state = 'revoking' WHERE ${KEY} AND state <> 'revoked'`,
-    keyOf(share),
-  )
+export function revokeShare(access: Database, share: ShareKey, now: number): void {
+  access.write(() => {
+    beginChanges(access)
+    const ended = findActive(access, share)
+    access.run(
+      `UPDATE OR REPLACE shares SET state = 'revoking' WHERE ${KEY} AND state <> 'revoked'`,
+      keyOf(share),
+    )
+    if (ended) appendChange(access, 'unshared', ended, now)
+  })
+}
+
+/** Format 1 recorded no changes, so the trail begins with the shares that stand, each from when it was made. */
+export function beginChanges(access: Database): void {
+  const hasBegun = (): boolean => tipOf(access, 'share_changes').entry > 0
+  if (hasBegun()) return
+  access.write(() => {
+    const standing = hasBegun() ? [] : listShares(access).filter(({ state }) => state === 'active')
+    for (const share of standing.sort((a, b) => a.sharedAt - b.sharedAt))
+      appendChange(access, 'shared', share, share.sharedAt)
+  })
+}
+
+function findActive(access: Database, key: ShareKey): Share | undefined {
+  return listShares(access, key).find(({ folder, state }) => folder === key.folder && state === 'active')
 }
 
 /** Notes whether the chain still holds the grant of a share that has ended here. */

@@ -24,10 +24,10 @@ export function savedAccess(path: string): SavedTables['tables'] | undefined {
 }
 
 /** Fills a new access.db. Every share comes back ended, because it may have been unshared since. */
-export function restoreAccess(access: Database, tables: SavedTables['tables']): void {
+export function restoreAccess(access: Database, tables: SavedTables['tables'], now: number): void {
   access.write(() => {
     access.exec('PRAGMA defer_foreign_keys = ON')
     for (const [name, rows] of Object.entries(tables)) for (const row of rows) insertRow(access, name, row)
-    for (const share of listShares(access)) revokeShare(access, share)
+    for (const share of listShares(access)) revokeShare(access, share, now)
   })
 }

@@ -3,7 +3,7 @@ import type { SourceKind } from '../../reply'
 import { isWithin } from '../../repo/paths'
 import type { SqlValue } from '../database'
 import type { FolderGrant, Scope } from './scope'
-import { treeUntil } from './trees'
+import { treeUntil } from './tree-names'
 
 /** Narrows a scope, or opens its archive. It never shows what the scope's reader may not see. */
 export type Filter = {
@@ -157,6 +157,7 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
     `${restsOn('true')} AND NOT ${restsOn(`NOT ${inside(some)}`)}`
   const editionOf = ({ edition = CURRENT_EDITION }: FolderGrant): number => edition
   const withSessions = grants.filter(({ sessions }) => sessions)
+  const withEveryFact = grants.filter(({ sessions, facts }) => sessions || facts === 'all')
 
   const files = grants.map(
     ({ folder, tree }) => `${within('o.ref', [folder], bind)} AND ${inTree('tree_files', bind(tree))}`,
@@ -186,7 +187,7 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
     WHEN 'file' THEN ${anyOf(files)}
     WHEN 'commit' THEN ${anyOf(commits)}
     WHEN 'fact' THEN p.seq NOT IN (SELECT fact FROM notes) AND iif(
-      p.within IS NULL, ${approved} AND ${onlyInside(grants)} OR ${onlyInside(withSessions)},
+      p.within IS NULL, ${approved} AND ${onlyInside(grants)} OR ${onlyInside(withEveryFact)},
       ${onlyInside(grants)} AND ${distilled})
     WHEN 'session' THEN ${turnShared}
     ELSE false END`

@@ -1,6 +1,8 @@
 /** Which commits of a folder a teammate sees, by what else they touch. */
 export type CommitPolicy = 'strict' | 'related' | 'touching'
 
+export type FactPolicy = 'all' | 'approved'
+
 /** Where a folder was before it was moved. What has had its name since is another folder. */
 export type FormerFolder = {
   folder: string
@@ -17,6 +19,8 @@ export type FolderGrant = {
   branch: string
   commits: CommitPolicy
   sessions: boolean
+  /** `all` adds facts that the owner has not approved, as `sessions` does. Without it, `approved`. */
+  facts?: FactPolicy
   /** The edition that made a stored share. Terms that are being made now have none. */
   edition?: number
   formerly?: readonly FormerFolder[]

@@ -1,9 +1,8 @@
 import type { FileVersion } from '../../repo/commits'
 import { sql } from './sql'
 import type { Store } from './store'
+import type { TreeName } from './tree-names'
 import { releaseFile } from './write-files'
-
-export type TreeName = 'history' | `branch:${string}` | `worktree:${string}` | `until:${string}`
 
 export type TreeFile = {
   path: string
@@ -12,11 +11,6 @@ export type TreeFile = {
   /** The file's times and size when it was read; for a branch, its blob. */
   stamp: string
   editedAt?: number | undefined
-}
-
-/** Returns the name of the tree that holds a branch's commits up to one of them. */
-export function treeUntil(branch: string, commit: string): TreeName {
-  return `until:${commit}:${branch}`
 }
 
 /** Returns a tree's id, or 0, which has no files or commits, if it was never read. */

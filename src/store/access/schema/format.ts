@@ -1,6 +1,7 @@
 import type { Format } from '../../migrate'
 import { FOLDERS_2 } from './folders'
 import { SHARING } from './sharing'
+import { TEAMS_2 } from './teams'
 import { UNSAVED_SCHEMA } from './unsaved'
 
 const PRIVACY = `
@@ -28,7 +29,7 @@ const FORMAT_2 = `
   ) STRICT;`
 
 export const ACCESS_FORMAT: Format = {
-  migrations: [[PRIVACY, SHARING].join('\n'), [FORMAT_2, FOLDERS_2, UNSAVED_SCHEMA].join('\n')],
+  migrations: [[PRIVACY, SHARING].join('\n'), [FORMAT_2, FOLDERS_2, UNSAVED_SCHEMA, TEAMS_2].join('\n')],
   ifDamaged:
     'Nothing is served without it. Run `knos doctor --restore` to bring back its snapshot, or `knos private --reset` to start again.',
 }

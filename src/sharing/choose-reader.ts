@@ -1,0 +1,32 @@
+import type { NetworkChoice } from '../chain/network-choice'
+import { KnosError } from '../errors'
+import { listShares } from '../store/access/shares'
+import type { ProjectAccess } from './kept-network'
+import type { Person } from './people'
+import { fold, nicknamed, readersByName, readersOf, resolvePeople } from './people'
+import { teamMeant } from './teams/as-reader'
+import type { Team } from './teams/team-records'
+import { listTeams } from './teams/team-records'
+
+/** Returns whom a new share is for, under the name that it will keep. */
+export async function chooseReader(
+  { machine, access }: ProjectAccess,
+  { reader: typed, name }: { reader: string; name?: string | undefined },
+  network: NetworkChoice,
+): Promise<Person & { team?: Team }> {
+  const shares = listShares(access)
+  const team = teamMeant(machine, typed)
+  if (team && name !== undefined && fold(name) !== fold(team.name))
+    throw new KnosError('bad_name', `A team goes by its own name, ${team.name}.`, {
+      hint: 'Leave out --name.',
+    })
+  if (team) return { address: team.address, name: team.name, team }
+  // A name that nobody holds a share under any more is looked up afresh, unless it is a nickname.
+  const known = readersByName(
+    shares.filter(({ state, readerName }) => state === 'active' || !readerName?.includes('.')),
+  )
+  const [person] = await resolvePeople(machine, typed, { known, network })
+  // A nickname is free for a new key once its old one has no share.
+  const holders = [...readersOf(shares.filter(({ state }) => state !== 'revoked')), ...listTeams(machine)]
+  return nicknamed(person, name, holders)
+}
