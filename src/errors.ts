@@ -1,3 +1,5 @@
+import { withoutInviteCodes } from './text/invite-frame'
+
 export type KnosErrorOptions = {
   /** What to do next, as one sentence. */
   hint: string
@@ -12,9 +14,10 @@ export class KnosError extends Error {
   readonly hint: string
 
   constructor(code: string, message: string, { hint, cause }: KnosErrorOptions) {
-    super(message, { cause })
+    // Errors quote what was typed, and a code can be pasted anywhere.
+    super(withoutInviteCodes(message), { cause })
     this.code = code
-    this.hint = hint
+    this.hint = withoutInviteCodes(hint)
   }
 }
 

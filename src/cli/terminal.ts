@@ -4,6 +4,7 @@ import type { Spinner } from 'yocto-spinner'
 import { errorCode } from '../errors'
 import type { Environment } from '../machine'
 import type { Progress } from '../sources/source'
+import { withoutInviteCodes } from '../text/invite-frame'
 import { grouped } from '../text/phrases'
 import { printable } from '../text/printable'
 import type { Trouble } from './command'
@@ -51,7 +52,8 @@ export class Terminal {
 
   trace(error: Error): void {
     const cause = error.cause instanceof Error ? error.cause : undefined
-    this.#write(STDERR, printable([error.stack, cause?.stack].filter(Boolean).join('\nCaused by: ')))
+    const stacks = [error.stack, cause?.stack].filter(Boolean).join('\nCaused by: ')
+    this.#write(STDERR, printable(withoutInviteCodes(stacks)))
   }
 
   progress({ stage, done, total }: Progress): void {

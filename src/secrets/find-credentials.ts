@@ -1,3 +1,4 @@
+import { findInviteCodes } from '../text/invite-frame'
 import { findAssignedSecrets } from './assignments'
 import { findSecretsInCode } from './code'
 import { findCommandPasswords } from './commands'
@@ -22,6 +23,7 @@ export async function findCredentials(text: string): Promise<Span[]> {
   // The sort is stable, so of two rules that find the same span the more specific one names it.
   const found = [
     ...(await findVendorTokens(text, words)),
+    ...findInviteCodes(text).map(({ start, end }) => ({ start, end, rule: 'knos-invite' })),
     ...findPemKeys(text),
     ...findEvmKeys(text, words),
     ...findTokens(words),
