@@ -61,12 +61,35 @@ export type { UnshareParameters, UnshareResult } from './actions/sharing/unshare
 export type { VerifyParameters } from './actions/sharing/verify'
 export { type ShowParameters, show } from './actions/show'
 export { type Status, status } from './actions/status'
+export type { CreateTeamParameters, CreateTeamResult } from './actions/teams/create-team'
+export type { InviteToTeamParameters, InviteToTeamResult } from './actions/teams/invite-to-team'
+export type { JoinTeamParameters, JoinTeamResult } from './actions/teams/join-team'
+export type { LeaveTeamParameters, LeaveTeamResult } from './actions/teams/leave-team'
+export type { RemoveFromTeamParameters, RemoveFromTeamResult } from './actions/teams/remove-from-team'
+export type { SetTeamRoleParameters, SetTeamRoleResult } from './actions/teams/set-team-role'
+export type { TeamHistoryParameters, TeamHistoryResult } from './actions/teams/team-history'
+export type { TeamRosterParameters, TeamRosterResult } from './actions/teams/team-roster'
 export type { Brief } from './brief/compose-brief'
 export type { SessionSummary } from './brief/session-summary'
 export { KnosError } from './errors'
 export type { FactKind } from './facts/kinds'
 export type { Fact, FactStatus } from './facts/record'
-export { audit, grants, previewShare, share, unshare, verify } from './lazy-actions'
+export {
+  audit,
+  createTeam,
+  grants,
+  inviteToTeam,
+  joinTeam,
+  leaveTeam,
+  previewShare,
+  removeFromTeam,
+  setTeamRole,
+  share,
+  teamHistory,
+  teamRoster,
+  unshare,
+  verify,
+} from './lazy-actions'
 export type { Machine } from './machine'
 export type { Answer, AnswerSource, Evidence, Held, Reply, ReplyStatus, SourceKind } from './reply'
 export type { GrantView } from './sharing/grant-view'

@@ -1,4 +1,4 @@
-// The library's sharing actions. Each loads on its first call, so that a program that only asks never loads viem.
+// The library's sharing and team actions. Each loads on its first call, so a program that only asks never loads viem.
 
 export const previewShare: typeof import('./actions/sharing/preview-share').previewShare = async (...args) =>
   (await import('./actions/sharing/preview-share')).previewShare(...args)
@@ -17,3 +17,28 @@ export const verify: typeof import('./actions/sharing/verify').verify = async (.
 
 export const audit: typeof import('./actions/sharing/audit').audit = async (...args) =>
   (await import('./actions/sharing/audit')).audit(...args)
+
+export const createTeam: typeof import('./actions/teams/create-team').createTeam = async (...args) =>
+  (await import('./actions/teams/create-team')).createTeam(...args)
+
+export const inviteToTeam: typeof import('./actions/teams/invite-to-team').inviteToTeam = async (...args) =>
+  (await import('./actions/teams/invite-to-team')).inviteToTeam(...args)
+
+export const joinTeam: typeof import('./actions/teams/join-team').joinTeam = async (...args) =>
+  (await import('./actions/teams/join-team')).joinTeam(...args)
+
+export const leaveTeam: typeof import('./actions/teams/leave-team').leaveTeam = async (...args) =>
+  (await import('./actions/teams/leave-team')).leaveTeam(...args)
+
+export const removeFromTeam: typeof import('./actions/teams/remove-from-team').removeFromTeam = async (
+  ...args
+) => (await import('./actions/teams/remove-from-team')).removeFromTeam(...args)
+
+export const setTeamRole: typeof import('./actions/teams/set-team-role').setTeamRole = async (...args) =>
+  (await import('./actions/teams/set-team-role')).setTeamRole(...args)
+
+export const teamHistory: typeof import('./actions/teams/team-history').teamHistory = async (...args) =>
+  (await import('./actions/teams/team-history')).teamHistory(...args)
+
+export const teamRoster: typeof import('./actions/teams/team-roster').teamRoster = async (...args) =>
+  (await import('./actions/teams/team-roster')).teamRoster(...args)

@@ -20,6 +20,17 @@ export function isDeployed(
   )
 }
 
+/** Throws where a deployment costs money, which is spent only by `network deploy` with these `flags`. */
+export async function requireFreeDeployment(chain: Chain, ...flags: string[]): Promise<void> {
+  if (chain.testnet || (await isDevelopmentNode(chain))) return
+  const command = ['knos network deploy', ...flags, '--network', chain.name].join(' ')
+  throw new KnosError(
+    'not_deployed',
+    `The contract is not on ${chain.name} yet, and deploying it there costs money.`,
+    { hint: `Run \`${command}\` once, then try again.` },
+  )
+}
+
 /** The transaction is null if the contract was already there. */
 export type Deployment = { address: Address; transaction: Hex | null }
 

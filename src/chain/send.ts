@@ -1,4 +1,4 @@
-import type { Address, Hex } from 'viem'
+import { type Address, formatEther, type Hex } from 'viem'
 import { estimateFeesPerGas, estimateGas, getTransactionCount } from 'viem/actions'
 import { KnosError } from '../errors'
 import { broadcast, senderOf, signAttempt } from './attempt'
@@ -35,7 +35,7 @@ export async function sendTransaction(
   const { client, outbox } = chain
   const { address, spendsAll } = account
   const balance = await balanceOf(chain, address)
-  if (balance.wei <= value) throw unfunded(chain, address, balance)
+  if (balance.wei <= value) throw unfunded(chain, address, balance, value)
   // Any value at all costs the same gas, and the whole of it is not known until the gas is.
   const trial = { account: address, to, data, value: spendsAll ? 1n : value || undefined }
   // Pinned one by one: each may meet a node that is behind, and is then asked again alone.
@@ -52,7 +52,7 @@ export async function sendTransaction(
     spendsAll || value > 0n
       ? await leftAfterFees(chain, balance.wei, { data, gas, ...fees })
       : balance.wei - gas * fees.maxFeePerGas
-  if (spare < value) throw unfunded(chain, address, balance)
+  if (spare < value) throw unfunded(chain, address, balance, value)
 
   const nonce = Math.max(mined, pending, nextNonce(outbox, senderOf(chain, address)))
   const attempt = await signAttempt(chain, account, {
@@ -67,7 +67,7 @@ export async function sendTransaction(
   if (refusal && !IN_FLIGHT.test(refusal)) {
     // Should it land after all, it can only take the place of the next one, which reuses its nonce.
     dropAttempt(outbox, attempt.hash)
-    if (/insufficient funds|enough funds/i.test(refusal)) throw unfunded(chain, address, balance)
+    if (/insufficient funds|enough funds/i.test(refusal)) throw unfunded(chain, address, balance, value)
     throw new KnosError('transaction_refused', `The node refused the transaction (${refusal}).`, {
       hint: 'Run the command again, or give another node with --rpc-url.',
     })
@@ -105,10 +105,16 @@ export function replaced(hint: string): KnosError {
   )
 }
 
-function unfunded({ name, faucet }: Chain, address: Address, { eth }: { eth: string }): KnosError {
+function unfunded(
+  { name, faucet }: Chain,
+  address: Address,
+  { eth }: { eth: string },
+  value: bigint,
+): KnosError {
+  const needed = value > 0n ? `${formatEther(value)} ETH and the fee` : 'the fee'
   return new KnosError(
     'unfunded',
-    `Wallet ${address} has ${eth} ETH on ${name}, too little for the fee, so nothing was sent.`,
+    `Wallet ${address} has ${eth} ETH on ${name}, too little for ${needed}, so nothing was sent.`,
     {
       hint: faucet
         ? `Get free test ETH for that address at ${faucet} and run the command again.`

@@ -5,6 +5,7 @@ import { declareMemory } from './groups/memory'
 import { declarePrivacy } from './groups/privacy'
 import { declareSelling } from './groups/selling'
 import { declareSharing } from './groups/sharing'
+import { declareTeams } from './groups/teams'
 import { refuseRepeats } from './refuse-repeats'
 import { fail } from './run'
 import { Terminal } from './terminal'
@@ -39,6 +40,7 @@ export function createProgram(): Command {
   declareAgents(program.commandsGroup('Agents:'))
   declarePrivacy(program.commandsGroup('Privacy:'))
   declareSharing(program.commandsGroup('Sharing:'))
+  declareTeams(program)
   declareSelling(program.commandsGroup('Selling:'))
   program
     .command('help [command...]', { hidden: true })

@@ -1,8 +1,7 @@
 import type { Hex, LocalAccount } from 'viem'
 import { senderOf } from '../chain/attempt'
 import { type Chain, withChain } from '../chain/chain'
-import { deploy, isDeployed } from '../chain/deploy'
-import { isDevelopmentNode } from '../chain/fresh'
+import { deploy, isDeployed, requireFreeDeployment } from '../chain/deploy'
 import type { NetworkChoice } from '../chain/network-choice'
 import { openAttempts } from '../chain/outbox'
 import { readGrants } from '../chain/read-grants'
@@ -47,12 +46,7 @@ export type Granted = Landed & { shares: Share[]; changes: TermChange[]; deploym
 export function grantFolders(repo: Checkout, options: GrantFoldersOptions): Promise<Granted> {
   return withChain(repo.machine, options.network, async (chain) => {
     const { value: deployed } = await isDeployed(chain)
-    if (!deployed && !chain.testnet && !(await isDevelopmentNode(chain)))
-      throw new KnosError(
-        'not_deployed',
-        `The contract is not on ${chain.name} yet, and deploying it there costs money.`,
-        { hint: `Run \`knos network deploy --network ${chain.name}\` once, then share again.` },
-      )
+    if (!deployed) await requireFreeDeployment(chain)
     const account = options.unlock()
     return withWalletTurn(chain, account, async () => {
       if (!deployed) options.progress('Deploying the contract')

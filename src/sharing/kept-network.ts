@@ -32,9 +32,14 @@ export function keepDefaultNetwork(machine: Machine, choice: NetworkChoice): voi
   writeHomeSetting(machine, NETWORK, choice)
 }
 
+/** Returns the machine's default network, if one was set. */
+export function keptDefaultNetwork(machine: Machine): NetworkChoice | undefined {
+  return readHomeSetting<NetworkChoice>(machine, NETWORK)
+}
+
 /** Returns the name of the machine's network, for a command that asks no node and so needs no RPC. */
 export function defaultNetworkName(machine: Machine, { network, rpcUrl }: NetworkFlags): string {
-  const fallback = readHomeSetting<NetworkChoice>(machine, NETWORK)
+  const fallback = keptDefaultNetwork(machine)
   return chooseNetworkName({ network, rpcUrl, env: machine.env, fallback })
 }
 

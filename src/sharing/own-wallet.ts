@@ -1,5 +1,7 @@
+import type { Hex } from 'viem'
+import { privateKeyToAccount } from 'viem/accounts'
 import type { Context } from '../access/context'
-import { ensureWallet, unlockWallet, type Wallet } from '../chain/wallet/wallet'
+import { ensureWallet, revealKey, type unlockWallet, type Wallet } from '../chain/wallet/wallet'
 
 const PROTECTIONS: Record<Wallet['protection'], string> = {
   environment: 'The key comes from KNOS_PRIVATE_KEY, and knos does not store it.',
@@ -17,9 +19,14 @@ export function describeProtection({ protection }: Pick<Wallet, 'protection'>): 
 export type Signer = ReturnType<typeof unlockWallet>
 
 /** Returns the account that signs for this machine. If that makes the wallet, the person is told. */
-export function signerOf({ machine, onNotice }: Context): ReturnType<typeof unlockWallet> {
+export function signerOf(context: Context): Signer {
+  return privateKeyToAccount(ownKey(context))
+}
+
+/** Returns that account's key, from which a team's secret and its invites' keys are derived. */
+export function ownKey({ machine, onNotice }: Context): Hex {
   const wallet = ensureWallet(machine)
   if (wallet.created)
     onNotice(`Made wallet ${wallet.address} in ${wallet.path}. ${describeProtection(wallet)}`)
-  return unlockWallet(machine)
+  return revealKey(machine)
 }

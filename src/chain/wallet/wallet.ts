@@ -57,7 +57,7 @@ export function unlockWallet(machine: Machine, name: string = MAIN_WALLET): Loca
   return privateKeyToAccount(revealKey(machine, name))
 }
 
-/** Returns the private key itself. Only signing and `wallet export` have a use for it. */
+/** Returns the private key itself. Only signing, deriving other keys and `wallet export` have a use for it. */
 export function revealKey(machine: Machine, name: string = MAIN_WALLET): Hex {
   const override = environmentKey(machine, name)
   if (override) return override.key

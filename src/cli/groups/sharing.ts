@@ -70,16 +70,16 @@ function declareReach(program: Command): void {
     .option('--p2p', 'be reached by key, through NATs, with no tunnel')
     .action(run(() => import('../commands/serve')))
   program
-    .command('join <url>')
-    .description("reach an owner's `knos serve`, and list what they share")
-    .requiredOption('--owner <who>', 'their address, Basename or ENS name')
-    .option('--name <nickname>', 'what to call them in `from`')
+    .command('join <url-or-code...>')
+    .description("accept an invite to a team (- reads stdin), or reach an owner's `knos serve`")
+    .option('--owner <who>', 'with a URL: their address, Basename or ENS name')
+    .option('--name <nickname>', 'what to call the owner in `from`, or the team')
     .option('--insecure-http', 'allow plain HTTP beyond loopback')
-    .action(run(() => import('../commands/join')))
+    .action(run(() => import('../commands/join-either')))
   program
-    .command('leave [owner]')
-    .description('forget a joined owner')
-    .action(run(() => import('../commands/leave')))
+    .command('leave [team-or-owner]')
+    .description('renounce your membership of a team, or forget a joined owner')
+    .action(run(() => import('../commands/leave-either')))
 }
 
 function declareAudit(program: Command): void {
