@@ -17,6 +17,7 @@ const SUITES: Record<string, Suite> = {
   replies: { takes: '<repo>...', load: () => import('./suites/replies') },
   gas: { takes: '', load: () => import('./suites/gas') },
   speed: { takes: '<repo> [folder to share]', load: () => import('./suites/speed') },
+  weeks: { takes: '<folder of weeks> [knos.js of another build]', load: () => import('./suites/weeks') },
   start: { takes: '<repo>', load: () => import('./suites/start') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
   transcript: { takes: '<repo>', load: () => import('./suites/transcript') },

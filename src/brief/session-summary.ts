@@ -26,7 +26,7 @@ const CHARACTERS = 200
 export function summarise(scope: Scope, recap: Recap): SessionSummary {
   const { session, last, branch, opening, request, reply, open, failure, outcome } = recap
   const detail =
-    failure?.text.split('\n', 1)[0] ?? open[0] ?? (outcome === 'interrupted' ? request : reply)?.text
+    (failure && failureLine(failure.text, CHARACTERS)) ?? open[0] ?? (outcome === 'interrupted' ? request : reply)?.text
   return {
     id: session,
     ref: shortSessionRef(scope, session),

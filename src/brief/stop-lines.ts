@@ -16,7 +16,7 @@ export type StopLine = { text: string; quotes?: Passage; files?: string[] }
 const ROOM = {
   note: 400,
   request: 280,
-  opening: 160,
+  opening: 200,
   reply: 420,
   plan: 240,
   todos: 400,
@@ -48,13 +48,16 @@ export function stopLines({ notes, main, since, uncommitted }: Stop, scale: numb
     (text: string): string =>
       `"${excerpt(text, room(name))}"`
 
-  const { opening, request, reply, plan, todos, open = [], failure, outcome } = main ?? {}
+  const { opening, request, reply, plan, todos, open = [], failure, edited = [], outcome } = main ?? {}
   const isAnswered = !request || (reply !== undefined && isAfter(reply, request))
   const replied = line(isAnswered ? 'Closing reply' : 'Reply before that', reply, quote('reply'))
-  // What the last session edited comes first, in case the list is cut.
-  const isEdited = (path: string): number => Number(main?.edited.includes(path) ?? false)
-  const files = uncommitted.toSorted((a, b) => isEdited(b) - isEdited(a)).slice(0, room('files'))
-  const more = uncommitted.length - files.length
+  const list = (label: string, paths: readonly string[]): StopLine[] => {
+    const named = paths.slice(0, room('files')).map((path) => printableLine(path, 120))
+    const more = paths.length > named.length ? `, and ${paths.length - named.length} more` : ''
+    return paths.length > 0 ? [{ text: `${label}: ${named.join(', ')}${more}` }] : []
+  }
+  // What that session edited comes first, in case the list is cut.
+  const files = uncommitted.toSorted((a, b) => Number(edited.includes(b)) - Number(edited.includes(a)))
   return [
     ...notes.flatMap((note) => line(`Note from ${note.author}, ${isoDay(note.at)}`, note, quote('note'))),
     ...line('First request', opening?.id === request?.id ? undefined : opening, quote('opening')),
@@ -65,22 +68,16 @@ export function stopLines({ notes, main, since, uncommitted }: Stop, scale: numb
       printableLine(open.map((task) => `[ ] ${task}`).join(' '), room('todos')),
     ),
     ...line('Failed, and not seen to pass since', failure, (text) =>
-      printableLine(text.replace('\n', ' → '), room('failure')),
+      failureLine(text, room('failure')),
     ),
-    ...(files.length > 0
-      ? [
-          {
-            text: `Uncommitted now: ${files.map((path) => printableLine(path, 120)).join(', ')}${more > 0 ? `, and ${more} more` : ''}`,
-            files,
-          },
-        ]
-      : []),
-    ...line(`Asked since, in a session that edited nothing`, since?.request, quote('since')),
+    ...list('Uncommitted now', files).map((each) => ({ ...each, files: files.slice(0, room('files')) })),
+    ...list(files.some((path) => edited.includes(path)) ? 'It also edited' : 'It edited', edited.filter((path) => !files.includes(path))),
+    ...line('Asked since, in a session that edited nothing', since?.request, quote('since')),
   ]
 }
 
 /** Returns the line for another session that was left unfinished. */
 export function unfinishedLine({ ref, host, branch, at, request, outcome, detail }: SessionSummary): string {
-  const text = `${branch ? `${branch}: ` : ''}"${oneLine(request, 100)}"; ${outcome}: ${excerpt(detail, 130)}`
+  const text = `${branch ? `${branch}: ` : ''}"${oneLine(request, 100)}"; ${outcome}: ${excerpt(detail, 160)}`
   return printableLine(`${text} (${host} session ${ref}, ${at.slice(0, 10)})`, 600)
 }

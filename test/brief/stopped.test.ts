@@ -52,7 +52,7 @@ describe('where work stopped', () => {
         beats: edits('Rename the cart.', join(repo.root, 'src/limit.js'), 'Half of the callers use it.'),
       })
       expect(await briefed()).to.match(
-        /Last request: "Rename the cart.".*Closing reply: "Half of the callers/s,
+        /Last request: "Rename the cart.".*Closing reply: "Half of the callers.*It edited: src.limit.js/s,
       )
     })
 
@@ -118,6 +118,13 @@ describe('where work stopped', () => {
     expect(excerpt(reply, 120))
       .to.match(/^I moved the parser.* … .*lexer is still to do\.$/)
       .and.have.length.at.most(120)
+  })
+
+  it('keeps what is left to do from the middle of a long reply', () => {
+    const detail = 'Some detail follows here. '.repeat(20)
+    const reply = `I moved the parser. ${detail}\nLeft to do:\n- the lexer\n- the docs\n${detail}Shall I go on?`
+    expect(excerpt(reply, 160)).to.match(/^I moved.*Left to do: - the lexer - the docs.*go on\?$/).and.have.length.at.most(160)
+    expect(excerpt('word '.repeat(99), 50)).to.have.length.within(40, 50)
   })
 
   it("lists uncommitted files without running the repo's filters", async () => {

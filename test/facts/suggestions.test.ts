@@ -31,6 +31,9 @@ describe('standing orders', () => {
     'No default exports, ever.',
     "Don't edit generated files.",
     'Stop adding emoji to headings.',
+'Every endpoint must check the tenant.',
+'Do not use sleeps in tests, we have a fake clock for that.',
+'One more rule. Tabs in Makefiles.',
     'You bumped the version by hand. Never do that again.',
   ])
     it(`are found in "${order}"`, () => {
@@ -44,6 +47,8 @@ describe('standing orders', () => {
     'Never seen that error before.',
     "Don't commit yet.",
     "Don't change it.",
+"Don't touch that file.",
+'No idea why it hangs.',
     "I don't know why the build is slow.",
     'Should we always retry?',
     'Make the banner say "Never share your password".',
@@ -53,6 +58,11 @@ describe('standing orders', () => {
     it(`are not found in ${JSON.stringify(remark)}`, () => {
       expect(findOrders(remark)).to.eql([])
     })
+
+  it('are found in each bullet under a heading of rules', () => {
+    const turn = 'House rules:\n- small commits\n- tests first\nNow the task:\n- add a cache'
+    expect(findOrders(turn).map(({ text }) => text)).to.eql(['small commits', 'tests first'])
+  })
 
   it('are the words of the person alone, once each, until they are taken back', async () => {
     const { owner, texts, waiting, session } = await projectWhereThePersonSaid(
