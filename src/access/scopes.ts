@@ -64,6 +64,7 @@ export function personalScope(project: Project, store: Store, reader: LocalReade
 
 /** Returns a local reader's scope over the personal store where there is no project, and so no marked path. */
 export function personalScopeAlone(store: Store, reader: LocalReader): Scope {
+  requireJudged(store, reader)
   return sealScope(store, { reader, worktree: 0, history: 0, personal: true, heldPaths: [], hidden: [] })
 }
 
@@ -84,7 +85,7 @@ function baseTerms(project: Project, reader: Scope['reader']): Omit<ScopeTerms, 
   }
 }
 
-/** Actions await `ensureJudged`. A hook has no time to, and so says nothing. */
+/** Actions await `ensureJudged`. A hook has no time to, and so shows nothing. */
 function requireJudged(store: Store, reader: Scope['reader']): void {
   if (reader !== 'owner' && leftToJudge(store))
     throw new KnosError(

@@ -2,7 +2,7 @@ import { shortSessionRef } from '../search/look-up-session'
 import type { Scope } from '../store/memory/scope'
 import { oneLine } from '../text/phrases'
 import { isoTime } from '../text/time'
-import { excerpt } from './excerpt'
+import { excerpt, failureLine } from './excerpt'
 import type { Recap, SessionOutcome } from './recap'
 
 /** A session in a line. */
@@ -26,7 +26,9 @@ const CHARACTERS = 200
 export function summarise(scope: Scope, recap: Recap): SessionSummary {
   const { session, last, branch, opening, request, reply, open, failure, outcome } = recap
   const detail =
-    (failure && failureLine(failure.text, CHARACTERS)) ?? open[0] ?? (outcome === 'interrupted' ? request : reply)?.text
+    (failure && failureLine(failure.text, CHARACTERS)) ??
+    open[0] ??
+    (outcome === 'interrupted' ? request : reply)?.text
   return {
     id: session,
     ref: shortSessionRef(scope, session),

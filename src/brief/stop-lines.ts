@@ -4,7 +4,7 @@ import type { Scope } from '../store/memory/scope'
 import { oneLine } from '../text/phrases'
 import { printableLine } from '../text/printable'
 import { isoDay, isoTime } from '../text/time'
-import { excerpt } from './excerpt'
+import { excerpt, failureLine } from './excerpt'
 import { isAfter } from './recap'
 import type { SessionSummary } from './session-summary'
 import type { Stop } from './where-stopped'
@@ -67,11 +67,12 @@ export function stopLines({ notes, main, since, uncommitted }: Stop, scale: numb
     ...line('Open to-dos', todos, () =>
       printableLine(open.map((task) => `[ ] ${task}`).join(' '), room('todos')),
     ),
-    ...line('Failed, and not seen to pass since', failure, (text) =>
-      failureLine(text, room('failure')),
-    ),
+    ...line('Failed, and not seen to pass since', failure, (text) => failureLine(text, room('failure'))),
     ...list('Uncommitted now', files).map((each) => ({ ...each, files: files.slice(0, room('files')) })),
-    ...list(files.some((path) => edited.includes(path)) ? 'It also edited' : 'It edited', edited.filter((path) => !files.includes(path))),
+    ...list(
+      files.some((path) => edited.includes(path)) ? 'It also edited' : 'It edited',
+      edited.filter((path) => !files.includes(path)),
+    ),
     ...line('Asked since, in a session that edited nothing', since?.request, quote('since')),
   ]
 }

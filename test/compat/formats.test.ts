@@ -4,6 +4,7 @@ import { expect } from 'chai'
 import * as knos from '../../src'
 import { checkoutOf } from '../../src/access/admit'
 import { verifyAudit } from '../../src/actions/sharing/verify-audit'
+import { respond } from '../../src/hooks/respond'
 import { openMarket } from '../../src/market/database'
 import { listPeers } from '../../src/sharing/machine-database'
 import { ACCESS_FORMAT } from '../../src/store/access/schema/format'
@@ -39,6 +40,18 @@ for (const format of FORMATS)
     afterEach(() => {
       owner.close()
       expectSound(owner.machine)
+    })
+
+    it('has the first start hook send the agent to the brief, which it then gives itself', async () => {
+      const payload = { hook_event_name: 'SessionStart', session_id: 'first', cwd: owner.cwd }
+      const start = async () =>
+        (await respond(owner.machine, { named: 'claude-code', payload, cwd: '/', parentPid: 1 })).stdout ?? ''
+      const first = await start()
+      if (format === 'format-1')
+        expect(first).to.include('Call its `brief` tool').and.not.include('knos remembers')
+      const { text } = await knos.brief(asAgent(owner))
+      expect(text).to.include('Where work stopped')
+      expect(JSON.parse(await start()).hookSpecificOutput.additionalContext).to.equal(text)
     })
 
     it('migrates to just the tables that a new store has', () => {

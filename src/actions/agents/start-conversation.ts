@@ -12,6 +12,7 @@ import { markSwitch } from '../../claims/switches'
 import type { Machine } from '../../machine'
 import { locateRepo } from '../../repo/find-repo'
 import { liveClaims } from '../../store/memory/claims'
+import { leftToJudge } from '../../store/memory/unjudged'
 
 export type StartConversationParameters = {
   agent: HookedAgent
@@ -22,6 +23,9 @@ export type StartConversationParameters = {
 
 /** At most 9,600 bytes. Claude Code takes 10,000 characters from a hook, and Codex 2,500 tokens of four bytes. */
 const CEILING = 3200
+/** Judging an older store again can take longer than a host waits for a hook, and a tool call has no such limit. */
+const UPGRADED =
+  'knos was upgraded, and must check its memory before it shows any. Call its `brief` tool first: it says where work stopped.'
 
 /** Returns the brief for a conversation that is starting: just the person's instructions, if its repo has no memory. */
 export async function startConversation(
@@ -41,6 +45,8 @@ export async function startConversation(
       const personal = context.projects.has(repo) ? undefined : context.projects.existingPersonal()
       return personal && fit(instructionSections([personalScopeAlone(personal, 'agent')]), CEILING).text
     }
+    if ([checkout.store, context.projects.existingPersonal()].some((store) => store && leftToJudge(store)))
+      return UPGRADED
     const [found, knowsMoves] = await Promise.all([
       lookAtWorktree(repo),
       catchUpForBrief(context, checkout, 'start'),

@@ -29,7 +29,7 @@ const FIRM = anyOf(
   `${CLAUSE}(?:never|always),? (?:ever,? )?${BARE_VERB}`,
   String.raw`\b(?:from now on|from here on|going forward|moving forward|henceforth|in (?:the )?future,|for (?:the )?future|next time,? (?!it\b|i\b)|under no circumstances|at all times|no exceptions|off[- ]limits)`,
   String.raw`^in (?:the )?future\b`,
-  String.raw`\b(?:as a (?:general )?rule|(?:house|ground|standing|hard|golden|general|team|new|one|my|our) (?:rule|order|policy|convention)s?(?: here| is| are|:| for)|rule of thumb)|^(?:rule|policy|convention)s?:`,
+  String.raw`\b(?:as a (?:general )?rule|(?:house|ground|standing|hard|golden|general|team|new|one|my|our) (?:rule|order|policy|convention)s?(?: here| is| are|:| for)|rule of thumb)|^(?:(?:one more|another|a|a few|two|three|some) )?(?:rule|policy|convention)s?[:.]`,
   String.raw`\b(?:every time|each time|any ?time|whenever) (?:you|we)\b`,
   String.raw`\b(?:before|after) (?:every|each|any) (?:commit|push|merge|release|deploy|pr|pull request|change|edit)\b`,
   String.raw`\b${DO_NOT} (?:you )?ever\b|\b${DO_NOT} (?!know|think|see|get|need|remember|have)[^,;]*\b(?:again|any ?more|ever|without (?:asking|checking|telling|my))\b`,
@@ -87,9 +87,11 @@ export function findOrders(turn: string): OrderPhrase[] {
       const force = sentence.length <= LONGEST_ORDER ? forceOf(sentence) : undefined
       if (!force || (force === 'plain' && turn.length > LONGEST_CHAT)) return []
       // "Never do that again" needs the sentence before it, and "One rule." the one after.
-      const isBare = subjectOf(sentence).length < 2 && /\b(?:rule|policy|mind|future|forward|now on)\b/i.test(sentence)
+      const isBare =
+        subjectOf(sentence).length < 2 && /\b(?:rule|policy|mind|future|forward|now on)\b/i.test(sentence)
       const leans = subjectOf(sentence).length === 0 || /\b(?:do|doing) (?:that|this|it)\b/i.test(sentence)
-      const around = isBare && at + 1 < sentences.length ? [at, at + 2] : [Math.max(0, leans ? at - 1 : at), at + 1]
+      const around =
+        isBare && at + 1 < sentences.length ? [at, at + 2] : [Math.max(0, leans ? at - 1 : at), at + 1]
       return toOrder(sentences.slice(...around).join(' '), force, sentence)
     })
   })
@@ -112,7 +114,7 @@ function forceOf(sentence: string): Force | undefined {
   if (LIFT.test(words)) return 'lift'
   if (FIRM.test(words)) return 'firm'
   const plain = PLAIN.exec(words)
-return plain && !POINTS.test(words.slice(plain.index).replace(/^\W+/, '')) ? 'plain' : undefined
+  return plain && !POINTS.test(words.slice(plain.index).replace(/^\W+/, '')) ? 'plain' : undefined
 }
 
 /** Returns the stems that say what an order is about. */
