@@ -1,4 +1,4 @@
-import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
+import { admit, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
 import type { Context } from '../access/context'
 import { writeMemory } from '../access/sorting'
@@ -8,6 +8,7 @@ import { workOf } from '../claims/terms'
 import { isAbout, isFor } from '../claims/work'
 import { checkLimit, LIMITS } from '../limits'
 import type { News } from '../reply'
+import { judgedCheckout } from '../sources/refresh'
 import { type Claim, deleteClaim } from '../store/memory/claims'
 
 export type DoneParameters = {
@@ -29,7 +30,7 @@ export async function done(context: Context, { topic, note }: DoneParameters = {
   checkLimit('The topic', topic?.length ?? 0, LIMITS.nameCharacters)
   checkLimit('The note', note?.length ?? 0, LIMITS.noteCharacters)
   const { caller } = context
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   const { store } = checkout
   const toRelease = (): Claim[] => {
     const { own, binding, overridden } = standingOf(checkout, holderOf(caller))

@@ -1,4 +1,5 @@
 import { holderOf, type LocalCaller } from '../access/caller'
+import { secretFinder } from '../access/seen-secrets'
 import { currentRules } from '../access/sorting'
 import type { Project } from '../project/project'
 import type { News, Override } from '../reply'
@@ -11,7 +12,9 @@ export async function takeNews(project: Project, caller: LocalCaller): Promise<N
   const { findCredentials } = await import('../secrets/find-credentials')
   const isPrivate = async (reason: string): Promise<boolean> =>
     caller.kind !== 'owner' &&
-    (currentRules(project).namesMarkedPath?.(reason) || (await findCredentials(reason)).length > 0)
+    (currentRules(project).namesMarkedPath?.(reason) ||
+      secretFinder(project)?.(reason) ||
+      (await findCredentials(reason)).length > 0)
   const overrides = untold.map(
     async ({ reason, ...override }): Promise<Override> =>
       reason && !(await isPrivate(reason)) ? { ...override, reason } : override,

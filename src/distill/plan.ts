@@ -2,7 +2,7 @@ import type { LocalContext } from '../access/admit'
 import { agentScope } from '../access/scopes'
 import type { Checkout } from '../project/project'
 import { LOCAL_SOURCES } from '../sources/catch-up'
-import { readSources } from '../sources/refresh'
+import { ensureJudged, readSources } from '../sources/refresh'
 import { unsentTurns, waitingTurns } from '../store/memory/distill-runs'
 import type { Passage } from '../store/memory/passage'
 import { inBatches } from './batches'
@@ -24,6 +24,7 @@ export async function planRun(
   checkout: Checkout,
   which: { since: number; undone: boolean },
 ): Promise<Plan> {
+  await ensureJudged(context, checkout)
   await readSources(context, checkout, LOCAL_SOURCES)
   const scope = agentScope(checkout)
   const all = inBatches(unsentTurns(scope, which))

@@ -1,11 +1,12 @@
 import { expect } from 'chai'
 import { agentScope, teammateScope } from '../../src/access/scopes'
+import { ask } from '../../src/actions/ask'
 import { point } from '../../src/actions/point'
 import { findRepo } from '../../src/repo/find-repo'
 import { isFixed } from '../../src/store/memory/failures'
 import { dropHistoryMarks } from '../../src/store/memory/histories'
 import { allPassages } from '../../src/store/memory/read-passages'
-import { scratchProject } from '../support/project'
+import { asAgent, scratchProject } from '../support/project'
 import { type Beat, FORMATS_WITH_OUTPUT, type SessionWriter, writeClaudeSession } from '../support/sessions'
 
 const RED = [
@@ -66,6 +67,13 @@ describe('what a session holds besides speech', () => {
       await point(owner)
       expect(turns().map((turn) => isFixed(agentScope(checkout), turn))).to.eql([false, false, false, true])
     })
+
+  it('answers whether a failure was seen before with it and with what was said next', async () => {
+    const { owner } = await read([...beats, { assistant: 'The stub closes too early.' }])
+    const [first] = (await ask(asAgent(owner), { question: 'Have we seen read ECONNRESET before?' })).answers
+    expect(first.text).to.match(/^\$ npm test.*ECONNRESET/s)
+    expect(first.after?.map(({ text }) => text)).to.eql(['The stub closes too early.'])
+  })
 
   it('takes a red run for a failure when a filter hides its exit code, but not a log that is shown', async () => {
     const { checkout, turns } = await read([

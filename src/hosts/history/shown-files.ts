@@ -24,6 +24,8 @@ const TITLES = [
   /^\s*File "(.+)", line \d+/,
   /^\{"type":"match","data":\{"path":\{"text":"([^"]+)"/,
 ]
+/** Most of what stands before a colon is not worth a look at the disk. */
+const CODE_OR_PROSE = /^\s|^\/[/*]|["`;<>=|*{}]|^[^./]*\s[^./]*$/
 const DIFF_SIDE = /^(?:---|\+\+\+) ("[^"]+"|[^\t]+)/
 
 /** Returns the files of which an output shows some content. Its relative paths start from one of the folders. */
@@ -45,13 +47,14 @@ export function shownFiles(
       for (const side of [line, next]) diffed.add(unquoted(DIFF_SIDE.exec(side)?.[1] ?? ''))
     if (isCount && /^[^:]+:\d+$/.test(line)) continue
     sure.add(NUMBERED_MATCH.exec(line)?.[1] ?? '')
-    for (const name of namesIn(line, next)) names.add(unquoted(name))
+    for (const name of namesIn(line, next).map(unquoted)) if (!CODE_OR_PROSE.test(name)) names.add(name)
   }
   diffed.delete('/dev/null')
   return [...matched(scene, names, sure, folders), ...inDiffs(scene, diffed, folders)]
 }
 
 function namesIn(line: string, next: string): string[] {
+  if (!/:|-\d|^==>|^---/.test(line) && !UNDER_HEADING.test(next)) return []
   return [
     ...(MATCH.exec(line)?.slice(1) ?? []),
     ...[...line.matchAll(NEAR_MATCH)].slice(0, 3).map(({ index }) => line.slice(0, index)),
