@@ -101,6 +101,7 @@ function withoutRepo(joined: Joined[]): Status {
     network: null,
     shares: [],
     sales: [],
+    teams: [],
     joined,
     tiers: { journal: 0, warm: 0, hot: 0, reference: 0, archive: 0 },
     counts: none,
