@@ -22,8 +22,18 @@ export type Week = {
  * `$` a command that passes, and `!` one that fails, with its output under it. Labels start with `#`.
  */
 export function readWeek(file: string): Week {
-  const week: Week = { sessions: [], uncommitted: [], branch: 'main', task: [], left: [], orders: [], reversals: [] }
-  for (const entry of readFileSync(file, 'utf8').trim().split(/\n+(?=\S)/)) {
+  const week: Week = {
+    sessions: [],
+    uncommitted: [],
+    branch: 'main',
+    task: [],
+    left: [],
+    orders: [],
+    reversals: [],
+  }
+  for (const entry of readFileSync(file, 'utf8')
+    .trim()
+    .split(/\n+(?=\S)/)) {
     const [, sign = '', text = ''] = /^(\S+) (.*)$/s.exec(entry.replaceAll('\n  ', '\n')) ?? []
     const parts = text.split(' | ')
     if (sign === 'session') {
@@ -52,7 +62,9 @@ function toBeat(sign: string, text: string): Beat {
     case 'plan':
       return { plan: text }
     case 'todo':
-      return { todos: Object.fromEntries(text.split(' | ').map((task) => [task.slice(4), task.startsWith('[x]')])) }
+      return {
+        todos: Object.fromEntries(text.split(' | ').map((task) => [task.slice(4), task.startsWith('[x]')])),
+      }
     case '$':
     case '!':
       return { run: command, prints: output.join('\n'), exit: Number(sign === '!') }

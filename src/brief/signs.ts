@@ -12,7 +12,8 @@ const SMALL_TALK = new Set(
 const LEFT_OPEN =
   /\b(?:still (?:fail|red|broken|need|to do|open|missing|ha(?:s|ve) to)|not (?:yet|done|finished|working|implemented|started)|(?:have|has|did)(?:n['’]t| not) (?:yet|finish|start|g[eo]t|been|fix|done|run|writ|add|updat)|unfinished|half[- ]?(?:done|way)|left to do|(?<!nothing )remain(?:s|ing)(?::| to| work| steps?| are| is)|what(?:['’]s| is) left|next steps? (?:is|are|would)|(?:pick|take) (?:it|this|that) (?:back )?up|(?:continue|finish|resume)\b[^.\n]{0,30}\b(?:tomorrow|later|monday|next (?:time|week))|work in progress|wip)/i
 /** A heading or label with what is left under it. */
-const LEFT_HEADING = /^[\s#*_-]*(?:remaining(?: \w+)?|still (?:to do|open)|left(?: to do)?|to[- ]?dos?|not done(?: yet)?|outstanding|pending|blocked)[*_]*(?::|$)/im
+const LEFT_HEADING =
+  /^[\s#*_-]*(?:remaining(?: \w+)?|still (?:to do|open)|left(?: to do)?|to[- ]?dos?|not done(?: yet)?|outstanding|pending|blocked)[*_]*(?::|$)/im
 const PASSING =
   /\b(?:tests?|suite|build|checks?|all(?: \d+)?|everything)(?: \w+){0,2} (?:pass(?:es|ed|ing)?|green|succeeds)\b/i
 const FAILING = /(?<!\b(?:0|no) )\b(?:fail\w*|red|broken|except)\b|n['’]t pass|not pass/i

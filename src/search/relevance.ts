@@ -24,7 +24,10 @@ export function isAnswerable({ candidates, known, unknown, size }: Found): boole
     return true
   // So does a turn, which must then have several words, and all the rest.
   const isInOtherWords = missing <= 1 && totalShare(known) >= SEVERAL_WORDS
-  if (isInOtherWords && candidates.some(({ kind, covered }) => kind === 'session' && covered >= totalShare(known)))
+  if (
+    isInOtherWords &&
+    candidates.some(({ kind, covered }) => kind === 'session' && covered >= totalShare(known))
+  )
     return true
   const breadth = breadthOf(size)
   const outweighing = OUTWEIGHING.small + (OUTWEIGHING.large - OUTWEIGHING.small) * breadth

@@ -17,7 +17,10 @@ const LEAST_RANKED = 5
 /** Returns the cited answers to a question, best first. */
 export function searchAnswers(scopes: readonly Scope[], search: Search): Answer[] {
   const { limit, filter } = search
-  const { ranked, weights } = rankPassages(scopes, { ...search, limit: Math.max(limit, LEAST_RANKED) + SPARE })
+  const { ranked, weights } = rankPassages(scopes, {
+    ...search,
+    limit: Math.max(limit, LEAST_RANKED) + SPARE,
+  })
   const best = withSequels(newerFirst(ranked, weights, filter), search).slice(0, limit)
   const cite = (scope: Scope, passage: Passage): Answer => ({
     ...toAnswer(scope, passage, bestWindow(passage.text, weights)),

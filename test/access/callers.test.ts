@@ -8,9 +8,9 @@ import { failsWith } from '../support/rejection'
 
 const ACTIONS = join(__dirname, '../../src/actions')
 const FOR_TEAMMATES = ['ask', 'show', 'about', 'route']
-const FOR_AGENTS = [...FOR_TEAMMATES, 'brief', 'remember', 'forget', 'claim', 'done']
+const FOR_AGENTS = [...FOR_TEAMMATES, 'brief', 'remember', 'forget', 'claim', 'done', 'sessions']
 /** These take no context: only a host's hook can call them. */
-const HOOKS = ['checkEdit', 'startConversation', 'endConversation']
+const HOOKS = ['checkEdit', 'startConversation', 'endConversation', 'startAutoDistill']
 
 describe('who may call an action', () => {
   const teammate = { kind: 'teammate', address: randomAddress(), owner: randomAddress() } as const

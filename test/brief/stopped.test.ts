@@ -123,7 +123,9 @@ describe('where work stopped', () => {
   it('keeps what is left to do from the middle of a long reply', () => {
     const detail = 'Some detail follows here. '.repeat(20)
     const reply = `I moved the parser. ${detail}\nLeft to do:\n- the lexer\n- the docs\n${detail}Shall I go on?`
-    expect(excerpt(reply, 160)).to.match(/^I moved.*Left to do: - the lexer - the docs.*go on\?$/).and.have.length.at.most(160)
+    expect(excerpt(reply, 160))
+      .to.match(/^I moved.*Left to do: - the lexer - the docs.*go on\?$/)
+      .and.have.length.at.most(160)
     expect(excerpt('word '.repeat(99), 50)).to.have.length.within(40, 50)
   })
 

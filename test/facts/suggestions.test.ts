@@ -31,9 +31,9 @@ describe('standing orders', () => {
     'No default exports, ever.',
     "Don't edit generated files.",
     'Stop adding emoji to headings.',
-'Every endpoint must check the tenant.',
-'Do not use sleeps in tests, we have a fake clock for that.',
-'One more rule. Tabs in Makefiles.',
+    'Every endpoint must check the tenant.',
+    'Do not use sleeps in tests, we have a fake clock for that.',
+    'One more rule. Tabs in Makefiles.',
     'You bumped the version by hand. Never do that again.',
   ])
     it(`are found in "${order}"`, () => {
@@ -47,8 +47,8 @@ describe('standing orders', () => {
     'Never seen that error before.',
     "Don't commit yet.",
     "Don't change it.",
-"Don't touch that file.",
-'No idea why it hangs.',
+    "Don't touch that file.",
+    'No idea why it hangs.',
     "I don't know why the build is slow.",
     'Should we always retry?',
     'Make the banner say "Never share your password".',

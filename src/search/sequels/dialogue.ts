@@ -41,6 +41,10 @@ export function openDialogue(scope: Scope, asOf: number | undefined): Dialogue {
     next: (turn) => read(response(turn)[0]),
     closing: (turn) => read(response(turn).at(-1)),
     reply: (turn) => read(around(turn).after.find(isPerson)),
-    soonAfter: (turn) => around(turn).after.filter(isPerson).slice(0, SOON).flatMap((place) => read(place) ?? []),
+    soonAfter: (turn) =>
+      around(turn)
+        .after.filter(isPerson)
+        .slice(0, SOON)
+        .flatMap((place) => read(place) ?? []),
   }
 }
