@@ -1,4 +1,4 @@
-import { checkoutOf, requireOwner } from '../access/admit'
+import { requireOwner } from '../access/admit'
 import type { Context } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
 import { vanishedRules } from '../access/vanished'
@@ -7,7 +7,7 @@ import { type Joined, joinedWithoutRepo } from '../remote/joined-folders'
 import { SOURCE_KINDS } from '../reply'
 import { type SharingStatus, sharingStatus } from '../sharing/sharing-status'
 import { wasRead } from '../sources/catch-up'
-import { refresh } from '../sources/refresh'
+import { judgedCheckout, refresh } from '../sources/refresh'
 import { type ClaimEvent, recentClaimEvents, visibleClaims } from '../store/memory/claims'
 import {
   countSkipped,
@@ -52,7 +52,7 @@ export async function status(context: Context): Promise<Status> {
   requireOwner(context, 'see the status')
   const joined = joinedWithoutRepo(context)
   if (joined) return withoutRepo(joined)
-  const checkout = checkoutOf(context)
+  const checkout = await judgedCheckout(context)
   const { repo, folder } = checkout
   const read = wasRead(checkout)
   const behind = read && !(await refresh(context, checkout))

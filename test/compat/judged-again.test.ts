@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'chai'
 import * as knos from '../../src'
 import { checkoutOf } from '../../src/access/admit'
@@ -8,6 +9,7 @@ import { allPassages } from '../../src/store/memory/read-passages'
 import { readHistory } from '../hosts/read-history'
 import { asAgent, textsOf } from '../support/project'
 import { repoAt } from '../support/repo'
+import { scratchDir } from '../support/scratch'
 import {
   appendRecords,
   type Beat,
@@ -115,6 +117,13 @@ describe('a memory in format 1', () => {
     expect(() => agentScope(checkoutOf(owner))).to.throw(/earlier knos/)
     await knos.remember(asAgent(owner), { fact: 'Otters audit the ledger' })
     expect(() => agentScope(checkoutOf(owner))).not.to.throw()
+  })
+
+  it('gives its status in a worktree that was never read', async () => {
+    const cwd = join(scratchDir('trees'), 'retry')
+    checkoutOf(owner)
+    repoAt(owner.cwd).git('worktree', 'add', '-q', '-b', 'retry-tree', cwd)
+    expect((await knos.status({ ...owner, cwd })).counts.fact).to.be.above(0)
   })
 
   it('gains the new material in order and without doubles, outside its share until that is made again', async () => {
