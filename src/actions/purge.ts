@@ -21,7 +21,7 @@ export type PurgeParameters = { id: string }
 export type PurgeResult = {
   id: string
   status: 'purged'
-  /** Other passages that quote the text within a longer one. They were left; purge them too if need be. */
+  /** Other passages that quote the text within a longer one, or keep a part of it. They were left; purge them too if need be. */
   quotedIn: string[]
 }
 

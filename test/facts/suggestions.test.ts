@@ -129,6 +129,13 @@ describe('facts suggest', () => {
     })
   })
 
+  it('names the fact that was kept from a turn, when that turn is purged', async () => {
+    const { owner, waiting } = await projectWhereThePersonSaid('Hello. Never feed the quokka.')
+    const [{ id, sources }] = await waiting()
+    const { kept } = await suggestFacts(owner, { keep: [id] })
+    expect((await purge(owner, { id: sources[0].id })).quotedIn).to.eql([kept[0].fact])
+  })
+
   it('loses a suggestion with its turn, and a purge leaves no word of it', async () => {
     const { owner, machine, waiting } = await projectWhereThePersonSaid('Hello. Never feed the quokka.')
     const [{ sources }] = await waiting()

@@ -17,7 +17,7 @@ export const body: Body<{ purge?: boolean; reason?: string }> = async ({
     lines(
       `Purged ${id}. knos will not read it in again; git and agent histories keep their own copies.`,
       quotedIn.length > 0 &&
-        yellow(`Longer passages still quote it: ${quotedIn.join(', ')}. Purge those too.`),
+        yellow(`Other passages still quote it: ${quotedIn.join(', ')}. Purge those too.`),
     ),
   )
 }

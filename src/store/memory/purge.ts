@@ -80,11 +80,13 @@ export function eraseFile(store: Store, path: string): void {
   }
 }
 
-/** Returns the ids of passages that quote this text within a longer one. */
+/** Returns the ids of passages that quote this text within a longer one, and of facts that keep a part of it, if it is a turn. */
 export function passagesQuoting(store: Store, text: string): string[] {
   return sql(store).values<string>(
     `SELECT DISTINCT id FROM passages WHERE seq IN (
-       SELECT passage FROM journal WHERE instr(text, @text) UNION SELECT passage FROM chunks WHERE instr(text, @text))`,
+       SELECT passage FROM journal WHERE instr(text, @text) UNION SELECT passage FROM chunks WHERE instr(text, @text)
+       UNION SELECT j.passage FROM evidence e JOIN journal j ON j.passage = e.fact
+       WHERE e.kind = 'session' AND instr(@text, j.text))`,
     { text },
   )
 }
