@@ -5,6 +5,8 @@ import { passageById } from '../store/memory/read-passages'
 import { servedNote } from '../text/fact-notes'
 import type { Written } from './write-fact'
 
+const AGENTS = 'agents'
+
 /**
  * Returns a function that says who is still given a superseded fact, because they cannot see what
  * replaced it: `agents`, and each teammate by name or address.
@@ -14,7 +16,7 @@ export function stillServedTo(checkout: Checkout): (id: string) => string[] {
   const shares = listShares(checkout.access).filter((share) => isInForce(share, now))
   const names = new Map(shares.map(({ reader, readerName }) => [reader, readerName ?? reader]))
   const readers = [
-    { name: 'agents', scope: agentScope(checkout) },
+    { name: AGENTS, scope: agentScope(checkout) },
     ...[...names].map(([reader, name]) => ({
       name,
       scope: teammateScope(
@@ -31,9 +33,14 @@ export function sharingNotes(
   checkout: Checkout,
   { id, superseded, withheld }: Omit<Written, 'conflicts'>,
 ): string[] {
-  const servedTo = superseded.length > 0 ? stillServedTo(checkout) : () => []
+  const servedTo = withheld || superseded.length > 0 ? stillServedTo(checkout) : () => []
+  const anyway = withheld ? servedTo(id).filter((name) => name !== AGENTS) : []
+  const kept =
+    anyway.length > 0
+      ? `It is not approved, but ${anyway.join(', ')} can read it, through --facts all or --sessions.`
+      : 'It is kept from teammates, as it was.'
   return [
-    ...(withheld ? [`It is kept from teammates, as it was. To share it: knos facts approve ${id}`] : []),
+    ...(withheld ? [`${kept} To share it: knos facts approve ${id}`] : []),
     ...superseded.flatMap((old) => {
       const readers = servedTo(old.id)
       return readers.length > 0 ? [servedNote(old.id, readers)] : []

@@ -72,6 +72,10 @@ export async function planShares(
       ...(formerly.length > 0 && { formerly }),
       ...(moved && before?.edition !== undefined && { edition: before.edition }),
     }
+    if (facts === 'approved' && grant.sessions)
+      throw new KnosError('bad_option', 'A share with sessions shows unapproved facts too.', {
+        hint: 'To keep those back, give --no-sessions with --facts approved.',
+      })
     const lasts = lifetime ?? (kept ? keptExpiry(kept, machine.now()) : NO_EXPIRY)
     plans.push({ grant, lasts, published: Boolean(request.public || own?.published), before, moved })
   }

@@ -104,7 +104,7 @@ function inWords(terms: Terms): Record<string, string | undefined> {
     folder,
     expiry: endOf(terms) ?? 'never',
     commits,
-    facts: terms.facts ?? 'approved',
+    facts: sessions ? 'all' : (terms.facts ?? 'approved'),
     sessions: sessions ? 'shared' : 'not shared',
     'session material': sessions
       ? edition < CURRENT_EDITION

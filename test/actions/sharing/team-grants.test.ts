@@ -78,6 +78,23 @@ describe('a grant to a team', () => {
     expect([await pecans('bob'), await pecans(reader)]).to.eql(['nothing', 'answered'])
   })
 
+  it('never seems to keep back the unapproved facts that --sessions shows', async () => {
+    const terms = { folders: ['src'], reader: 'acme' }
+    await share(project.owner, { ...terms, facts: 'approved' })
+    const { changes } = await share(project.owner, { ...terms, sessions: true })
+    expect(changes).to.deep.include({ path: 'src', term: 'facts', from: 'approved', to: 'all' })
+    await failsWith('bad_option', share(project.owner, { ...terms, facts: 'approved' }))
+    await share(project.owner, { ...terms, facts: 'approved', sessions: false })
+  })
+
+  it('is named to the owner who corrects a fact that they never approved', async () => {
+    const fact = { paths: ['src'], key: 'pecans' }
+    await remember(project.agent, { ...fact, fact: 'Pecans are flaky' })
+    const { message } = await remember(project.owner, { ...fact, fact: 'Pecans are sound' })
+    expect((await ask(project.owner, { question: 'pecans', onBehalfOf: 'bob' })).status).to.equal('answered')
+    expect(message).to.include('but acme').and.not.include('kept from teammates')
+  })
+
   it('shows in who, grants and the audit trail, which names the member', async () => {
     await readBy('bob')
     const [team] = (await who(project.owner, { path: 'src/billing.md' })).teammates

@@ -33,13 +33,13 @@ describe('sharing a folder again', () => {
       [{ public: true }, {}, 'public: no > yes'],
       [{ name: 'connie' }, { readerName: 'connie' }, 'name: con > connie'],
       [{ branch: 'main' }, { branch: 'main' }, 'branch: release > main'],
-      [{ sessions: false }, { sessions: false }, 'sessions: shared > not shared'],
+      [{ sessions: false }, { sessions: false }, 'facts: all > approved', 'sessions: shared > not shared'],
       [{ duration: 'never' }, { expiresAt: null }, `expiry: ${ends} > never`],
     ] as const
-    for (const [given, changed, said] of steps) {
+    for (const [given, changed, ...said] of steps) {
       machine.advance(DAY)
-      expect(brief(await previewShare(owner, { folders: ['src'], reader, ...given }))).to.eql([said])
-      expect(brief(await shareSrc(given))).to.eql([said])
+      expect(brief(await previewShare(owner, { folders: ['src'], reader, ...given }))).to.eql(said)
+      expect(brief(await shareSrc(given))).to.eql(said)
       expect(await terms()).to.include(Object.assign(expected, changed))
     }
   })

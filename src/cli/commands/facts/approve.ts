@@ -5,7 +5,8 @@ export const body: Body<{ revoke?: boolean }> = async ({ context, args, options:
   outcome(await approveFacts(context, { ids: args, revoke }), ({ facts }) =>
     facts
       .map(({ id, approved, paths, onSale }) => {
-        if (!approved) return `${id} is no longer approved. Only a share with --sessions shows it.`
+        if (!approved)
+          return `${id} is no longer approved. A share with --sessions or --facts all, as a team's is by default, still shows it.`
         const buyers =
           onSale.length > 0
             ? `Buyers get it too: ${onSale.join(', ')} is on sale now.`
