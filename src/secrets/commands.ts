@@ -9,7 +9,7 @@ const LEADS: Readonly<Record<string, RegExp>> = {
   'mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za unrar': / -p/g,
   sshpass: /(?<=^sshpass(?: -\w)?) -p ?/g,
   'mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell': / -p /g,
-  'docker podman nerdctl helm oc az cf skopeo': /(?<= login\b.{0,200}) -p /g,
+  'docker podman nerdctl helm oc az cf skopeo': / -p (?<= login\b.{0,200} -p )/g,
   'sqlcmd bcp osql mosquitto_pub mosquitto_sub ipmitool zip unzip': / -P ?/g,
   'redis-cli valkey-cli': / (?:-a|--pass|AUTH(?: \w+(?= \S))?) /g,
   'ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd': / -w /g,
