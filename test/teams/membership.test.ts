@@ -17,6 +17,7 @@ import { withChain } from '../../src/chain/chain'
 import { FEE_ORACLE } from '../../src/chain/payer'
 import { readRoster } from '../../src/chain/teams/read-roster'
 import { findWallet, revealKey } from '../../src/chain/wallet/wallet'
+import { keepDefaultNetwork } from '../../src/sharing/kept-network'
 import { savePeer } from '../../src/sharing/machine-database'
 import { limitHash } from '../../src/sharing/teams/folder-limit'
 import { listTeams } from '../../src/sharing/teams/team-records'
@@ -256,6 +257,15 @@ describe('a team on a node', () => {
     expect(await mayHaveShared(lead, member)).to.equal(true)
     await removeFromTeam(lead.context, { who: 'bob', drop: true })
     expect(await mayHaveShared(lead, member)).to.equal(false)
+  })
+
+  it('shares with a team through the RPC that was given to join', async () => {
+    const { code } = await codeFor(await world.lead(), 'bob')
+    // Were the join's RPC forgotten, this default would send the share to a closed port.
+    const bob = inRepo({ KNOS_NETWORK: '', KNOS_RPC_URL: '' })
+    keepDefaultNetwork(bob.machine, { name: 'base-sepolia', rpcUrls: ['http://127.0.0.1:1'] })
+    await joinTeam(bob.context, { code, rpcUrl: world.proxy.url })
+    expect((await share(bob.context, { folders: ['src'], reader: 'acme' })).network).to.equal('base-sepolia')
   })
 
   it('refuses to make a team under the name of a person, and joins one under a free name', async () => {

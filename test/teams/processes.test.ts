@@ -42,7 +42,7 @@ describe('a team, with a home and a process for each person', function () {
       expect(stdout, stderr).to.include('Joined acme as a writer').and.include('--with acme')
 
     const shares = await Promise.all(
-      [ann, bob, cy].map(({ place }) => knosJson(place, 'share', 'src', '--with', lead.address)),
+      [ann, bob, cy].map(({ place }) => knosJson(place, 'share', 'src', '--with', 'acme')),
     )
     for (const { owner } of shares) expect(await nonceOf(owner)).to.equal(1)
     expect(await world.balance(made.address)).to.equal(0n)

@@ -8,15 +8,14 @@ import { adoptRepo } from '../../project/identity'
 import { joinLine } from '../../remote/join-line'
 import { chooseReader } from '../../sharing/choose-reader'
 import { expiryOf } from '../../sharing/expiry'
-import type { Exposure } from '../../sharing/exposure'
-import { exposureOf } from '../../sharing/exposure'
+import { type Exposure, exposureOf } from '../../sharing/exposure'
 import { grantFolders } from '../../sharing/grant-folders'
-import { keptNetwork, networkFor } from '../../sharing/kept-network'
+import { keptNetwork } from '../../sharing/kept-network'
 import { type Sent, sentOn, type Whereabouts, whereabouts } from '../../sharing/on-chain'
 import { signerOf } from '../../sharing/own-wallet'
-import type { ShareRequest } from '../../sharing/plan-shares'
-import { planShares } from '../../sharing/plan-shares'
+import { planShares, type ShareRequest } from '../../sharing/plan-shares'
 import { shownState, suspensionIn } from '../../sharing/suspension'
+import { networkToShareOn } from '../../sharing/teams/network-to-share-on'
 import { noteMembersSeen } from '../../sharing/teams/newcomers'
 import { requireWriter } from '../../sharing/teams/require-writer'
 import type { PlannedShare, TermChange } from '../../sharing/terms'
@@ -59,7 +58,7 @@ export async function share(context: Context, parameters: ShareParameters): Prom
   requireOwner(context, 'share')
   const { machine } = context
   const checkout = await checkoutToRead(context)
-  const network = networkFor(machine, checkout, parameters)
+  const network = networkToShareOn(checkout, parameters)
   const kept = keptNetwork(checkout)?.name ?? network.name
   if (kept !== network.name)
     throw new KnosError('other_network', `This repo shares on ${kept}, not ${network.name}.`, {
