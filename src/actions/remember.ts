@@ -136,6 +136,7 @@ export async function remember(context: Context, parameters: RememberParameters)
   })
 
   const message = [
+    ...(draft.text === text ? [] : ['The invite code in it is a credential, and was left out.']),
     ...describeWritten({ id, superseded, conflicts }, nearby, context.caller.kind === 'agent'),
     ...(context.caller.kind === 'owner' && !personal
       ? sharingNotes(checkout, { id, superseded, withheld })

@@ -3,6 +3,7 @@ import type { NewFact, Stance } from '../store/memory/facts'
 import { keyedId } from '../store/memory/ids'
 import { indexable } from '../store/memory/passage'
 import type { Store } from '../store/memory/store'
+import { withoutInviteCodes } from '../text/invite-frame'
 import { impactsOf } from '../text/terms'
 import { stemsOf } from '../text/words'
 import type { FactKind } from './kinds'
@@ -29,7 +30,9 @@ export type FactDraft = NewFact & {
 
 /** Returns a fact made ready to write, so that the lock is held briefly. */
 export async function draftFact(store: Store, fact: FactToDraft): Promise<FactDraft> {
-  const { text, about, key, at } = fact
+  const { at } = fact
+  const text = withoutInviteCodes(fact.text)
+  const [about, key] = [fact.about, fact.key].map((name) => name && withoutInviteCodes(name))
   const paths = [...new Set(fact.paths)].sort()
   // All that can make a fact private is in its id, so a visible fact never shares one with a hidden fact.
   const id = keyedId(store, 'fact', text, about ?? '', key ?? '', ...paths)
@@ -37,6 +40,9 @@ export async function draftFact(store: Store, fact: FactToDraft): Promise<FactDr
   const gist = `=${keyedId(store, 'gist', gistOf(text))}`
   return {
     ...fact,
+    text,
+    about,
+    key,
     id,
     paths,
     credential: (await findCredentials([text, about, key].join('\n')))[0]?.rule,

@@ -9,6 +9,7 @@ import type { Store } from '../store/memory/store'
 import type { ChunkDraft, FileDraft } from '../store/memory/write-files'
 import type { Draft } from '../store/memory/write-passages'
 import { decodeText } from '../text/decode'
+import { withoutInviteCodes } from '../text/invite-frame'
 import { impactsOf } from '../text/terms'
 import { loadPurged, type Purged } from './purge-marks'
 import { type Piece, splitFile, splitMessage } from './split-text'
@@ -38,10 +39,11 @@ export function createDrafter(project: Project): Drafter {
 /** Returns the passages of a commit message or session turn. */
 export async function draftMessage({ store, purged }: Drafter, message: MessageToDraft): Promise<Draft[]> {
   const { kind, key } = message
+  const whole = withoutInviteCodes(message.text)
   // Before splitting, or a key cut in two would be recognised in neither half.
-  const credentials = await findCredentials(message.text.slice(0, LIMITS.messageCharacters * 2))
-  return splitMessage(message.text).flatMap((piece) => {
-    const text = message.text.slice(piece.start, piece.end).trim().toWellFormed()
+  const credentials = await findCredentials(whole.slice(0, LIMITS.messageCharacters * 2))
+  return splitMessage(whole).flatMap((piece) => {
+    const text = whole.slice(piece.start, piece.end).trim().toWellFormed()
     if (purged.text(text)) return []
     const impacts = impactsOf(indexable({ ...message, ref: key, text }))
     return [

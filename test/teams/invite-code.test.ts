@@ -1,10 +1,15 @@
 import { expect } from 'chai'
 import { keccak256, slice, toHex } from 'viem'
+import { point } from '../../src/actions/point'
+import { remember } from '../../src/actions/remember'
 import { KnosError } from '../../src/errors'
 import { findCredentials } from '../../src/secrets/find-credentials'
 import { type InviteCode, readCode, writeCode } from '../../src/sharing/teams/invite-code'
 import { frameCode } from '../../src/text/invite-frame'
+import { scratchProject, textsOf } from '../support/project'
 import { failsWith } from '../support/rejection'
+import { writeClaudeSession } from '../support/sessions'
+import { filesHolding } from '../support/store-files'
 
 const held = (seed: number, extra: Partial<InviteCode> = {}): InviteCode => ({
   network: 'base-sepolia',
@@ -90,6 +95,24 @@ describe('an invite code', () => {
         for (const part of code.slice(55, -12).match(/.{6}/g) ?? []) expect(left).not.to.include(part)
         expect(left).to.match(/^bobcanuse.*whenheisback$/)
       }
+  })
+
+  it('is cut from the session turns, commit messages and facts that the memory stores', async () => {
+    const { repo, machine, owner } = scratchProject()
+    const wrapped = broken(code, 60, '\n')
+    repo.commit(`Onboard the zebra with ${wrapped}`, { 'a.md': 'One.\n' })
+    writeClaudeSession(machine.home, {
+      directory: repo.root,
+      beats: [{ person: `Send the zebra ${wrapped}` }],
+    })
+    await point(owner)
+    expect((await remember(owner, { fact: `The zebra joins with ${wrapped}` })).message).to.include(
+      'left out',
+    )
+    const texts = await textsOf(owner, 'zebra')
+    expect(texts.filter((text) => text.includes('[invite code]'))).to.have.length(3)
+    expect(filesHolding(machine, 'zebra')).not.to.deep.equal([])
+    expect(filesHolding(machine, code.slice(62, 80))).to.deep.equal([])
   })
 
   it('is not seen in talk of invites', async () => {
