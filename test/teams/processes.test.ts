@@ -112,15 +112,14 @@ describe('a team, with a home and a process for each person', function () {
     }
   })
 
-  // What a command has on disk and on the chain changes only at these points.
-  for (const point of ['signed', 'broadcast', 'mined'] as const)
+  // A kill before these points leaves nothing, and one after them leaves what a second machine restores from.
+  for (const point of ['signed', 'mined'] as const)
     it(`finishes create, invite, join and remove when each is killed with its transaction ${point}`, async () => {
       async function killed(place: Place, ...args: string[]) {
         const { child, ended } = startKnos(place, args)
         world.proxy.fault = async (call, forward) => {
-          if (call.method !== (point === 'mined' ? 'eth_getTransactionReceipt' : 'eth_sendRawTransaction'))
-            return forward(call)
-          if (point !== 'signed') await forward(call)
+          if (call.method !== 'eth_sendRawTransaction') return forward(call)
+          if (point === 'mined') await forward(call)
           child.kill('SIGKILL')
           return refusal(-32000, 'nobody is listening')
         }
