@@ -17,7 +17,7 @@ import { noteReturned } from './note-returned'
 /** Returns a checkout's memory as the person or their agent has it, with their personal facts. */
 export function localMemory(context: LocalContext, checkout: Checkout): Memory {
   return {
-    async answer(query) {
+    async answer<Result extends Reply>(query: Query<Result>): Promise<Result | Reply> {
       let isCurrent = await refresh(context, checkout)
       let reply = answerHere(context, checkout, query)
       // A cited line must be true now, though the last look for changes may be two seconds old.

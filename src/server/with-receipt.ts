@@ -1,5 +1,5 @@
 import type { Teammate } from '../access/caller'
-import type { Tool } from '../mcp/tool'
+import type { Tool, ToolResult } from '../mcp/tool'
 import type { Receipt } from '../remote/receipt'
 import { digestOf, signReceipt } from '../remote/receipt'
 import type { Signer } from '../sharing/own-wallet'
@@ -10,7 +10,7 @@ import { outwardError } from './outward-error'
 export function withReceipt(tool: Tool, signer: Signer): Tool {
   return {
     ...tool,
-    async call(context, input) {
+    async call(context, input): Promise<ToolResult> {
       const teammate = context.caller as Teammate
       const entries: Receipt['entries'] = []
       let blockNumber = 0

@@ -22,7 +22,7 @@ export const worktreeSource: Source = {
 const misfiledSource: Source = {
   isBehind: ({ store, repo }) =>
     state.get(store, 'unchecked') === true || (state.get(store, 'shallow') ?? '') !== shallowStamp(repo),
-  async read(checkout) {
+  async read(checkout): Promise<boolean> {
     if (state.get(checkout.store, 'unchecked'))
       await (await import('./check-format-1')).checkFormat1(checkout)
     await (await import('./refile-commits')).refileDeepened(checkout)
