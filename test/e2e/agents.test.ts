@@ -261,7 +261,7 @@ describe('knos doctor', () => {
     writeFileSync(join(folder, 'access.db'), 'x'.repeat(200))
     const outside = join(scratchDir(), 'plain')
     mkdirSync(outside)
-    expect((await knos(place, 'doctor')).stdout).to.match(/failed +access.db.*\n.*Restore it/)
+    expect((await knos(place, 'doctor')).stdout).to.match(/failed +access.db.*\n.*knos doctor --restore/)
     expect((await knos({ ...place, cwd: outside }, 'doctor')).stdout).to.include('not in a git repository')
   })
 
