@@ -101,7 +101,7 @@ describe('the parser of', () => {
       repo.write({ [name]: '' })
       const patterns = [toRule(owner, found, name)]
       repo.write({ [name]: null })
-      expect(createRules({ patterns, followed: [], allowed: [] }).markedAs(name)).to.equal(name)
+      expect(createRules({ patterns, followed: [], allowed: [], outer: [] }).markedAs(name)).to.equal(name)
     }))
 
   it('private rules takes no pattern that would break every later read', () =>
@@ -110,7 +110,7 @@ describe('the parser of', () => {
       500,
       (typed) => toRule(owner, found, typed),
       (rule) => {
-        const rules = createRules({ patterns: [rule, 'pay/'], followed: [], allowed: [] })
+        const rules = createRules({ patterns: [rule, 'pay/'], followed: [], allowed: [], outer: [] })
         rules.ruleFor('src/a.ts')
         expect(rules.markedAs('pay/a.md')).to.equal('pay/a.md')
         expect(rules.namesMarkedPath?.('see src/a.ts and pay/a.md')).to.equal(true)
