@@ -4,6 +4,7 @@ import { suggestFacts } from '../../src/actions/facts/suggest-facts'
 import { point } from '../../src/actions/point'
 import { purge } from '../../src/actions/purge'
 import type { KnosError } from '../../src/errors'
+import type { Force } from '../../src/facts/suggestions/order-force'
 import { findOrders } from '../../src/facts/suggestions/order-phrases'
 import { scratchProject, textsOf } from '../support/project'
 import type { Beat } from '../support/sessions'
@@ -58,6 +59,51 @@ describe('standing orders', () => {
     it(`are not found in ${JSON.stringify(remark)}`, () => {
       expect(findOrders(remark)).to.eql([])
     })
+
+  // Each row is a form of sentence: an order, how it binds, and a look-alike that is none. Model-labelled.
+  const FORMS: [order: string, force: Force, lookAlike: string][] = [
+    ['going forward put the why in the commit', 'firm', 'Going forward in the wizard loses the form.'],
+    ['Next time run the tests first.', 'firm', 'Next time slot is not highlighted.'],
+    ['Our convention is snake_case.', 'firm', 'Our policy page is blank.'],
+    ['Rule: tabs in Makefiles.', 'firm', 'Add validation, rules, and tests.'],
+    ['I keep telling you to wrap lines.', 'firm', 'I told you the wrong port.'],
+    ['Commit messages should be in English.', 'firm', 'Passwords must be 12 characters.'],
+    ['New components go in src/ui.', 'firm', 'Requests go through nginx.'],
+    ['Migrations are append-only.', 'firm', 'The endpoint is read-only.'],
+    ['Amending is not allowed.', 'firm', 'PUT is not allowed, the server answers 405.'],
+    ['Nothing gets merged without a review.', 'firm', 'Nothing gets logged without the debug flag.'],
+    ['Schema changes need my sign-off.', 'firm', 'This PR needs my approval.'],
+    ["You don't need to ask before linting.", 'firm', "You don't need to read the whole file."],
+    ['Releases are my job.', 'firm', 'That was my fault.'],
+    ['Only Priya touches billing.', 'firm', 'Only Safari shows the bug.'],
+    ['Any PR with a console.log gets rejected.', 'firm', 'The commit gets rejected by the hook.'],
+    ['If you touch the parser, run the fuzzer.', 'firm', 'If you add a second item, the total is wrong.'],
+    ['When a test is flaky, tell me.', 'firm', 'When an upload fails, show a retry button.'],
+    ['Rename it, and use kebab-case for all files.', 'firm', 'Use the helper for all three calls.'],
+    ['Run clippy before every commit, ok?', 'firm', 'The build fails after every merge.'],
+    ['Imports must be sorted.', 'firm', 'The linter complains that imports must be sorted.'],
+    ['Every job must have an owner.', 'firm', '10:00:01 ERROR every job must have an owner'],
+    ["I'd prefer it if you kept functions short.", 'plain', "I'd prefer the second option."],
+    ['we dont do inheritance', 'plain', "We don't have a staging server."],
+    ['Keep PRs under 300 lines.', 'plain', 'Keep the old name as an alias.'],
+    ['pls no secrets in logs', 'plain', 'No new errors in the log.'],
+    ['pnpm only', 'plain', 'Give me the diff only.'],
+  ]
+  for (const [order, force, lookAlike] of FORMS)
+    it(`are found in "${order}" but not in "${lookAlike}"`, () => {
+      expect(findOrders(order).map((found) => [found.text, found.force])).to.eql([[order, force]])
+      expect(findOrders(lookAlike)).to.eql([])
+    })
+
+  it('are found in a long specification only where they say that they last', () => {
+    const turn = `${'The cart has a total. '.repeat(60)}Handlers must be async. Never log tokens.`
+    expect(findOrders(turn).map(({ text }) => text)).to.eql(['Never log tokens.'])
+  })
+
+  it('forbid only when they hold a negative', () => {
+    const orders = findOrders("Always write a comment. Don't ever write a comment.")
+    expect(orders.map(({ forbids }) => forbids)).to.eql([false, true])
+  })
 
   it('are found in each bullet under a heading of rules', () => {
     const turn = 'House rules:\n- small commits\n- tests first\nNow the task:\n- add a cache'

@@ -2,6 +2,7 @@ import { agentScope } from '../../access/scopes'
 import { setApproved } from '../../store/memory/facts'
 import { pathsUnder } from '../../store/memory/read-facts'
 import { passageById, passagesBySeq } from '../../store/memory/read-passages'
+import type { Writer } from '../../store/memory/write-passages'
 import { draftFact } from '../draft-fact'
 import { findTwins, writeFact } from '../write-fact'
 import type { SuggestionKind } from './kind'
@@ -11,7 +12,7 @@ import { standingOrders } from './standing-orders'
 export const ORDER_KIND: SuggestionKind = {
   title: 'Standing orders that you gave. Keeping one makes it a constraint.',
   pending: (scope) => [...standingOrders(scope)],
-  async prepare({ checkout, scope }, { text, subjects }) {
+  async prepare({ checkout, scope }, { text, subjects }): Promise<(writer: Writer) => string> {
     const turns = passagesBySeq(scope, subjects)
     const paths = turns.flatMap((turn) => pathsUnder(scope, turn))
     const draft = await draftFact(checkout.store, {
