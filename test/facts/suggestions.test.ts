@@ -71,6 +71,8 @@ describe('standing orders', () => {
     ['New components go in src/ui.', 'firm', 'Requests go through nginx.'],
     ['Migrations are append-only.', 'firm', 'The endpoint is read-only.'],
     ['Amending is not allowed.', 'firm', 'PUT is not allowed, the server answers 405.'],
+    ['You are not allowed to push.', 'firm', 'Guests are not allowed to comment, add that check.'],
+    ['Never, ever rewrite main.', 'firm', 'FATAL: pushes are forbidden'],
     ['Nothing gets merged without a review.', 'firm', 'Nothing gets logged without the debug flag.'],
     ['Schema changes need my sign-off.', 'firm', 'This PR needs my approval.'],
     ["You don't need to ask before linting.", 'firm', "You don't need to read the whole file."],

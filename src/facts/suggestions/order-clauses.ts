@@ -14,6 +14,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/'ve\b/g, ' have'],
   [/'ll\b/g, ' will'],
   [/'d\b/g, ' would'],
+  [/\bnever, ever,?/g, 'never'],
   [/\bu\b/g, 'you'],
   [/\bno[- ]one\b/g, 'nobody'],
 ]

@@ -21,7 +21,7 @@ export const LONGEST_ORDER = 320
 
 /** A line that a program wrote: it opens with a time, a tag or a level. */
 const LOG_LINE =
-  /^(?:[[<{$]|at \S+ \(|\d{2,4}[-:/]\d|(?:\w*(?:[Ee]rror|Exception)|warning|fatal|hint|remote)(?:\[\w+\])?:)|\b(?:WARN|WARNING|ERROR|ERR|INFO|DEBUG|FAIL)\b[\]:! ]|\w:\d+:\d+/
+  /^(?:[[<{$]|at \S+ \(|\d{2,4}[-:/]\d|(?:\w*(?:[Ee]rror|Exception)|warning|fatal|hint|remote)(?:\[\w+\])?:)|\b(?:WARN|WARNING|FATAL|PANIC|ERROR|ERR|INFO|DEBUG|FAIL)\b[\]:! ]|\w:\d+:\d+/
 const ONLY_SOUNDS_A_QUESTION =
   /\b(?:can|could|would) you (?!tell|explain|suggest|recommend)|^how many times|, (?:ok|okay|got it|understood|yeah)$/
 const FOR_NOW =

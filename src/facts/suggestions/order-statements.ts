@@ -15,7 +15,7 @@ const ABOUT_WORK = new RegExp(
 
 /** Said of anything, these ban it or give it an owner. */
 const OF_ANYTHING = anyOf(
-  `^(?:is|are) (?:strictly |just )?(?:(?:not|never) (?:allowed|permitted|welcome|wanted|to be)|never (?:ok|okay|acceptable)|banned|forbidden|prohibited|untouchable|sacred|out of (?:the question|bounds)|an? (?:hard )?no(?:-go|-no)?$)`,
+  `^(?:is|are) (?:strictly |just )?(?:(?:not|never) (?:(?:allowed|permitted)(?! to )|welcome|wanted|to be)|never (?:ok|okay|acceptable)|banned|forbidden|prohibited|untouchable|sacred|out of (?:the question|bounds)|an? (?:hard )?no(?:-go|-no)?$)`,
   String.raw`^(?:is|are) (?:(?:my|not your|\S+'s) (?:job|call|responsibility|territory|decision)$|not yours|mine$|up to me|(?:for|reserved for|owned by) ${PEOPLE}(?: only| alone)?$|read.only (?:for|to) you)`,
   String.raw`^(?:is|are) (?:not something (?:you|we)|something only)\b|^belongs? to ${PEOPLE}\b`,
   String.raw`^(?:must|has to|have to) (?:stay|remain)\b|^can not (?:change|be \w+ed) without\b|^(?:is|are) \w+ by .* only$|^(?:never|always) go(?:es)? (?:in|into|through|to|under|on)\b|^stays? (?:as (?:it is|they are)|that way)`,
