@@ -43,7 +43,7 @@ function renderTeam(members: NonNullable<ShareResult['members']>, team: string |
   const names = (some: typeof members): string => some.map(({ name, address }) => name ?? address).join(', ')
   const admins = names(members.filter(({ role }) => role === 'admin'))
   return lines(
-    `${team} is now ${names(members)}.`,
+    `In ${team} now: ${names(members)}.`,
     `An admin (${admins}) can admit anyone to all of this. \`knos status\` names those who join.`,
   )
 }
