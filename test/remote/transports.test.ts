@@ -1,5 +1,7 @@
+import { createServer } from 'node:net'
 import { expect } from 'chai'
 import { beginClosing } from '../../src/closing'
+import { httpTransport } from '../../src/remote/transports/http'
 import type { Handler, Listening, Site } from '../../src/remote/transports/transport'
 import { TRANSPORTS, transportFor } from '../../src/remote/transports/transports'
 import { useLoopbackDht } from '../support/dht'
@@ -107,3 +109,18 @@ for (const [scheme, options] of Object.entries(ON_LOOPBACK))
       await failsWith('unreachable', dial(server.publicUrl))
     })
   })
+
+describe('a connection that is kept open over TCP', () => {
+  it('is made again if the server has closed it', async () => {
+    const server = createServer((socket) =>
+      socket.once('data', () => {
+        socket.write('HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nhere')
+        socket.once('data', () => socket.destroy())
+      }),
+    )
+    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
+    const url = `http://127.0.0.1:${server.address().port}`
+    for (const _again of [1, 2]) expect(await (await httpTransport.dial(url, {})).text()).to.equal('here')
+    server.close()
+  })
+})

@@ -24,12 +24,16 @@ export async function exchange(url: string | URL, init: RequestInit, agent?: Age
   const sent = agent
     ? plainRequest({ ...options, agent, host, path: pathname + search })
     : (protocol === 'https:' ? tlsRequest : plainRequest)(url, options)
+  let reply: IncomingMessage | undefined
   try {
-    return await read(
-      await new Promise((resolve, reject) => sent.on('response', resolve).on('error', reject).end(body)),
+    reply = await new Promise<IncomingMessage>((resolve, reject) =>
+      sent.on('response', resolve).on('error', reject).end(body),
     )
+    return await read(reply)
   } catch (error) {
     sent.destroy()
+    // A kept connection that the server has just closed says nothing of whether it is there now.
+    if (!reply && sent.reusedSocket && errorCode(error) === 'ECONNRESET') return exchange(url, init, agent)
     throw timeout.aborted ? new Error(`no reply in ${TIMEOUT_MS / SECOND} seconds`) : error
   }
 }
