@@ -46,7 +46,7 @@ export type UnshareResult = Whereabouts &
       folderId: string
       role: string
       reader: string
-      readerName: string | null
+      readerName?: string
     }[]
     /** More than one only when a single transaction could not hold them all. */
     transactions: string[]
@@ -114,6 +114,10 @@ async function unshareFrom(
       share.owner === owner && share.network === network.name && (folders || grantOf(wasOpen, share)),
   )
   const grants = [...reported, ...revoked.grants.filter((grant) => !grantOf(reported, grant))]
+  const nameOf = (reader: string): { readerName?: string } => {
+    const readerName = recorded().find((share) => share.reader === reader)?.readerName
+    return readerName ? { readerName } : {}
+  }
   return {
     ...whereabouts(network.name),
     owner,
@@ -125,7 +129,7 @@ async function unshareFrom(
       folderId,
       role: roleFor(owner, folderId),
       reader,
-      readerName: recorded().find((share) => share.reader === reader)?.readerName ?? null,
+      ...nameOf(reader),
     })),
     transactions: revoked.transactions,
     stillCovered: stillCovered(),

@@ -23,7 +23,7 @@ function render(result: UnshareResult, style: Style): string {
   const { folders, stillCovered, leftOnChain, owner, network } = result
   return lines(
     ...folders.map(
-      ({ path, folderId, reader, readerName }) =>
+      ({ path, folderId, reader, readerName = null }) =>
         `Unshared ${style.bold(path ?? `folder ${folderId}`)} from ${person(reader, readerName)}.`,
     ),
     folders.length === 0 && `${owner} has no such grant on ${network}.`,
