@@ -81,7 +81,11 @@ describe('what lies outside a grant', () => {
   })
 
   it('does not tie two shared files together through a name that one of them had there', async () => {
-    const { repo, owner, teammate } = await shared({ 'src/a.md': 'Walnuts are counted.\n' })
+    const { repo, owner, teammate } = await shared({
+      'src/a.md': 'Walnuts are counted.\n',
+      'src/x.md': 'X\n',
+      'src/y.md': 'Y\n',
+    })
     await remember(owner, { fact: 'Count them twice', paths: ['src/a.md'] })
     repo.commit('Take it away', { 'src/a.md': null, 'hr/a.md': 'Walnuts are counted.\n' })
     repo.commit('Bring it back', { 'hr/a.md': null, 'src/b.md': 'Walnuts are counted.\n' })

@@ -23,6 +23,7 @@ const REFUSED: Partial<Record<keyof typeof LIMITS, Record<string, Use>>> = {
     'a fact': (context, size) => knos.remember(context, { fact: text(size) }),
     'an imported bullet': (context, size) => knos.importFacts(context, { content: `- ${'w'.repeat(size)}` }),
   },
+  noteCharacters: { 'a note': (context, size) => knos.done(context, { note: text(size) }) },
   nameCharacters: {
     'a topic': (context, size) => knos.claim(context, { topic: text(size) }),
     'a topic to release': (context, size) => knos.done(context, { topic: text(size) }),

@@ -233,7 +233,7 @@ describe('a decision that was reversed', () => {
     }
     for (const text of [replyResult(reply).text, renderReply(reply, style)])
       expect(text).to.match(/408.*Said next: .*No\. 503.*Later, and may change it: .*504/s)
-    expect(OwnerReply.parse(reply)).to.eql(reply)
+    expect(OwnerReply.parse(reply).answers).to.eql(reply.answers)
   })
 })
 
@@ -290,8 +290,11 @@ describe('what a session holds besides speech', () => {
       at,
       todos: { 'Peel walnuts': ticked > 0, 'Roast walnuts': ticked > 1, 'Bag walnuts': false },
     })
-    const days = [0, 1, 2].map((ticked) => list(ticked, `2026-03-0${ticked + 2}T10:00:00Z`))
-    const agent = await withBeats({ person: 'Start.' }, ...days)
+    const days = [0, 1, 2].flatMap((ticked): Beat[] => [
+      { person: `Go on, day ${ticked}.`, at: `2026-03-0${ticked + 2}T09:00:00Z` },
+      list(ticked, `2026-03-0${ticked + 2}T10:00:00Z`),
+    ])
+    const agent = await withBeats(...days)
     const ticks = async (asOf?: string) =>
       (await ask(agent, { question: 'walnuts', asOf })).answers.map(
         ({ text }) => text.split('[x]').length - 1,

@@ -8,6 +8,12 @@ export function asAgent(context: Context, name = 'agent'): Context {
   return { ...context, caller: { kind: 'agent', agent: { id: name, name } } }
 }
 
+const opened: Context[] = []
+
+export function closeScratchProjects() {
+  for (const context of opened.splice(0)) context.close()
+}
+
 /** A real repo on a scratch machine, with contexts for its owner and an agent, and a place for `knos`. */
 export function scratchProject(
   files: Files = { 'README.md': '# Shop\n' },
@@ -15,6 +21,7 @@ export function scratchProject(
 ) {
   const repo = scratchRepo(files)
   const owner = createContext({ cwd: repo.root, machine })
+  opened.push(owner)
   return { repo, machine, owner, agent: asAgent(owner), place: { cwd: repo.root, env: machine.env } }
 }
 
