@@ -20,6 +20,18 @@ const sentence = fc
   .map((words) => words.join(' '))
 const sentences = (count: number) => fc.array(sentence, { minLength: count, maxLength: count })
 
+/** Writes a session in which each line is asked, done to one file, and confirmed. */
+const converse = ({ repo, machine }, lines: string[], path: string) =>
+  writeClaudeSession(machine.home, {
+    directory: repo.root,
+    at: '2026-01-05T09:30:00Z',
+    beats: lines.flatMap((person) => [
+      { person },
+      { edit: join(repo.root, path) },
+      { assistant: `Done: ${person}` },
+    ]),
+  })
+
 describe('private content', () => {
   it("changes nothing in an agent's replies", async () => {
     const property = fc.asyncProperty(
@@ -30,16 +42,6 @@ describe('private content', () => {
         const { repo, machine, owner, agent } = scratchProject({
           'src/app.ts': "import './plan/jobs'\nexport function queue() {}\n",
         })
-        const converse = (lines: string[], path: string) =>
-          writeClaudeSession(machine.home, {
-            directory: repo.root,
-            at: '2026-01-05T09:30:00Z',
-            beats: lines.flatMap((person) => [
-              { person },
-              { edit: join(repo.root, path) },
-              { assistant: `Done: ${person}` },
-            ]),
-          })
         for (const [at, text] of open.entries()) {
           repo.commit(text, { [`src/${at}.md`]: `${text} notes` })
           await remember(owner, {
@@ -50,7 +52,7 @@ describe('private content', () => {
           })
         }
         await remember(owner, { fact: 'The worker port is 3000' })
-        const session = converse(open, 'src/0.md')
+        const session = converse({ repo, machine }, open, 'src/0.md')
         session.append({ person: `Now ${secret[0]}` })
         await point(owner)
 
@@ -92,7 +94,7 @@ describe('private content', () => {
           session.append({ assistant: `${text} ${fakeToken()}` })
         }
         await remember(owner, { fact: 'The worker port is now 8080', paths: ['src/plan/jobs.ts'] })
-        converse(secret, 'src/plan/0.md')
+        converse({ repo, machine }, secret, 'src/plan/0.md')
         // Read while still public, so that it must be taken out of the index again.
         await point(owner)
         await addPrivate(owner, { path: 'src/plan' })
@@ -114,16 +116,6 @@ describe('all that is outside a grant', () => {
         const { repo, machine, owner, agent } = scratchProject({
           'src/app.ts': "import '../hr/jobs'\nexport function queue() {}\n",
         })
-        const converse = (lines: string[], path: string) =>
-          writeClaudeSession(machine.home, {
-            directory: repo.root,
-            at: '2026-01-05T09:30:00Z',
-            beats: lines.flatMap((person) => [
-              { person },
-              { edit: join(repo.root, path) },
-              { assistant: `Done: ${person}` },
-            ]),
-          })
         // Each fact cites the one before it.
         const facts: string[] = []
         for (const [at, text] of open.entries()) {
@@ -141,7 +133,7 @@ describe('all that is outside a grant', () => {
           (await remember(owner, { fact: 'Firewalls must allow it', paths: ['src'], evidence: [old.id] })).id,
         )
         facts.push((await remember(owner, { fact: 'The worker port is now 3000', paths: ['src'] })).id)
-        const session = converse(open, 'src/0.md')
+        const session = converse({ repo, machine }, open, 'src/0.md')
         await point(owner)
 
         const teammate = scratchTeammate()
@@ -177,7 +169,7 @@ describe('all that is outside a grant', () => {
             session.append({ person: text }, { edit: join(repo.root, 'hr/0.md') }, { assistant: text })
           }
           await remember(owner, { fact: 'The worker port is now 8080', paths: ['hr'] })
-          converse(outside, 'hr/0.md')
+          converse({ repo, machine }, outside, 'hr/0.md')
           await claim(agent, { topic: 'queue', paths: ['src'] })
           repo.git('switch', '-qc', 'side')
           repo.commit(outside[0], { 'src/side.md': outside[1], 'src/0.md': outside[2] })
