@@ -17,7 +17,7 @@ export async function readHistory(chain: Chain, team: TeamOnChain): Promise<Spel
   const { value } = await viewTeam(chain, team, async (at) => {
     const spells = []
     for (let skip = 0n; BigInt(spells.length) === skip; skip += SPELLS_PER_CALL) {
-      const args = [skip, SPELLS_PER_CALL] as const
+      const args: [bigint, bigint] = [skip, SPELLS_PER_CALL]
       spells.push(...(await readContract(chain.client, { ...at, abi, functionName: 'history', args })))
     }
     const accounts = team.secret ? [...new Set(spells.map(({ account }) => account))] : []
