@@ -127,7 +127,8 @@ async function fetchAgain(
 function post(url: string, body: object, headers: Record<string, string> = {}): Promise<Response> {
   return httpTransport.dial(url, {
     method: 'POST',
-    headers: { 'content-type': 'application/json', ...headers },
+    // Over a kept connection, a request may be sent again unasked. Only the buyer repeats a payment.
+    headers: { 'content-type': 'application/json', connection: 'close', ...headers },
     body: JSON.stringify(body),
   })
 }
