@@ -10,6 +10,7 @@ import { allFacts, factsAbout, newestFirst } from '../store/memory/read-facts'
 import { chunksOfFile, passagesBySeq } from '../store/memory/read-passages'
 import { namesOf } from '../store/memory/renames'
 import type { Scope } from '../store/memory/scope'
+import { splitLines } from '../text/line-range'
 import { toAnswer } from './answer'
 import { importEdges } from './imports'
 import { searchAnswers } from './search'
@@ -45,6 +46,13 @@ const STOCK_MERGE =
   /^Merge (?:(?:remote(?:-tracking)? )?branch(?:es)?|tags?|commits?) '|^Merge pull request #\d/
 
 /** Returns what the reader's passages say about a file, folder or symbol, or else about the words as a topic. */
+export async function describeAsked(view: View, asked: string, now: number): Promise<Description> {
+  // Answers cite `file:line`, and that gets pasted here. "localhost:3000" is a topic.
+  const { name } = splitLines(asked)
+  const thing = /^\S*(?:\/\S+|\.[a-z]\w*)$/i.test(name) ? name : asked
+  return describeThing(view, { thing, paths: view.pathsMeant(thing), now })
+}
+
 export function describeThing(view: View, request: Describe): Description {
   const { scope } = view
   const { thing, paths } = request

@@ -5,6 +5,7 @@ import type { Scope } from '../store/memory/scope'
 import { stemsOf } from '../text/words'
 import { inConversation } from './conversation'
 import { type Candidate, findCandidates, totalShare } from './find'
+import { fuse } from './fuse'
 import type { Period } from './period'
 import { type Intent, parseQuestion, type Question } from './question'
 import { isAnswerable } from './relevance'
@@ -12,7 +13,14 @@ import { type Ranked, reread } from './reread'
 
 export type { Ranked }
 
-export type Search = { question: string; limit: number; now: number; filter?: Filter | undefined }
+export type Search = {
+  question: string
+  /** The same question in other words. */
+  also?: readonly string[] | undefined
+  limit: number
+  now: number
+  filter?: Filter | undefined
+}
 
 export type Ranking = {
   ranked: Ranked[]
@@ -37,10 +45,22 @@ const PADDING = 0.2
 const SPARE = 7
 
 /** Returns the passages that answer a question, best first; none if it is about something else. */
-export function rankPassages(
-  scopes: readonly Scope[],
-  { question: text, limit, now, filter = {} }: Search,
-): Ranking {
+export function rankPassages(scopes: readonly Scope[], search: Search): Ranking {
+  if (!search.also) return rankWording(scopes, search)
+  const each = [search.question, ...search.also].map((question) =>
+    rankWording(scopes, { ...search, question }),
+  )
+  const ranked = fuse(
+    each.map(({ ranked }) => ranked),
+    ({ passage }) => passage.id,
+  )
+  return {
+    ranked: ranked.slice(0, search.limit),
+    weights: new Map(each.flatMap(({ weights }) => [...weights])),
+  }
+}
+
+function rankWording(scopes: readonly Scope[], { question: text, limit, now, filter = {} }: Search): Ranking {
   const question = parseQuestion(text, now)
   if (question.period && question.words.every(({ stem }) => ANY_CHANGE.has(stem)))
     return { ranked: newestIn(scopes, question.period, limit, filter), weights: new Map() }

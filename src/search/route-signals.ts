@@ -6,6 +6,7 @@ import type { Scope } from '../store/memory/scope'
 import { counted, oneLine } from '../text/phrases'
 import { stemsOf, tokensOf } from '../text/words'
 import { importEdges } from './imports'
+import type { Search } from './rank'
 import { type Ranked, type Ranking, rankPassages } from './rank'
 
 /** One kind of reason to open a file: for each file, how strong it is, from 0 to 1, and how to say it. */
@@ -31,10 +32,13 @@ const COMMITS_PER_SEED = 100
 const SWEEP = 20
 
 /** Returns what the one search pipeline finds for a goal, in code and in what was said and done before. */
-export function findLeads(scope: Scope, goal: string, now: number): Leads {
+export function findLeads(
+  scope: Scope,
+  { goal, also, now }: { goal: string } & Pick<Search, 'also' | 'now'>,
+): Leads {
   const task = goal.replace(BOOKKEEPING, ' ')
   const rank = (kinds: Passage['kind'][], limit: number): Ranking => {
-    const search = { limit, now, filter: { kinds } }
+    const search = { also, limit, now, filter: { kinds } }
     const ranking = rankPassages([scope], { ...search, question: task })
     const question = ranking.ranked.length === 0 && familiarPart(scope, task)
     return question ? rankPassages([scope], { ...search, question }) : ranking

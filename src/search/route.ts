@@ -25,7 +25,7 @@ export type Route = {
   answers: Answer[]
 }
 
-export type RouteSearch = { goal: string; limit: number; now: number }
+export type RouteSearch = { goal: string; also?: readonly string[] | undefined; limit: number; now: number }
 
 /** Fitted on real repos, on the hundred commits before those that the route benchmark scores. */
 const WEIGHTS = { text: 1, name: 0.5, history: 0.6, activity: 0.5, coChange: 0.6, imports: 0.2 }
@@ -39,8 +39,8 @@ const MOST_REASONS = 2
 type Weighted = readonly [signal: Signal, weight: number]
 
 /** Returns the files that work on a goal will most likely need, each with why. */
-export function routeTo(scope: Scope, { goal, limit, now }: RouteSearch): Route {
-  const leads = findLeads(scope, goal, now)
+export function routeTo(scope: Scope, { goal, also, limit, now }: RouteSearch): Route {
+  const leads = findLeads(scope, { goal, also, now })
   if (leads.code.length + leads.history.length === 0) return { files: [], answers: [] }
   const direct: Weighted[] = [
     [byText(leads), WEIGHTS.text],
