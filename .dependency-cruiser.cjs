@@ -4,7 +4,7 @@ const LAYERS = [
   'server viewer hooks demo',
   'mcp',
   'actions',
-  'memories distill doctor',
+  'memories distill doctor eval',
   'search facts claims brief',
   'sharing remote market',
   'access sources',
