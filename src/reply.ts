@@ -65,6 +65,8 @@ export type Reply = News & {
   message?: string
   /** Set when the memory has not yet read everything new in the repo. */
   behind?: true
+  /** Set when no answer has much of the question, so other wordings may do better. */
+  weak?: true
   /** What to read next, when a file did not fit. */
   next?: string
   /** The joined owners that it was put to, if more than one. */

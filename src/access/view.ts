@@ -1,7 +1,9 @@
 import type { Checkout } from '../project/project'
 import type { Repo } from '../repo/find-repo'
 import { realPath } from '../repo/find-repo'
+import type { Excerpt } from '../repo/line-log'
 import { outsideRepo, pathAsWritten, resolveRepoPath } from '../repo/paths'
+import type { Passage } from '../store/memory/passage'
 import type { FolderGrant, Scope } from '../store/memory/scope'
 import type { LocalContext } from './admit'
 import type { Context } from './context'
@@ -18,6 +20,8 @@ export type View = {
   pathsMeant(typed: string): string[]
   /** Returns the one that they mean by a path. Throws if it is outside the repo. */
   pathMeant(typed: string): string
+  /** Yields the visible commits that changed some lines, newest first. A memory with no git leaves it out. */
+  commitsOnLines?: (excerpt: Excerpt) => AsyncIterable<Passage>
 }
 
 /** Returns every scope of a view. */
@@ -30,8 +34,10 @@ export function localView(context: LocalContext, checkout: Checkout): View {
   const { caller, projects } = context
   const { repo } = checkout
   const personal = projects.existingPersonal()
+  const scope = localScope(checkout, caller.kind)
   return {
-    scope: localScope(checkout, caller.kind),
+    scope,
+    commitsOnLines: (excerpt) => askGit(repo, scope, excerpt),
     personal: personal && personalScope(checkout, personal, caller.kind),
     pathsMeant: (typed) =>
       startsOf(context, repo).flatMap((from) => resolveRepoPath(repo, from, typed) ?? []),
@@ -44,8 +50,10 @@ export function grantedView(context: Context, checkout: Checkout, grants: readon
   const { repo } = checkout
   const pathsMeant = (typed: string): string[] =>
     startsOf(context, repo).flatMap((from) => pathAsWritten(repo, from, typed) ?? [])
+  const scope = teammateScope(checkout, grants)
   return {
-    scope: teammateScope(checkout, grants),
+    scope,
+    commitsOnLines: (excerpt) => askGit(repo, scope, excerpt),
     pathsMeant,
     pathMeant(typed): string {
       const [path] = typed.trim() ? pathsMeant(typed) : []
@@ -53,6 +61,10 @@ export function grantedView(context: Context, checkout: Checkout, grants: readon
       return path
     },
   }
+}
+
+async function* askGit(repo: Repo, scope: Scope, excerpt: Excerpt): AsyncGenerator<Passage> {
+  yield* (await import('./line-history')).commitsOnLines(repo, scope, excerpt)
 }
 
 /** A person types from where they stand, and an agent from the top. A teammate stands nowhere. */

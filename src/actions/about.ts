@@ -8,14 +8,14 @@ import { LIMITS, requireText } from '../limits'
 import type { ReadRoute } from '../memories/memory'
 import { recall } from '../memories/recall'
 import type { Held, Reply } from '../reply'
-import { type Description, describeThing } from '../search/describe'
+import type { Description } from '../search/describe'
+import { describeAsked } from '../search/describe'
 import { visibleClaims } from '../store/memory/claims'
 import { visibleFiles } from '../store/memory/code-map'
 import type { Scope } from '../store/memory/scope'
-import { splitLines } from '../text/line-range'
 
 export type AboutParameters = ReadRoute & {
-  /** A file, a folder, a symbol such as `Queue.push`, or a topic. */
+  /** A file, its lines as `path:10-20`, a folder, a symbol such as `Queue.push`, or a topic. */
   thing: string
 }
 
@@ -35,10 +35,7 @@ export async function about(
   { thing: typed, ...route }: AboutParameters,
 ): Promise<AboutResult> {
   admit(context, READERS, 'ask about a thing')
-  const asked = requireText('The thing', typed, LIMITS.nameCharacters, 'src/queue.ts')
-  // Answers cite `file:line`, and that gets pasted here. "localhost:3000" is a topic.
-  const { name } = splitLines(asked)
-  const thing = /^\S*(?:\/\S+|\.[a-z]\w*)$/i.test(name) ? name : asked
+  const thing = requireText('The thing', typed, LIMITS.nameCharacters, 'src/queue.ts')
   return recall<AboutResult>(context, {
     ...route,
     tool: 'about',
@@ -51,8 +48,8 @@ export async function about(
   })
 }
 
-function describe(view: View, typed: string, now: number): AboutResult {
-  const description = describeThing(view, { thing: typed, paths: view.pathsMeant(typed), now })
+async function describe(view: View, typed: string, now: number): Promise<AboutResult> {
+  const description = await describeAsked(view, typed, now)
   if (description.thing.kind === 'topic' && description.answers.length === 0)
     return { status: 'nothing', answers: [], held: [], message: 'Nothing in memory is about that.' }
   return { status: 'answered', held: [], ...description, ...activityOn(view.scope, description.thing, now) }

@@ -1,18 +1,20 @@
 import { admit, READERS } from '../access/admit'
 import type { Context } from '../access/context'
-import { scopesOf } from '../access/view'
 import { readResumeQuestion } from '../brief/resume-question'
 import { KnosError } from '../errors'
 import { resultLimit } from '../limits'
 import type { ReadRoute } from '../memories/memory'
 import { recall } from '../memories/recall'
-import { type Reply, replyWith, SOURCE_KINDS, type SourceKind } from '../reply'
-import { searchAnswers } from '../search/search'
-import { toQuestion } from '../search/to-question'
+import { type Reply, SOURCE_KINDS, type SourceKind } from '../reply'
+import { answerQuestion } from '../search/answer-question'
+import { fitPasted, toQuestion, toWordings } from '../search/to-question'
 import { parseMoment } from '../text/time'
 
 export type AskParameters = ReadRoute & {
+  /** A question, some keywords, or a pasted error or log. */
   question: string
+  /** Up to four other wordings of it. */
+  also?: readonly string[] | undefined
   /** How many answers at most; 5 by default. */
   limit?: number | undefined
   /** Only answers of these kinds. */
@@ -29,7 +31,8 @@ export type AskParameters = ReadRoute & {
 export async function ask(context: Context, parameters: AskParameters): Promise<Reply> {
   admit(context, READERS, 'search')
   const { sources, path, since, asOf, onBehalfOf, from, override } = parameters
-  const question = toQuestion(parameters.question)
+  const question = toQuestion(await fitPasted(parameters.question))
+  const also = toWordings(question, parameters.also)
   const limit = resultLimit(parameters.limit, 5)
   const now = context.machine.now()
   const filter = {
@@ -56,6 +59,7 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
   return recall(context, {
     tool: 'search',
     subject: question,
+    also,
     extra: { limit, as_of: asOf },
     onBehalfOf,
     from,
@@ -64,13 +68,13 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
       const resumed = resume?.(view)
       if (resumed) return resumed
       const within = path === undefined ? undefined : view.pathMeant(path)
-      const answers = searchAnswers(scopesOf(view), {
+      return answerQuestion(view, {
         question,
+        also,
         limit,
         now: filter.asOf ?? now,
         filter: { ...filter, path: within },
       })
-      return replyWith(answers, 'Nothing in memory answers that.')
     },
   })
 }

@@ -3,12 +3,16 @@ import type { Context } from '../access/context'
 import { LIMITS, requireText, resultLimit } from '../limits'
 import type { ReadRoute } from '../memories/memory'
 import { recall } from '../memories/recall'
-import { type Reply, replyWith } from '../reply'
-import { type RoutedFile, routeTo } from '../search/route'
+import type { Reply } from '../reply'
+import { answerGoal } from '../search/answer-goal'
+import type { RoutedFile } from '../search/route'
+import { fitPasted, toWordings } from '../search/to-question'
 
 export type RouteParameters = ReadRoute & {
   /** What is to be done, as it might be said in a commit's subject. */
   goal: string
+  /** Up to four other wordings of it. */
+  also?: readonly string[] | undefined
   /** How many files at most; 8 by default. */
   limit?: number | undefined
 }
@@ -19,19 +23,23 @@ export type RouteResult = Reply & { files?: RoutedFile[] }
 /** Returns the files to open for a goal, in order, each with the reason. */
 export async function route(
   context: Context,
-  { goal: typed, limit: asked, ...where }: RouteParameters,
+  { goal: typed, also: others, limit: asked, ...where }: RouteParameters,
 ): Promise<RouteResult> {
   admit(context, READERS, 'ask for a route')
-  const goal = requireText('The goal', typed, LIMITS.questionCharacters, '"retry failed webhooks"')
+  const goal = requireText(
+    'The goal',
+    await fitPasted(typed),
+    LIMITS.questionCharacters,
+    '"retry failed webhooks"',
+  )
+  const also = toWordings(goal, others)
   const limit = resultLimit(asked, 8)
   return recall<RouteResult>(context, {
     ...where,
     tool: 'route',
     subject: goal,
+    also,
     extra: { limit: asked },
-    answer: ({ scope }) => {
-      const { files, answers } = routeTo(scope, { goal, limit, now: context.machine.now() })
-      return { ...replyWith(answers, 'No file in memory bears on that.'), ...(files.length > 0 && { files }) }
-    },
+    answer: (view) => answerGoal(view, { goal, also, limit, now: context.machine.now() }),
   })
 }

@@ -36,6 +36,10 @@ export function optionalPaths(description: string): Optional<string[]> {
   return orFromString(z.array(z.string()), parse, { ...LIST, description })
 }
 
+export const ALSO: Optional<string[]> = optionalTexts(
+  'Send 2 to 4 other wordings: synonyms, likely identifiers, how a commit would put it',
+)
+
 /** The arguments that say who a read is for and where it goes. */
 export const ROUTE = {
   on_behalf_of: optionalText('"me": ask all joined teammates. An address: only what it was granted'),

@@ -21,6 +21,19 @@ export function replyResult(reply: Reply, shown: string[] = reply.answers.map(re
   }
 }
 
+/** Returns the result with advice to reword, if it found little and no other wording was sent. */
+export function suggestWordings(
+  result: NotedResult,
+  { status, weak }: Reply,
+  also: string[] = [],
+): NotedResult {
+  if (also.length > 0 || !(weak || status === 'nothing')) return result
+  return {
+    ...result,
+    notes: [...(result.notes ?? []), 'Memory may have it in other words: try again with `also`.'],
+  }
+}
+
 export function renderAnswer(answer: Answer): string {
   const { before = [], after = [], linked } = answer
   return [

@@ -21,8 +21,9 @@ export async function answerWithin<Result extends Reply>(
   const { caller } = context
   const view = grantedView(context, checkout, grants)
   // Or `on_behalf_of` would be a local agent's way around a claim.
-  const reply =
-    caller.kind === 'agent' ? answerAroundClaims(checkout, view, caller.agent, query) : query.answer(view)
+  const reply = await (caller.kind === 'agent'
+    ? answerAroundClaims(checkout, view, caller.agent, query)
+    : query.answer(view))
   noteReturned([checkout.store], query, reply)
   return reply
 }

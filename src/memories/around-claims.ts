@@ -15,15 +15,16 @@ import type { Query } from './memory'
  * Returns the reply for a local agent. A question on a held topic and a read of a held file are withheld,
  * unless it overrides. Any other gets its true answers, marked where they rest on a held path.
  */
-export function answerAroundClaims<Result extends Reply>(
+export async function answerAroundClaims<Result extends Reply>(
   project: Project,
   view: View,
   agent: Holder,
   query: Query<Result>,
-): Result | Reply {
+): Promise<Result | Reply> {
   const { own, binding } = standingOf(project, agent)
   const isRead = query.tool === 'read'
-  const isAsked = (claim: Claim): boolean => !isRead && isAbout(claim, query.subject)
+  const isAsked = (claim: Claim): boolean =>
+    !isRead && [query.subject, ...(query.also ?? [])].some((wording) => isAbout(claim, wording))
   const withheld = (claims: Claim[], paths: string[] = []): Reply => {
     standDown(project, agent, claims)
     const held = claims.map((claim) => heldBy(project, claim, paths))
@@ -37,7 +38,7 @@ export function answerAroundClaims<Result extends Reply>(
   )
   if (onTopic.length > 0 && !query.override) return withheld(onTopic)
 
-  const reply = query.answer(view)
+  const reply = await query.answer(view)
   const answers = everyAnswer(reply.answers)
   const paths = [...answers.flatMap((answer) => answer.paths), ...(query.pathsOf?.(reply) ?? [])]
   const isTouched = (claim: Claim): boolean =>

@@ -34,7 +34,7 @@ export function grantedMemory(
           at: machine.now(),
           reader: whose.reader,
           tool: query.tool,
-          question: query.subject,
+          question: [query.subject, ...(query.also ?? [])].join('\n'),
           outcome,
           blockNumber,
           teams,

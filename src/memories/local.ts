@@ -19,13 +19,13 @@ export function localMemory(context: LocalContext, checkout: Checkout): Memory {
   return {
     async answer<Result extends Reply>(query: Query<Result>): Promise<Result | Reply> {
       let isCurrent = await refresh(context, checkout)
-      let reply = answerHere(context, checkout, query)
+      let reply = await answerHere(context, checkout, query)
       // A cited line must be true now, though the last look for changes may be two seconds old.
       const paths = filesCited(reply, query)
       if (paths.length > 0 && filesChanged(checkout, paths)) {
         // Commits too: one of them may have moved a private file.
         isCurrent = (await readIfRoom(context, checkout, [commitSource, worktreeSource])) && isCurrent
-        reply = answerHere(context, checkout, query)
+        reply = await answerHere(context, checkout, query)
       }
       noteReturned([checkout.store, context.projects.existingPersonal()], query, reply)
       return { ...reply, ...(!isCurrent && { behind: true }), ...(await takeNews(checkout, context.caller)) }
@@ -33,11 +33,11 @@ export function localMemory(context: LocalContext, checkout: Checkout): Memory {
   }
 }
 
-function answerHere<Result extends Reply>(
+async function answerHere<Result extends Reply>(
   context: LocalContext,
   checkout: Checkout,
   query: Query<Result>,
-): Result | Reply {
+): Promise<Result | Reply> {
   const { caller } = context
   const view = localView(context, checkout)
   if (caller.kind === 'agent') return answerAroundClaims(checkout, view, caller.agent, query)

@@ -11,12 +11,14 @@ export type Query<Result extends Reply = Reply> = {
   tool: 'search' | 'read' | 'about' | 'route'
   /** The question, ref, thing or goal. */
   subject: string
+  /** The question or goal in other words. */
+  also?: readonly string[] | undefined
   /** The tool's other MCP arguments, for a query that is passed on to another machine. */
   extra?: Record<string, string | number | undefined>
   /** A reason to be answered although another agent holds the work. */
   override?: string | undefined
   /** Builds the reply from the view alone. It only reads, and may run more than once. */
-  answer: (view: View) => Result
+  answer: (view: View) => Result | Promise<Result>
   /** The paths that a reply speaks of, beyond those of its answers. */
   pathsOf?: (reply: Result) => string[]
 }

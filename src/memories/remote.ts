@@ -7,6 +7,7 @@ import { nameOf } from '../remote/peers'
 import { notShared, type Reply } from '../reply'
 import type { Peer } from '../sharing/machine-database'
 import { oneLine } from '../text/phrases'
+import { fuseReplies, refusesWordings } from './each-wording'
 import type { Memory, Query } from './memory'
 
 export type RemoteOptions = {
@@ -17,6 +18,8 @@ export type RemoteOptions = {
   /** How long to wait, in milliseconds, for an owner who was not asked by name. */
   timeout?: number | undefined
 }
+
+type Asked = Pick<Query, 'tool' | 'subject' | 'also' | 'extra'>
 
 /** What each tool calls its subject. */
 const SUBJECT: Record<Query['tool'], string> = { search: 'query', read: 'ref', about: 'thing', route: 'goal' }
@@ -29,18 +32,24 @@ export function remoteMemory(
   { repo, amongOthers, timeout }: RemoteOptions = {},
 ): Memory {
   const name = nameOf(peer)
+  const ask = async ({ tool, subject, also, extra }: Asked): Promise<Reply> => {
+    const call = { tool, input: { [SUBJECT[tool]]: subject, also, ...extra }, repo }
+    const { reply, receipt } = await (timeout
+      ? askInTime(machine, peer, call, timeout)
+      : askOwner(machine, peer, call))
+    noteAnswers(machine, peer.owner, reply.answers)
+    return { ...(reply.status === 'not_shared' ? notShared() : inOwnWords(reply, name)), receipts: [receipt] }
+  }
+  const askEachWording = async ({ also = [], ...query }: Asked): Promise<Reply> => {
+    const replies = await Promise.all([ask(query), ...also.map((subject) => ask({ ...query, subject }))])
+    return fuseReplies(replies, Number(query.extra?.limit) || undefined)
+  }
   return {
-    async answer({ tool, subject, extra }): Promise<Reply> {
+    async answer(query): Promise<Reply> {
       try {
-        const call = { tool, input: { [SUBJECT[tool]]: subject, ...extra }, repo }
-        const { reply, receipt } = await (timeout
-          ? askInTime(machine, peer, call, timeout)
-          : askOwner(machine, peer, call))
-        noteAnswers(machine, peer.owner, reply.answers)
-        return {
-          ...(reply.status === 'not_shared' ? notShared() : inOwnWords(reply, name)),
-          receipts: [receipt],
-        }
+        return await ask(query).catch((error) =>
+          refusesWordings(error) ? askEachWording(query) : Promise.reject(error),
+        )
       } catch (error) {
         if (!(error instanceof KnosError) || !(amongOthers || error.code === 'unreachable')) throw error
         const message = `${name}: ${error.message} ${error.hint}`

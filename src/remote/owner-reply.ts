@@ -43,6 +43,7 @@ function answerShape(depth: number): z.ZodType<Answer> {
 export const OwnerReply = z.object({
   status: z.enum(['answered', 'nothing', 'not_shared']),
   answers: z.array(answerShape(2)),
+  weak: z.literal(true).optional(),
   next: z.string().optional(),
   unanswered: z.array(name).max(1000).optional(),
   files: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),

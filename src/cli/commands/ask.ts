@@ -3,6 +3,7 @@ import type { Body } from '../command'
 import { replyOutcome } from '../render/reply'
 
 type Options = {
+  also?: string[]
   limit?: number
   source?: string[]
   path?: string
@@ -14,12 +15,23 @@ type Options = {
 export const body: Body<Options> = async ({
   context,
   args,
-  options: { limit, source, path, since, asOf, from },
+  options: { also, limit, source, path, since, asOf, from },
 }) => {
   const sources = source?.flatMap((kinds) => kinds.split(','))
-  const reply = await ask(context, { question: args.join(' '), limit, sources, path, since, asOf, from })
+  const reply = await ask(context, {
+    question: args.join(' '),
+    also,
+    limit,
+    sources,
+    path,
+    since,
+    asOf,
+    from,
+  })
   const filters = Object.entries({ source, path, since, 'as-of': asOf }).filter(([, value]) => value)
   if (reply.status === 'nothing' && filters.length > 0)
     context.onNotice(`The search was narrowed by ${filters.map(([flag]) => `--${flag}`).join(' and ')}.`)
+  if (!also && (reply.weak || reply.status === 'nothing'))
+    context.onNotice('It may be there in other words: add --also "<another wording>".')
   return replyOutcome(reply)
 }

@@ -4,12 +4,12 @@ import type { Body } from '../command'
 import { blocks, indent, wrap } from '../render/layout'
 import { renderReply, replyOutcome } from '../render/reply'
 
-export const body: Body<{ limit?: number; from?: string }> = async ({
+export const body: Body<{ also?: string[]; limit?: number; from?: string }> = async ({
   context,
   args,
-  options: { limit, from },
+  options: { also, limit, from },
 }) => {
-  const result = await route(context, { goal: args.join(' '), limit, from })
+  const result = await route(context, { goal: args.join(' '), also, limit, from })
   return replyOutcome(result, (reply, style) =>
     blocks(
       routeSteps(reply)

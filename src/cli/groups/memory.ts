@@ -12,6 +12,7 @@ export function declareMemory(program: Command): void {
   program
     .command('ask <question...>')
     .description('get cited answers')
+    .option('--also <wording>', 'the same in other words; up to four times', collect)
     .option('-n, --limit <count>', 'most answers to give (default: 5)', Number)
     .option('--source <kind>', 'only commit, session, file, symbol or fact; repeatable', collect)
     .option('--path <path>', 'only what rests on this file or folder')
@@ -32,6 +33,7 @@ export function declareMemory(program: Command): void {
   program
     .command('route <goal...>')
     .description('the files to open for a task, in order, each with the reason')
+    .option('--also <wording>', 'the same in other words; up to four times', collect)
     .option('-n, --limit <count>', 'most files to give (default: 8)', Number)
     .option('--from <teammate>', "ask a joined teammate's memory")
     .action(run(() => import('../commands/route')))

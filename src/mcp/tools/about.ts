@@ -9,7 +9,11 @@ export const aboutTool: Tool = defineTool({
   description:
     "Get a thing's facts, outline, imports, importers, latest commits and holder. Use it before editing a file.",
   effect: 'reads',
-  input: { thing: text('A file, folder, symbol or topic'), from: ROUTE.from, override: ROUTE.override },
+  input: {
+    thing: text('A file, path:lines, folder, symbol or topic'),
+    from: ROUTE.from,
+    override: ROUTE.override,
+  },
   run: async (context, input) => {
     const data = await about(context, input)
     const lists = aboutLists({ ...data, truncated: undefined }).map(

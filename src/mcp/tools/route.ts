@@ -1,7 +1,7 @@
 import { route } from '../../actions/route'
-import { optionalNumber, ROUTE, text } from '../argument-types'
+import { ALSO, optionalNumber, ROUTE, text } from '../argument-types'
 import { routeSteps } from '../code-map-text'
-import { replyResult } from '../render-reply'
+import { replyResult, suggestWordings } from '../render-reply'
 import { defineTool, type Tool } from '../tool'
 
 export const routeTool: Tool = defineTool({
@@ -11,6 +11,7 @@ export const routeTool: Tool = defineTool({
   effect: 'reads',
   input: {
     goal: text('The task, in a sentence'),
+    also: ALSO,
     limit: optionalNumber(),
     from: ROUTE.from,
     override: ROUTE.override,
@@ -18,6 +19,6 @@ export const routeTool: Tool = defineTool({
   run: async (context, input) => {
     const data = await route(context, input)
     const steps = routeSteps(data).map(([place, reason], at) => `${at + 1}. ${place}: ${reason}`)
-    return replyResult(data, [steps.join('\n')])
+    return suggestWordings(replyResult(data, [steps.join('\n')]), data, input.also)
   },
 })
