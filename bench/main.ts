@@ -9,6 +9,7 @@ const SUITES: Record<string, Suite> = {
   longmemeval: { takes: '<longmemeval_s.json or .jsonl[.gz]>', load: () => import('./suites/longmemeval') },
   knowl: { takes: '<retrieval-suite.json>', load: () => import('./suites/knowl') },
   why: { takes: '<questions.jsonl> <repo>', load: () => import('./suites/why') },
+  'own-words': { takes: '<questions.jsonl> <repo>...', load: () => import('./suites/own-words') },
   nothing: { takes: '<repo>...', load: () => import('./suites/nothing') },
   consolidation: { takes: '<fact-consolidation.json>', load: () => import('./suites/consolidation') },
   supersession: { takes: '<pairs.jsonl>...', load: () => import('./suites/supersession') },

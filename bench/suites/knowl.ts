@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { PlainFts } from '../support/plain-fts'
+import { PlainFts } from '../../src/store/plain-fts'
 import { percent, type Row } from '../support/row'
 import { scratchPlace, search, withAgent } from '../support/subject'
 

@@ -1,6 +1,6 @@
+import { PlainFts } from '../../src/store/plain-fts'
 import { type Beat, writeClaudeSession } from '../../test/support/sessions'
 import { readRecords } from '../support/json-lines'
-import { PlainFts } from '../support/plain-fts'
 import { percent, type Row } from '../support/row'
 import { scratchPlace, search, withAgent } from '../support/subject'
 

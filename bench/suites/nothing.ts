@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path'
+import { PlainFts } from '../../src/store/plain-fts'
 import { readRecords } from '../support/json-lines'
-import { PlainFts } from '../support/plain-fts'
 import { commitMessages, filesMention } from '../support/repo-text'
 import type { Row } from '../support/row'
 import { scratchPlace, search, withAgent } from '../support/subject'

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { ask, createContext, point, route } from '../../src'
+import { PlainFts } from '../../src/store/plain-fts'
 import type { ScratchRepo } from '../../test/support/repo'
 import { scratchMachine } from '../../test/support/scratch'
 import { branchlessCopy, pastCommits } from '../support/past-commits'
-import { PlainFts } from '../support/plain-fts'
 import { percent, type Row } from '../support/row'
 
 const COMMITS = 100

@@ -1,5 +1,5 @@
+import { PlainFts } from '../../src/store/plain-fts'
 import { readRecords } from '../support/json-lines'
-import { PlainFts } from '../support/plain-fts'
 import { commitMessages } from '../support/repo-text'
 import type { Row } from '../support/row'
 import { scratchPlace, search, withAgent } from '../support/subject'
