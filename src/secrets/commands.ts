@@ -1,9 +1,10 @@
 import type { Label } from './labels'
+import { lead, matchesIn, type Scan } from './scan'
 import { matchesOf, movedBy, type Span, valueAt, valuesAfter } from './span'
 import { isLiteral, looksIssued, looksMadeOfWords, looksMixed } from './values'
 
 /** A flag means a password only to some programs: `-p` is also a port, or a parent folder. */
-const LEADS: Readonly<Record<string, RegExp>> = {
+const FLAGS: Readonly<Record<string, RegExp>> = {
   'curl http https xh':
     / (?:-[a-zA-Z]{0,4}[uU] ?|-a |--(?:proxy-)?(?:user|auth)[ =])["']?[^\s:"']{0,128}:(?!\/\/)/g,
   'mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za unrar': / -p/g,
@@ -25,36 +26,42 @@ const LEADS: Readonly<Record<string, RegExp>> = {
   mc: /^mc alias set \S+ \S+ \S+ /g,
   'ConvertTo-SecureString': /^\S+ (?:-String )?(?=["'])/g,
 }
-const LEAD_OF = new Map(
-  Object.entries(LEADS).flatMap(([programs, lead]) =>
-    programs.split(' ').map((name) => [name, lead] as const),
+const FLAG_OF = new Map(
+  Object.entries(FLAGS).flatMap(([programs, flag]) =>
+    programs.split(' ').map((name) => [name, flag] as const),
   ),
 )
-const PROGRAM = new RegExp(`\\b(${[...LEAD_OF.keys()].join('|')})(?:\\.exe)? `, 'g')
+const PROGRAM = lead(
+  [...FLAG_OF.keys()].map((name) => `${name}[ .]`),
+  new RegExp(`\\b(${[...FLAG_OF.keys()].join('|')})(?:\\.exe)? `, 'y'),
+)
 /** Up to a pipe, the next command or the end of the line, unless a backslash carries it on. */
 const ARGUMENTS = /(?:\\\r?\n|(?! (?:\||&&|;) )[^\n`]){0,600}/y
 
 /** `echo` gives a password to a program that reads one. */
-const PIPED =
-  /(?:echo|printf) (?:-n )?(?:["']?\w{1,64}:(?=[^\n|]{1,256}\| ?(?:sudo )?chpasswd)|(?=[^\n|]{1,256}\|[^\n|]{0,200}(?:sudo -S|-stdin|--with-token|secret (?:set|put|create))))/g
+const PIPED = lead(
+  ['echo', 'printf'],
+  /(?:echo|printf) (?:-n )?(?:["']?\w{1,64}:(?=[^\n|]{1,256}\| ?(?:sudo )?chpasswd)|(?=[^\n|]{1,256}\|[^\n|]{0,200}(?:sudo -S|-stdin|--with-token|secret (?:set|put|create))))/y,
+)
 /** A setting is given as a name and then a value. This is matched at the label that the name ends in. */
 const SETTING = /(?= )(?<=(?: set|setx|setenv|ENV)(?: -\w{1,8})? \S{1,80}) (?:(?:-b|--body|--value) )?/y
 
 /** Returns the passwords and keys that are given to programs on a command line. */
-export function findCommandPasswords(text: string, labels: readonly Label[]): Span[] {
-  const programs = matchesOf(PROGRAM, text)
+export function findCommandPasswords(scan: Scan, labels: readonly Label[]): Span[] {
+  const { text } = scan
+  const programs = matchesIn(scan, PROGRAM)
   const given = programs.flatMap(({ 1: name = '', index: offset }, at) => {
     // An argument may be a program's name too, as in `mysql -h mysql`, so a few are read past.
     ARGUMENTS.lastIndex = 0
     const line = ARGUMENTS.exec(text.slice(offset, programs[at + 4]?.index))?.[0] ?? ''
     return movedBy(
       offset,
-      valuesAfter(LEAD_OF.get(name) as RegExp, line, 'password', ({ text }) => isLiteral(text)),
+      valuesAfter(matchesOf(FLAG_OF.get(name) as RegExp, line), 'password', ({ text }) => isLiteral(text)),
     )
   })
   return [
     ...given,
-    ...valuesAfter(PIPED, text, 'password', ({ text }) => isLiteral(text)),
+    ...valuesAfter(matchesIn(scan, PIPED), 'password', ({ text }) => isLiteral(text)),
     ...labels.flatMap((label) => findSetting(text, label)),
   ]
 }

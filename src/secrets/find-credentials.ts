@@ -8,6 +8,7 @@ import { findLabels } from './labels'
 import { findLongWords } from './long-words'
 import { findTokens } from './prefixes'
 import { findSpokenSecrets } from './prose'
+import { scanText } from './scan'
 import { findSeedPhrases } from './seed-phrases'
 import type { Span } from './span'
 import { findTableSecrets } from './tables'
@@ -18,8 +19,9 @@ export type { Span }
 
 /** Returns where the text holds credentials, in order and without overlaps. Its time is linear in the text. */
 export async function findCredentials(text: string): Promise<Span[]> {
-  const labels = findLabels(text)
-  const words = findLongWords(text)
+  const scan = scanText(text)
+  const labels = findLabels(scan)
+  const words = findLongWords(scan)
   // The sort is stable, so of two rules that find the same span the more specific one names it.
   const found = [
     ...(await findVendorTokens(text, words)),
@@ -27,14 +29,14 @@ export async function findCredentials(text: string): Promise<Span[]> {
     ...findPemKeys(text),
     ...findEvmKeys(text, words),
     ...findTokens(words),
-    ...findHeaderCredentials(text),
-    ...(await findSeedPhrases(text)),
-    ...findUrlCredentials(text),
+    ...findHeaderCredentials(scan),
+    ...findSeedPhrases(scan),
+    ...findUrlCredentials(scan),
     ...findAssignedSecrets(text, labels),
-    ...findCommandPasswords(text, labels),
-    ...findSecretsInCode(text, labels),
-    ...findTableSecrets(text, labels),
-    ...findSpokenSecrets(text, labels),
+    ...findCommandPasswords(scan, labels),
+    ...findSecretsInCode(scan, labels),
+    ...findTableSecrets(scan, labels),
+    ...findSpokenSecrets(scan, labels),
   ].sort((a, b) => a.start - b.start)
 
   const spans: Span[] = []

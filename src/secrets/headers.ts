@@ -1,27 +1,33 @@
+import { lead, matchesIn, type Scan } from './scan'
 import { matchesOf, movedBy, type Span, spanAtEnd, valuesAfter } from './span'
 import { isLiteral, isPlaceholder, looksIssued, looksRandom } from './values'
 
-const BEARER = /(?:[Bb]earer|[Aa]uthorization["']?: ?["']?(?:Basic|[Tt]oken)) ([\w.~+/=-]{16,4096})/g
+const BEARER = lead(
+  ['bearer', 'auth'],
+  /(?:[Bb]earer|[Aa]uthorization["']?: ?["']?(?:Basic|[Tt]oken)) ([\w.~+/=-]{16,4096})/y,
+)
 /** Any scheme or none. Docker and npm keep the same header's value under `auth`. */
-const AUTHORIZATION = /auth(?:orization)?\\?["']?\]? ?[:=,] ?(?:\\?["'])?(?:[a-z-]{3,12} )?/gi
-const COOKIES = /(?:cookie["']?[:=]|--cookie|curl [^\n]{0,200}? -b) ?["']?([^\n"']{1,4096})/gi
+const AUTHORIZATION = lead(['auth'], /auth(?:orization)?\\?["']?\]? ?[:=,] ?(?:\\?["'])?(?:[a-z-]{3,12} )?/iy)
+const COOKIES = lead(
+  ['cookie', '--cookie', 'curl'],
+  /(?:cookie["']?[:=]|--cookie|curl [^\n]{0,200}? -b) ?["']?([^\n"']{1,4096})/iy,
+)
 const COOKIE = /(?:^|[\s;])([\w.-]{1,64})=([^\s;]+)/g
 const SIGN_IN_COOKIE = /sess|sid|auth|token|jwt|login|remember|identity|secure|clearance/i
 
 /** Returns what an `Authorization` header carries, and the cookies that keep someone signed in. */
-export function findHeaderCredentials(text: string): Span[] {
-  const bearers = matchesOf(BEARER, text).flatMap((match) => {
+export function findHeaderCredentials(scan: Scan): Span[] {
+  const bearers = matchesIn(scan, BEARER).flatMap((match) => {
     const token = match[1] ?? ''
     // "Bearer" also starts ordinary sentences.
     return looksRandom(token) && !isPlaceholder(token) ? spanAtEnd(match, token, 'api-token') : []
   })
   const others = valuesAfter(
-    AUTHORIZATION,
-    text,
+    matchesIn(scan, AUTHORIZATION),
     'api-token',
     ({ text }) => looksIssued(text) || isBasicLogin(text),
   )
-  return [...bearers, ...others, ...matchesOf(COOKIES, text).flatMap(findSessions)]
+  return [...bearers, ...others, ...matchesIn(scan, COOKIES).flatMap(findSessions)]
 }
 
 /** `user:password` in base64 may be too short to look random. */

@@ -1,20 +1,16 @@
-import { matchesOf } from './span'
+import { lead, matchesIn, type Scan } from './scan'
 
-const either = (list: string): string =>
-  list
-    .trim()
-    .split(/\s*[,\n]\s*/)
-    .join('|')
+const listOf = (list: string): string[] => list.trim().split(/\s*[,\n]\s*/)
 
-/** What people call a password, as a pattern to be matched in any letter case. */
-const PASSWORD_LABEL = either(`
+/** What people call a password, as patterns to be matched in any letter case. */
+const PASSWORD_LABELS = listOf(`
   pass(?:word|wd|phrase|code|wort|ord)?, pwd?, psk, kennwort, mot de passe, mdp, contrase[ñn]a, senha, palavra-passe
   wachtwoord, l[öo]senord, adgangskode, salasana, has[łl]o, heslo, jelszó, parola, [şs]ifre, mật khẩu, kata sandi
   парол[ьяеі], κωδικός, סיסמה, كلمة (?:ال)?(?:مرور|سر), رمز عبور, पासवर्ड, รหัสผ่าน
   密[码碼], 口令, パスワード, 暗証番号, 비밀번호, 비번, 암호, 패스워드`)
 
 /** What people call a key that a service issued. */
-const KEY_LABEL = either(`
+const KEY_LABELS = listOf(`
   secret, token, key(?:_base)?, credentials?, schlüssel, clé, jeton, clave, chave, chiave, sleutel, klucz, anahtar
   ключ, токен, 密[钥鑰], 秘钥, 金鑰, 令牌, キー, トークン, シークレット, 토큰, 키`)
 
@@ -23,9 +19,12 @@ export const HARMLESS_KEY =
   /(?:pub|public|publishable|site|cache|partition|sort|primary|foreign|row|object|storage|idempotency|websocket|gpg|pgp|host|page|next|continuation|cancel|cursor|sync)[_. -]?(?:key|token)$/i
 
 /** The ending is a language's "the" or "its", as in "lösenordet" and "şifresi". */
-const LABEL = new RegExp(`(?:(${PASSWORD_LABEL})|${KEY_LABEL})(?:et|si|m)?(?![a-z\\d_])`, 'gi')
-const ENDS_IN_PASSWORD = new RegExp(`(?:${PASSWORD_LABEL})$`, 'i')
-const ENDS_IN_KEY = new RegExp(`(?:${KEY_LABEL})$`, 'i')
+const LABEL = lead(
+  [...PASSWORD_LABELS, ...KEY_LABELS],
+  new RegExp(`(?:(${PASSWORD_LABELS.join('|')})|${KEY_LABELS.join('|')})(?:et|si|m)?(?![a-z\\d_])`, 'iy'),
+)
+const ENDS_IN_PASSWORD = new RegExp(`(?:${PASSWORD_LABELS.join('|')})$`, 'i')
+const ENDS_IN_KEY = new RegExp(`(?:${KEY_LABELS.join('|')})$`, 'i')
 
 /** Returns what a field of this name holds, if it is a credential. */
 export function heldBy(name: string): 'password' | 'key' | undefined {
@@ -39,8 +38,8 @@ export function heldBy(name: string): 'password' | 'key' | undefined {
 export type Label = { word: string; start: number; end: number; isPassword: boolean }
 
 /** Returns the labels in a text. Several rules start from them, and so share one reading of it. */
-export function findLabels(text: string): Label[] {
-  return matchesOf(LABEL, text).map(({ 0: word, 1: password, index }) => ({
+export function findLabels(scan: Scan): Label[] {
+  return matchesIn(scan, LABEL).map(({ 0: word, 1: password, index }) => ({
     word,
     start: index,
     end: index + word.length,

@@ -1,3 +1,5 @@
+import type { Scan } from './scan'
+
 /** A run of the characters that keys are made of, and its offset. */
 export type LongWord = { word: string; offset: number }
 
@@ -8,8 +10,8 @@ const IN_KEY = Uint8Array.from({ length: 128 }, (_, code) =>
 )
 
 /** Returns the runs that could hold a key. It looks ahead and reads backwards, so most text is skipped. */
-export function findLongWords(text: string): LongWord[] {
-  const inKey = (at: number): boolean => at < text.length && IN_KEY[Math.min(text.charCodeAt(at), 127)] === 1
+export function findLongWords({ text, units }: Scan): LongWord[] {
+  const inKey = (at: number): boolean => IN_KEY[Math.min(units[at] as number, 127)] === 1
   const words: LongWord[] = []
   for (let offset = 0; offset + SHORTEST <= text.length; ) {
     let at = offset + SHORTEST - 1

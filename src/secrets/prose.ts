@@ -1,4 +1,5 @@
 import { HARMLESS_KEY, type Label } from './labels'
+import { lead, matchesIn, type Scan } from './scan'
 import { type Span, type Value, valueAt, valuesAfter } from './span'
 import { isLiteral, looksIssued, looksMadeOfWords, looksMixed } from './values'
 
@@ -18,18 +19,25 @@ const OTHER_LINK = new RegExp(
 )
 const CLAUSE_END = /^(?:[.,;!](?:\s|$)|[ \t]*(?:\r?\n|$)|[，。])/
 
-const LOGIN =
-  /(?:cred(?:ential)?s|log ?in|sign in)(?: for \w{1,32})?(?: is| are| as| with|:) [\w.@-]{1,64}(?::| ?\/ ?)/gi
-const PIN = /\b(?:PIN|pin code)(?: (?:for|of|on)(?: \w{1,32}){1,4})?(?: is|:) /g
+const LOGIN = lead(
+  ['cred', 'log', 'sign'],
+  /(?:cred(?:ential)?s|log ?in|sign in)(?: for \w{1,32})?(?: is| are| as| with|:) [\w.@-]{1,64}(?::| ?\/ ?)/iy,
+)
+const PIN = lead(['pin'], /\b(?:PIN|pin code)(?: (?:for|of|on)(?: \w{1,32}){1,4})?(?: is|:) /y)
 const SAID_BEFORE =
   /(?<![^\s"'`])([^\s"'`]{6,128})["'`]? (?:is|as) (?:the|my|our|your|its|a)(?: \w{1,32}){0,2} $/
 
 /** Returns the credentials that a sentence or a label gives, in any of some twenty languages. */
-export function findSpokenSecrets(text: string, labels: readonly Label[]): Span[] {
+export function findSpokenSecrets(scan: Scan, labels: readonly Label[]): Span[] {
+  const { text } = scan
   return [
     ...labels.flatMap((label) => findByLabel(text, label)),
-    ...valuesAfter(LOGIN, text, 'password', ({ text }) => looksMixed(text) || looksMadeOfWords(text, 3)),
-    ...valuesAfter(PIN, text, 'password', ({ text }) => /^\d{4,12}$/.test(text)),
+    ...valuesAfter(
+      matchesIn(scan, LOGIN),
+      'password',
+      ({ text }) => looksMixed(text) || looksMadeOfWords(text, 3),
+    ),
+    ...valuesAfter(matchesIn(scan, PIN), 'password', ({ text }) => /^\d{4,12}$/.test(text)),
   ]
 }
 

@@ -18,7 +18,8 @@ export async function findSecretValues(text: string): Promise<string[]> {
     const value = text.slice(start, end)
     return rule.startsWith('url-') ? [value, unescaped(value)] : value
   })
-  const assigned = matchesOf(VARIABLE, text).flatMap(([, name = '', double, single, bare]) => {
+  const variables = text.includes('=') ? matchesOf(VARIABLE, text) : []
+  const assigned = variables.flatMap(([, name = '', double, single, bare]) => {
     const value = double ?? single ?? bare ?? ''
     return holdsSecret(name, value) ? value : []
   })

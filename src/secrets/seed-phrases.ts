@@ -1,3 +1,5 @@
+import { wordlist } from '@scure/bip39/wordlists/english'
+import type { Scan } from './scan'
 import { matchesOf, type Span } from './span'
 
 const SHORTEST_PHRASE = 12
@@ -5,16 +7,22 @@ const SHORTEST_PHRASE = 12
 const WORD_RUN = /\b[a-z]{3,8}(?:[\s,"'\d.)]{1,12}[a-z]{3,8}\b){11,2048}/gi
 const WORD = /[a-z]+/gi
 
-let seedWords: Set<string> | undefined
+const SEED_WORDS = new Set(wordlist)
+const SEED_HASHES = new Uint8Array(2 ** 16)
+for (const word of wordlist) {
+  let hash = 0
+  for (let at = 0; at < word.length; at++) hash = withLetter(hash, word.charCodeAt(at))
+  SEED_HASHES[hash] = 1
+}
 
 /** Returns runs of BIP-39 words. The checksum is not asked for: a phrase with one typo is as good as leaked. */
-export async function findSeedPhrases(text: string): Promise<Span[]> {
+export function findSeedPhrases({ text, units }: Scan): Span[] {
+  if (!mayHoldPhrase(units, SEED_HASHES)) return []
   const spans: Span[] = []
   for (const run of matchesOf(WORD_RUN, text)) {
-    seedWords ??= new Set((await import('@scure/bip39/wordlists/english')).wordlist)
     let streak: RegExpExecArray[] = []
     for (const word of [...matchesOf(WORD, run[0]), undefined]) {
-      if (word && seedWords.has(word[0].toLowerCase())) {
+      if (word && SEED_WORDS.has(word[0].toLowerCase())) {
         streak.push(word)
         continue
       }
@@ -29,6 +37,27 @@ export async function findSeedPhrases(text: string): Promise<Span[]> {
     }
   }
   return spans
+}
+
+/** Most prose is a run of short words, so this first looks for enough in a row that hash as seed words do. */
+function mayHoldPhrase(units: Uint16Array, hashes: Uint8Array): boolean {
+  let streak = 0
+  let hash = 0
+  for (let at = 0; at < units.length; at++) {
+    const lower = (units[at] as number) | 32
+    if (lower >= 97 && lower <= 122) hash = withLetter(hash, lower)
+    else if (hash !== 0) {
+      streak = (streak + 1) * (hashes[hash] as number)
+      if (streak === SHORTEST_PHRASE) return true
+      hash = 0
+    }
+  }
+  return false
+}
+
+/** Never 0, which stands for no word. */
+function withLetter(hash: number, letter: number): number {
+  return ((hash * 31 + letter) & 0x7fff) | 0x8000
 }
 
 function isPhrase(words: string[]): boolean {

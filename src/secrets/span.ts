@@ -43,15 +43,14 @@ export function valueAt(text: string, start: number): Value | undefined {
   return bare ? { text: bare, start, end: start + bare.length, quoted: false } : undefined
 }
 
-/** Returns the span of the value after each match of `lead`, where `accepts` takes it for a credential. */
+/** Returns the span of the value after each match, where `accepts` takes it for a credential. */
 export function valuesAfter(
-  lead: RegExp,
-  text: string,
+  matches: readonly RegExpExecArray[],
   rule: string,
   accepts: (value: Value, match: RegExpExecArray) => boolean,
 ): Span[] {
-  return matchesOf(lead, text).flatMap((match) => {
-    const value = valueAt(text, match.index + match[0].length)
+  return matches.flatMap((match) => {
+    const value = valueAt(match.input, match.index + match[0].length)
     return value && accepts(value, match) ? { start: value.start, end: value.end, rule } : []
   })
 }

@@ -1,4 +1,5 @@
 import { heldBy, type Label } from './labels'
+import { lead, matchesIn, type Scan } from './scan'
 import { matchesOf, type Span } from './span'
 import { looksIssued, looksMadeOfWords, looksMixed } from './values'
 
@@ -6,14 +7,15 @@ type Cell = { text: string; start: number }
 
 /** A line of cells: apart by bars, by tabs, or by commas with no space after them. */
 const ROW = /^(?:[^\n|]{0,200}(\|)|[^\n\t]{1,80}(\t)|"?[^\n,"();=]{1,80}"?(,)(?! ))[^\n]{1,2000}$/gm
-const INSERT = /insert into [^\s(]{1,80} ?\(([^()]{1,1000})\)\s{1,40}values\s{0,40}/gi
+const INSERT = lead(['insert'], /insert into [^\s(]{1,80} ?\(([^()]{1,1000})\)\s{1,40}values\s{0,40}/iy)
 const TUPLE = /[\s,]{0,40}\(((?:'[^'\n]{0,256}'|\(\)|[^'()]){1,2000})\)/y
 const FIELD = /(?:'[^'\n]{0,256}'|[^,'])+/g
 
 /** Returns the cells that a column's heading, or the cell to their left, calls a password or a key. */
-export function findTableSecrets(text: string, labels: readonly Label[]): Span[] {
+export function findTableSecrets(scan: Scan, labels: readonly Label[]): Span[] {
+  const { text } = scan
   const inserted = labels.some(({ word }) => word !== 'key')
-    ? matchesOf(INSERT, text).flatMap((insert) => findInserted(text, insert))
+    ? matchesIn(scan, INSERT).flatMap((insert) => findInserted(text, insert))
     : []
   return labels.some((label) => mayBeHeading(text, label)) ? [...findInRows(text), ...inserted] : inserted
 }

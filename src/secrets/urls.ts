@@ -1,13 +1,19 @@
+import { lead, matchesIn, type Scan } from './scan'
 import { matchesOf, movedBy, type Span, spanAtEnd } from './span'
 import { isLiteral, isPlaceholder, looksIssued, looksRandom } from './values'
 
-const URL_PASSWORD = /:\/\/([^\s:/@'"`]{0,128}):([^\s/'"`]{1,256})(?=@[\w[$<{])/g
+const URL_PASSWORD = lead(['://'], /:\/\/([^\s:/@'"`]{0,128}):([^\s/'"`]{1,256})(?=@[\w[$<{])/y)
 /** Go's MySQL driver and Oracle's JDBC driver have no `://`. */
-const DRIVER_PASSWORD =
-  /@(?:tcp|unix)\((?<=\w:([^\s:'"`]{1,128})@\w+\()|jdbc:oracle:\w{1,8}:\w{1,64}\/([^\s'"`]{1,128})@/dg
-const RPC_KEY = /\.(?:infura\.io\/v3|alchemy\.com\/v2|alchemyapi\.io\/v2)\/([\w-]{20,64})/g
+const DRIVER_PASSWORD = lead(
+  ['@tcp', '@unix', 'jdbc'],
+  /@(?:tcp|unix)\((?<=\w:([^\s:'"`]{1,128})@\w+\()|jdbc:oracle:\w{1,8}:\w{1,64}\/([^\s'"`]{1,128})@/dy,
+)
+const RPC_KEY = lead(
+  ['.infura', '.alchemy'],
+  /\.(?:infura\.io\/v3|alchemy\.com\/v2|alchemyapi\.io\/v2)\/([\w-]{20,64})/y,
+)
 
-const URL = /:\/\/[^\s"'`<>]+/g
+const URL = lead(['://'], /:\/\/[^\s"'`<>]+/y)
 /** Where a URL carries a key: as its user, in its query, or as the part of a webhook's path that is not public. */
 const KEY_PLACES = new RegExp(
   `(?:${[
@@ -23,32 +29,33 @@ const KEY_PLACES = new RegExp(
 )
 
 /** Returns the passwords in URLs of any scheme, and the keys in signed links and webhooks. */
-export function findUrlCredentials(text: string): Span[] {
+export function findUrlCredentials(scan: Scan): Span[] {
   return [
-    ...findPasswords(text),
-    ...findDriverPasswords(text),
-    ...findNodeKeys(text),
-    ...matchesOf(URL, text).flatMap(findKeysInLink),
+    ...findPasswords(scan),
+    ...findDriverPasswords(scan),
+    ...findNodeKeys(scan),
+    ...matchesIn(scan, URL).flatMap(findKeysInLink),
   ]
 }
 
-function findPasswords(text: string): Span[] {
-  return matchesOf(URL_PASSWORD, text).flatMap((match) => {
+function findPasswords(scan: Scan): Span[] {
+  return matchesIn(scan, URL_PASSWORD).flatMap((match) => {
     const [, user, password = ''] = match
     const isStandIn = password.length < 3 || password === user || isPlaceholder(password)
     return isStandIn ? [] : [spanAtEnd(match, password, 'url-password')]
   })
 }
 
-function findDriverPasswords(text: string): Span[] {
-  return matchesOf(DRIVER_PASSWORD, text).flatMap(({ indices }) => {
+function findDriverPasswords(scan: Scan): Span[] {
+  const { text } = scan
+  return matchesIn(scan, DRIVER_PASSWORD).flatMap(({ indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? indices?.[2] ?? []
     return isLiteral(text.slice(start, end)) ? { start, end, rule: 'url-password' } : []
   })
 }
 
-function findNodeKeys(text: string): Span[] {
-  return matchesOf(RPC_KEY, text).flatMap((match) => {
+function findNodeKeys(scan: Scan): Span[] {
+  return matchesIn(scan, RPC_KEY).flatMap((match) => {
     const key = match[1] ?? ''
     return looksRandom(key) && !isPlaceholder(key) ? spanAtEnd(match, key, 'api-token') : []
   })

@@ -46,7 +46,8 @@ type Rule = {
 /** Returns the tokens of known services. Rules are run directly: secretlint's engine profiles every call. */
 export async function findVendorTokens(text: string, words: readonly LongWord[]): Promise<Span[]> {
   // Only Slack's rule takes a token of any length.
-  if (!words.some(({ word }) => ANY_TRIGGER.test(word)) && !/xox|xapp-/.test(text)) return []
+  if (!words.some(({ word }) => ANY_TRIGGER.test(word)) && !text.includes('xox') && !text.includes('xapp-'))
+    return []
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend')
   const spans: Span[] = []
   for (const rule of rules as unknown as Rule[]) {
