@@ -2,6 +2,7 @@ import { rmSync, utimesSync } from 'node:fs'
 import { expect } from 'chai'
 import { point } from '../../src/actions/point'
 import { openSqlite } from '../../src/store/sqlite'
+import { fakeToken } from '../support/property'
 import { storeFile } from '../support/store-files'
 import { RED_DAY, startWeek } from './week'
 
@@ -20,6 +21,14 @@ describe('the start hook', () => {
     await hook('end')
     rmSync(file)
     expect(await hook('start')).to.include('expected 429')
+  })
+
+  it('names a new file that nothing has read yet, unless it holds only a credential', async () => {
+    const { repo, hook } = await startWeek()
+    repo.write({ 'draft.txt': 'A draft.\n', 'deploy.txt': `${fakeToken()}\n` })
+    expect(await hook('start'))
+      .to.include('draft.txt')
+      .and.not.include('deploy.txt')
   })
 
   it('reads the newest of a backlog first', async () => {

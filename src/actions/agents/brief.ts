@@ -5,6 +5,7 @@ import { localView } from '../../access/view'
 import { catchUpForBrief } from '../../brief/catch-up'
 import { type Brief, composeBrief, USUAL_BUDGET } from '../../brief/compose-brief'
 import { briefWithoutRepo } from '../../brief/teammates-brief'
+import { lessUnreadSecrets } from '../../brief/unread-secrets'
 import { lookAtWorktree } from '../../brief/worktree'
 import { takeNews } from '../../claims/news'
 import { standingOf } from '../../claims/standing'
@@ -40,10 +41,12 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
     lookAtWorktree(checkout.repo),
     catchUpForBrief(context, checkout, 'asked'),
   ])
+  const listed = knowsMoves ? worktree.uncommitted : []
+  const uncommitted = context.caller.kind === 'owner' ? listed : await lessUnreadSecrets(checkout, listed)
   const standing = standingOf(checkout, holderOf(context.caller))
   const composed = composeBrief(checkout, localView(context, checkout), {
     standing,
-    worktree: knowsMoves ? worktree : { ...worktree, uncommitted: [] },
+    worktree: { ...worktree, uncommitted },
     budget,
   })
   return { ...composed, ...(await takeNews(checkout, context.caller)) }

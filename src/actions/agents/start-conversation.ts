@@ -6,6 +6,7 @@ import { composeBrief, instructionSections } from '../../brief/compose-brief'
 import { fit } from '../../brief/fit-budget'
 import { hookContext } from '../../brief/hook-context'
 import { openForBrief } from '../../brief/open-for-brief'
+import { lessUnreadSecrets } from '../../brief/unread-secrets'
 import { lookAtWorktree } from '../../brief/worktree'
 import { type HookedAgent, hookStanding } from '../../claims/recognise'
 import { markSwitch } from '../../claims/switches'
@@ -51,7 +52,10 @@ export async function startConversation(
       lookAtWorktree(repo),
       catchUpForBrief(context, checkout, 'start'),
     ])
-    const worktree = knowsMoves ? found : { ...found, uncommitted: [] }
+    const worktree = {
+      ...found,
+      uncommitted: knowsMoves ? await lessUnreadSecrets(checkout, found.uncommitted) : [],
+    }
     const standing = hookStanding(machine, agent, liveClaims(checkout.store, machine.now()))
     return composeBrief(checkout, localView(context, checkout), { standing, worktree, ceiling: CEILING }).text
   } finally {
