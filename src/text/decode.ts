@@ -69,3 +69,18 @@ export function decodeExactly(bytes: Buffer, encoding?: string): string | undefi
     return undefined
   }
 }
+
+/** Returns the text of bytes that are not valid Unicode, and the encoding guessed, unless a guess would garble it. */
+export function decodeByGuess(bytes: Buffer): { text: string; encoding: string } | undefined {
+  const guess = detectEncoding(bytes)
+  if (guess === 'latin1' && !looksWestern(bytes)) return undefined
+  const encoding = guess === 'latin1' ? 'windows-1252' : guess.replace('utf', 'utf-')
+  return { text: decodeBytes(bytes, guess), encoding }
+}
+
+/** Accents and curly quotes stand among ASCII letters. Other scripts come as runs of differing high bytes. */
+function looksWestern(bytes: Buffer): boolean {
+  const runs = bytes.toString('latin1').match(/[\x80-\xff]+/g) ?? []
+  const foreign = runs.filter((run) => new Set(run).size > 2)
+  return foreign.join('').length * 2 <= runs.join('').length
+}

@@ -45,11 +45,21 @@ describe('the facts commands', () => {
     expect((await knos(place, 'facts', 'import', 'src')).stderr).to.include('src cannot be read (EISDIR)')
   })
 
-  it('refuse a file that is not Unicode until its encoding is named', async () => {
+  it('import a Windows-1252 file by a guess, and say so', async () => {
+    const { place } = scratchProject(FILES)
+    writeFileSync(join(place.cwd, 'notes.md'), '- Use \x93caf\xe9\x94\r\n', 'latin1')
+    expect((await knos(place, 'facts', 'import', 'notes.md')).stdout).to.include('guessed to be windows-1252')
+    expect((await knos(place, 'facts', 'export', '--format', 'markdown')).stdout).to.include('- Use “café”\n')
+    expect(await knosJson(place, 'facts', 'import', 'notes.md')).to.include({
+      guessedEncoding: 'windows-1252',
+    })
+  })
+
+  it('refuse a file in another script until its encoding is named', async () => {
     const { place } = scratchProject(FILES)
     for (const [encoding, hex, text] of [
       ['gbk', 'cafdbeddbfe2', '数据库'],
-      ['windows-1252', '93636166e994', '“café”'],
+      ['windows-1251', 'e1e0e7e0', 'база'],
     ]) {
       writeFileSync(join(place.cwd, 'notes.md'), Buffer.from(`2d20${hex}0a`, 'hex'))
       const { code, stderr } = await knos(place, 'facts', 'import', 'notes.md')

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { importFacts } from '../../../actions/facts/import-facts'
 import { errorCode, KnosError } from '../../../errors'
 import { checkLimit, LIMITS } from '../../../limits'
-import { decodeExactly } from '../../../text/decode'
+import { decodeByGuess, decodeExactly } from '../../../text/decode'
 import { counted, grouped } from '../../../text/phrases'
 import { type Body, outcome } from '../../command'
 import { lines } from '../../render/layout'
@@ -19,7 +19,9 @@ export const body: Body<{ personal?: boolean; encoding?: string }> = async ({
     file === '-' ? process.stdin : createReadStream(resolve(context.cwd, file)),
     file,
   )
-  const content = decodeExactly(bytes, encoding)
+  const exact = decodeExactly(bytes, encoding)
+  const guess = exact === undefined && encoding === undefined ? decodeByGuess(bytes) : undefined
+  const content = exact ?? guess?.text
   if (content === undefined)
     throw new KnosError(
       'bad_import',
@@ -31,12 +33,16 @@ export const body: Body<{ personal?: boolean; encoding?: string }> = async ({
   if (content.includes('\0'))
     throw new KnosError('bad_import', `${file} holds a NUL byte, so it is not a text file.`, { hint: HINT })
   return outcome(
-    await importFacts(context, { content, personal }),
+    {
+      ...(await importFacts(context, { content, personal })),
+      ...(guess && { guessedEncoding: guess.encoding }),
+    },
     ({ imported, skipped, retired, conflicts, ignoredFields }) =>
       imported + skipped === 0
         ? `${file} has no facts. In Markdown, each bullet is one.`
         : lines(
             `Imported ${counted(imported, 'fact')}${skipped > 0 ? `; ${grouped(skipped)} already known` : ''}.`,
+            guess && `The encoding was guessed to be ${guess.encoding}. --encoding names another.`,
             retired > 0 && `Retired ${counted(retired, 'fact')} that the file replaces.`,
             conflicts > 0 &&
               `${grouped(conflicts)} may conflict with what was here: see \`knos facts conflicts\`.`,
