@@ -14,6 +14,11 @@ export function closeScratchProjects() {
   for (const context of opened.splice(0)) context.close()
 }
 
+/** Spares the projects made so far from `closeScratchProjects`. */
+export function keepScratchProjects() {
+  opened.length = 0
+}
+
 /** A real repo on a scratch machine, with contexts for its owner and an agent, and a place for `knos`. */
 export function scratchProject(
   files: Files = { 'README.md': '# Shop\n' },

@@ -13,13 +13,22 @@ const IDENTITY = {
   GIT_COMMITTER_EMAIL: 'author@example.com',
 }
 
+/** Each saves a process: a commit prints its whole hash, and starts no upkeep. */
+const LEAN = ['-c', 'core.abbrev=no', '-c', 'maintenance.auto=false']
+
 /** Helpers for a worktree that already exists. Commits are an hour apart unless given a date. */
 export function repoAt(root: string) {
   let clock = Date.parse('2026-01-05T09:00:00Z')
   const git = (...args: string[]) => {
     const date = new Date(clock).toISOString()
     const env = cleanEnv(root, { ...IDENTITY, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date })
-    return execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim()
+    return execFileSync('git', args, {
+      cwd: root,
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: Infinity,
+    }).trim()
   }
   const write = (files: Files) => {
     for (const [path, content] of Object.entries(files)) {
@@ -33,8 +42,8 @@ export function repoAt(root: string) {
     clock = at ? Date.parse(at) : clock + 3_600_000
     write(files)
     git('add', '-A')
-    git('commit', '-q', '--allow-empty', '-m', message)
-    return git('rev-parse', 'HEAD')
+    const summary = git(...LEAN, 'commit', '--allow-empty', '-m', message)
+    return /^\[.*? ([0-9a-f]{40,})\] /.exec(summary)?.[1] ?? git('rev-parse', 'HEAD')
   }
   return { root, git, write, commit }
 }
