@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { basename, sep } from 'node:path'
 import { build, type Metafile, type Plugin, transform } from 'esbuild'
+import { withPlainExports } from './plain-exports'
 
 /** Left to Node: these load files from their own folder, or may be absent. */
 const EXTERNAL = ['*.node', 'web-tree-sitter', 'hyperdht', '@virtuals-protocol/acp-node-v2']
@@ -40,6 +41,10 @@ const shortcuts: Plugin = {
       )
       onLoad({ filter, namespace }, () => ({ contents: `module.exports = ${code}` }))
     }
+    // Asking for `process.stdout` loads Node's streams. knos decides for itself whether to use colour.
+    onLoad({ filter: /picocolors\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace('p.stdout', 'undefined'),
+    }))
   },
 }
 
@@ -66,11 +71,12 @@ export async function bundle(outdir: string): Promise<Metafile> {
   })
   await Promise.all(
     outputFiles.map(async ({ path, text }) => {
-      const { code, map } = await transform(text, {
+      const { code, map } = await transform(basename(path) === 'index.js' ? text : withPlainExports(text), {
         format: 'cjs',
         target: 'node20',
         supported: { 'dynamic-import': false },
         minifyWhitespace: true,
+        logOverride: { 'commonjs-variable-in-esm': 'silent' },
         lineLimit: 200,
         sourcemap: 'external',
         sourcesContent: false,

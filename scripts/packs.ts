@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
 import type { Metafile } from 'esbuild'
+import { rehearse } from './rehearse'
 
 const COMMAND = ['cli/program', 'access/context', 'sources/sessions/changed-files']
 
@@ -21,6 +22,7 @@ const HOOK_EXTRAS: Record<string, string[]> = {
     'facts/suggestions/order-phrases',
     'hosts/claude-code/transcripts',
     'hosts/codex/transcripts',
+    'secrets/find-credentials',
   ],
 }
 
@@ -50,6 +52,17 @@ export function writePacks(outdir: string, { outputs }: Metafile): void {
     loaded.push(...chunks)
     writePack(join(outdir, name), chunks.map(toEntry))
   }
+
+  try {
+    rehearse(outdir)
+  } catch {
+    // SQLite may not be built yet, and the rehearsal assumes a Unix.
+    console.error('The new build could not be rehearsed, so its packs are compiled whole.')
+    for (const name of [...Object.keys(PACKS), ...Object.keys(HOOK_EXTRAS)]) {
+      const path = join(outdir, `${name}.pack`)
+      writeFileSync(`${path}.v8`, compileAll(readFileSync(`${path}.js`, 'utf8')))
+    }
+  }
 }
 
 function toEntry(chunk: string): string {
@@ -60,7 +73,7 @@ function toEntry(chunk: string): string {
 function writePack(path: string, entries: readonly string[]): void {
   const source = `({\n${entries.join(',\n')}\n})\n`
   writeFileSync(`${path}.pack.js`, source)
-  writeFileSync(`${path}.pack.v8`, compile(source))
+  writeFileSync(`${path}.pack.v8`, new Script(source).createCachedData())
 }
 
 function chunkOf(outputs: Metafile['outputs'], source: string): string {
@@ -70,9 +83,10 @@ function chunkOf(outputs: Metafile['outputs'], source: string): string {
 }
 
 /** V8 compiles a function on its first call, so without the flag the cache would hold next to nothing. */
-function compile(source: string): Buffer {
+function compileAll(source: string): Buffer {
   setFlagsFromString('--no-lazy')
-  const script = new Script(source)
+  // The name keeps V8 from reusing its lazy compilation of the same text.
+  const script = new Script(source, { filename: 'eager' })
   // A cache is accepted only under the flags that it was written with.
   setFlagsFromString('--lazy')
   return script.createCachedData()

@@ -8,7 +8,7 @@ function npm(...args) {
 }
 
 // `npm install --global <git URL>` passes --global on to its clone, which is then left without its tools.
-// The build loads no native module, so none has to be compiled for it.
+// The build needs no native module, so none has to be compiled for it.
 if (!existsSync('node_modules/tsx'))
   npm('ci', '--global=false', '--prefix=.', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund')
 npm('run', '--silent', '--global=false', '--prefix=.', 'build:package')

@@ -20,6 +20,7 @@ export function readResumeQuestion(question: string): string | undefined {
   // Every search comes through here, and few need the long pattern compiled.
   if (
     question.length > 200 ||
+    !/where|what|session|unfinished|open to|catch me/i.test(question) ||
     !/\b(?:we|i|you|me|they|left|next|session|stop|leave|to-? ?dos?|unfinished|progress|outstanding|time|doing|working)\b/i.test(
       question,
     )

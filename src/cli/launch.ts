@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 /**
  * The bin. Finding, reading and compiling seventy chunks would take longer than answering, so the build
- * packs those of each hot path in one precompiled file. Any other chunk loads as usual, when it is needed.
+ * packs those of each hot path in one precompiled file. Any other chunk is read when it is needed.
  */
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { sep } from 'node:path'
-import { Script } from 'node:vm'
+import { compileFunction, Script } from 'node:vm'
 
 type Chunk = (module: { exports: unknown }, load: (id: string) => unknown, dirname: string) => void
 
@@ -23,17 +23,24 @@ function readPack(name: string): Record<string, Chunk | string> {
   return new Script(readFileSync(`${path}.js`, 'utf8'), options).runInThisContext()
 }
 
-/** Packed chunks go in Node's own cache, so that those loaded later share them. */
+/** Every chunk is loaded here, and not by Node, so that one outside the pack still finds those in it. */
 function load(id: string): unknown {
-  const further = pack[id]
-  if (typeof further === 'string') Object.assign(pack, readPack(further))
-  const chunk = pack[id]
-  if (typeof chunk !== 'function') return nodeRequire(id)
+  if (!id.startsWith('./')) return nodeRequire(id)
   const filename = `${__dirname}${sep}${id.slice(2)}`
   if (!nodeRequire.cache[filename]) {
-    const loaded = { id: filename, filename, exports: {}, loaded: true }
-    nodeRequire.cache[filename] = loaded as NodeJS.Module
-    chunk(loaded, load, __dirname)
+    const module = { id: filename, filename, exports: {}, loaded: true }
+    chunkIn(id, filename)(module, load, __dirname)
+    nodeRequire.cache[filename] = module as NodeJS.Module
   }
   return nodeRequire.cache[filename]?.exports
+}
+
+function chunkIn(id: string, filename: string): Chunk {
+  const further = pack[id]
+  if (typeof further === 'string') Object.assign(pack, readPack(further))
+  const packed = pack[id]
+  if (typeof packed === 'function') return packed
+  return compileFunction(readFileSync(filename, 'utf8'), ['module', 'require', '__dirname'], {
+    filename,
+  }) as Chunk
 }
