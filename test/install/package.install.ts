@@ -39,10 +39,18 @@ async function pack(tools: Toolchain, cwd: string, ...args: string[]) {
 
 const gitUrl = () => `git+${pathToFileURL(freshClone())}`
 
+let tarball: Promise<string[]> | undefined
+
+/** An older npm passes --global on to the install in its clone, and the two trip over each other. So it packs first. */
+function packedGitUrl() {
+  tarball ??= pack(THIS_MACHINE, scratchDir(), '--allow-git=all', gitUrl())
+  return tarball
+}
+
 const WAYS: Record<string, Way> = {
-  'from the checkout, with this Node and npm': {
+  'from a packed git URL, with this Node and npm': {
     toolchain: () => THIS_MACHINE,
-    prepare: (tools) => pack(tools, CHECKOUT),
+    prepare: packedGitUrl,
   },
   'from a new clone, by npm 12 with no compiler': {
     toolchain: NEW_NODE ? withNpm12 : undefined,
@@ -55,11 +63,6 @@ const WAYS: Record<string, Way> = {
   'from a git URL, by npm 12 with no compiler': {
     toolchain: NEW_NODE ? withNpm12 : undefined,
     prepare: async () => ['--allow-git=root', gitUrl()],
-  },
-  // An older npm passes --global on to the install in its clone, and the two trip over each other.
-  'from a packed git URL, with this Node and npm': {
-    toolchain: () => THIS_MACHINE,
-    prepare: (tools) => pack(tools, scratchDir(), '--allow-git=all', gitUrl()),
   },
 }
 
@@ -181,9 +184,8 @@ describe('knos, installed on a new Node with no compiler, by an npm that runs in
   it('works whether or not the addon for older Nodes could be fetched', async function () {
     if (!NEW_NODE) return this.skip()
     const [tools, prefix] = [withoutCompiler(NEW_NODE), scratchDir('prefix')]
-    const tarball = await pack(THIS_MACHINE, CHECKOUT)
     const flags = ['--prefix', prefix, '--dangerously-allow-all-scripts']
-    await npm(tools, prefix, 'install', '--global', ...flags, ...tarball)
+    await npm(tools, prefix, 'install', '--global', ...flags, ...(await packedGitUrl()))
     const { root: cwd } = scratchRepo({ 'guide.md': 'The ledger is closed monthly.\n' })
     const { env } = scratchMachine({ PATH: tools })
     const { stdout } = await run(join(prefix, 'bin/knos'), ['ask', 'when is the ledger closed?'], {
