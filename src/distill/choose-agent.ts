@@ -15,7 +15,7 @@ export function chooseAgent(machine: Machine, named: string | undefined, turns: 
   const able = HOSTS.filter((host) => host.model)
   const wanted = named === undefined ? able : able.filter((host) => host === hostNamed(named))
   if (wanted.length === 0)
-    throw new KnosError('bad_agent', `knos cannot distill with "${printableLine(named ?? '', 60)}".`, {
+    throw new KnosError('bad_agent', `knos cannot run "${printableLine(named ?? '', 60)}".`, {
       hint: `Use --agent ${able.map(({ id }) => id).join(' or ')}. Either reads the sessions of every host.`,
     })
 

@@ -1,6 +1,6 @@
 import { parseJson } from '../../text/parse-json'
-import { number, object, objects, string } from '../json'
-import type { AskSealed } from '../model/model'
+import { type Json, number, object, objects, string } from '../json'
+import type { AskSealed, Usage } from '../model/model'
 
 const SEAL = [
   // Hooks, plugins, skills and CLAUDE.md off. `--bare` would drop a subscription's login with them.
@@ -32,12 +32,24 @@ export const askSealed: AskSealed = async (client, { instructions, prompt, schem
     ],
     { input: prompt, env: SEALED_ENVIRONMENT },
   )
-  // Under the person's `verbose` setting, it prints a list of every message.
-  const result = objects([parseJson(stdout)].flat()).findLast(({ type }) => type === 'result')
+  const result = resultIn(stdout)
   if (!result) return { failure: stderr || stdout }
 
+  const usage = usageOf(result)
+  // It asks again when an answer does not fit the schema, and so runs out of turns.
+  if (result.subtype === 'error_max_turns') return { usage, answer: undefined }
+  if (!ok || result.is_error) return { usage, failure: string(result.result) || string(result.subtype) }
+  return { usage, answer: result.structured_output }
+}
+
+/** Under the person's `verbose` setting, it prints a list of every message. */
+export function resultIn(stdout: string): Json | undefined {
+  return objects([parseJson(stdout)].flat()).findLast(({ type }) => type === 'result')
+}
+
+export function usageOf(result: Json): Usage {
   const tokens = object(result.usage)
-  const usage = {
+  return {
     inputTokens:
       number(tokens.input_tokens) +
       number(tokens.cache_creation_input_tokens) +
@@ -45,8 +57,4 @@ export const askSealed: AskSealed = async (client, { instructions, prompt, schem
     outputTokens: number(tokens.output_tokens),
     dollars: number(result.total_cost_usd),
   }
-  // It asks again when an answer does not fit the schema, and so runs out of turns.
-  if (result.subtype === 'error_max_turns') return { usage, answer: undefined }
-  if (!ok || result.is_error) return { usage, failure: string(result.result) || string(result.subtype) }
-  return { usage, answer: result.structured_output }
 }

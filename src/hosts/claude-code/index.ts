@@ -13,7 +13,7 @@ export const claudeCode: Host = {
   name: 'Claude Code',
   clientName: /^claude[- ]code/i,
   history,
-  model: { program: 'claude', load: () => import('./ask-sealed') },
+  model: { program: 'claude', load: () => import('./ask-sealed'), loadWorker: () => import('./do-task') },
   hooks: {
     ...COMMON_DIALECT,
     parse: (payload) => ({

@@ -5,7 +5,7 @@ import type { Machine } from '../../machine'
 import { parseJson } from '../../text/parse-json'
 import { readSmallText } from '../disk'
 import { type Json, number, object, objects, parseObject, string } from '../json'
-import type { AskSealed, ModelReply, Output } from '../model/model'
+import type { AskSealed, Client, ModelReply, Output, Usage } from '../model/model'
 import { codexHome } from './home'
 
 const FEATURES_OFF =
@@ -43,16 +43,14 @@ const WITHOUT_TOOLS = {
 /** With no place to run commands in, a tool that a later Codex adds has no files to reach. */
 const SEALED_ENVIRONMENT = { CODEX_EXEC_SERVER_URL: 'none' }
 
-const overriding = (settings: readonly string[]): string[] => settings.flatMap((setting) => ['-c', setting])
+export const overriding = (settings: readonly string[]): string[] =>
+  settings.flatMap((setting) => ['-c', setting])
 
 export const askSealed: AskSealed = async (client, { instructions, prompt, schema, model }) => {
   const catalog = await client.run(['debug', 'models', ...overriding(SEAL)])
   if (!catalog.ok) return { failure: lastWords(catalog) }
-  // Listing a server that is on would connect to it, so those in the person's own file are turned off first.
-  const own = turningOff(ownServers(client.machine))
-  const servers = await client.run(['mcp', 'list', '--json', ...overriding([...SEAL, own])])
-  const listed = parseJson(servers.stdout)
-  if (!servers.ok || !Array.isArray(listed)) return { failure: lastWords(servers) }
+  const servers = await serversOff(client, SEAL)
+  if ('failure' in servers) return servers
   const models = objects(parseObject(catalog.stdout)?.models).map((entry) => ({ ...entry, ...WITHOUT_TOOLS }))
 
   const save = (name: string, content: string): string => {
@@ -65,7 +63,7 @@ export const askSealed: AskSealed = async (client, { instructions, prompt, schem
       `--output-schema=${save('schema.json', JSON.stringify(schema))}`,
       ...overriding([
         ...SEAL,
-        turningOff(objects(listed).map(({ name }) => string(name))),
+        servers.setting,
         `model_catalog_json=${JSON.stringify(save('models.json', JSON.stringify({ models })))}`,
         `model_instructions_file=${JSON.stringify(save('instructions.md', instructions))}`,
       ]),
@@ -75,6 +73,19 @@ export const askSealed: AskSealed = async (client, { instructions, prompt, schem
     { input: prompt, env: SEALED_ENVIRONMENT },
   )
   return replyIn(output)
+}
+
+/** Returns the setting that turns off every MCP server that Codex would start under the other settings. */
+export async function serversOff(
+  client: Client,
+  settings: readonly string[],
+): Promise<{ setting: string } | { failure: string }> {
+  // Listing a server that is on would connect to it, so those in the person's own file are turned off first.
+  const own = turningOff(ownServers(client.machine))
+  const servers = await client.run(['mcp', 'list', '--json', ...overriding([...settings, own])])
+  const listed = parseJson(servers.stdout)
+  if (!servers.ok || !Array.isArray(listed)) return { failure: lastWords(servers) }
+  return { setting: turningOff(objects(listed).map(({ name }) => string(name))) }
 }
 
 /** Settings are merged, so each server has to be turned off by name. */
@@ -91,7 +102,10 @@ function ownServers(machine: Machine): string[] {
   }
 }
 
-function replyIn(output: Output): ModelReply {
+/** Returns what `exec --json` spent, each use of a tool, and its last message. */
+export function readTurn(
+  output: Output,
+): { usage: Usage; actions: Json[]; said: string } | { failure: string } {
   const events = objects(output.stdout.split('\n').map(parseJson))
   const last = (type: string): Json | undefined => events.findLast((event) => event.type === type)
   const completed = last('turn.completed')
@@ -100,9 +114,17 @@ function replyIn(output: Output): ModelReply {
   const { input_tokens, output_tokens } = object(completed.usage)
   const usage = { inputTokens: number(input_tokens), outputTokens: number(output_tokens) }
   const items = objects(events.map(({ item }) => item))
-  const action = items.find(({ type }) => !/^(agent_message|reasoning|error)$/.test(string(type)))
-  if (action) return { usage, failure: `it used a tool (${string(action.type)}), and should have had none` }
-  return { usage, answer: parseJson(string(items.findLast(({ type }) => type === 'agent_message')?.text)) }
+  const actions = items.filter(({ type }) => !/^(agent_message|reasoning|error)$/.test(string(type)))
+  return { usage, actions, said: string(items.findLast(({ type }) => type === 'agent_message')?.text) }
+}
+
+function replyIn(output: Output): ModelReply {
+  const turn = readTurn(output)
+  if ('failure' in turn) return turn
+  const { usage, actions, said } = turn
+  if (actions[0])
+    return { usage, failure: `it used a tool (${string(actions[0].type)}), and should have had none` }
+  return { usage, answer: parseJson(said) }
 }
 
 /** Warnings come first, and say nothing of why it failed. */

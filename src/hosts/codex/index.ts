@@ -17,7 +17,7 @@ export const codex: Host = {
   name: 'Codex',
   clientName: /^codex/i,
   history,
-  model: { program: 'codex', load: () => import('./ask-sealed') },
+  model: { program: 'codex', load: () => import('./ask-sealed'), loadWorker: () => import('./do-task') },
   hooks: {
     ...COMMON_DIALECT,
     recognises: ({ transcript_path, turn_id, tool_name }) =>

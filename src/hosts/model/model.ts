@@ -21,7 +21,7 @@ export type Output = { ok: boolean; stdout: string; stderr: string }
 /** A host's command-line program, for the length of one call. */
 export type Client = {
   machine: Machine
-  /** Where it runs: an empty folder outside every repo, which is removed afterwards. */
+  /** Where it runs: a throwaway folder, which is removed afterwards. */
   folder: string
   run(args: readonly string[], options?: { input?: string; env?: Environment }): Promise<Output>
 }
@@ -30,7 +30,34 @@ export type Client = {
 export type AskSealed = (client: Client, question: Question) => Promise<ModelReply>
 
 /** How a host's model is reached. */
-export type ModelAccess = { program: string; load: () => Promise<{ askSealed: AskSealed }> }
+export type ModelAccess = {
+  program: string
+  load: () => Promise<{ askSealed: AskSealed }>
+  loadWorker: () => Promise<Worker>
+}
 
 /** Set for a client that knos started, so that a hook which runs there all the same starts no other. */
 export const SEALED_VARIABLE = 'KNOS_SEALED'
+
+/** A piece of work for an agent, in the client's folder. */
+export type Assignment = {
+  prompt: string
+  model?: string | undefined
+  /** The starts of commands that it may run without asking. */
+  allow: readonly string[]
+  /** Where to stop, for a client that counts its cost. */
+  dollars: number
+  /** The only MCP server that it gets, and what it is told at the start. */
+  memory?:
+    | { server: { command: string; args: string[]; env: Record<string, string> }; brief: string }
+    | undefined
+}
+
+/** `cutShort` says which limit ended it. A `failure` is the client's, such as a lost login, and not the work's. */
+export type WorkReport = { turns: number; usage: Usage; cutShort?: string } | { failure: string }
+
+/** Works under the person's login, with none of their hooks, skills or MCP servers, and leaves no transcript. */
+export type DoTask = (client: Client, assignment: Assignment) => Promise<WorkReport>
+
+/** `limitsCost` says whether it heeds an assignment's `dollars`. */
+export type Worker = { doTask: DoTask; limitsCost: boolean }
