@@ -1,6 +1,8 @@
 import { basename } from 'node:path'
+import { pastCommits } from '../../src/eval/past-commits'
+import { findRepo } from '../../src/repo/find-repo'
 import { grouped } from '../../src/text/phrases'
-import { pastCommits } from '../support/past-commits'
+import { scratchMachine } from '../../test/support/scratch'
 import type { Row } from '../support/row'
 import { scratchPlace, withAgent } from '../support/subject'
 
@@ -10,8 +12,8 @@ const COMMITS = 50
 export async function run(repos: string[]): Promise<Row[]> {
   const rows: Row[] = []
   for (const repo of repos) {
-    const commits = pastCommits(repo, COMMITS)
-    const files = [...new Set(commits.flatMap(({ gold }) => gold))]
+    const commits = await pastCommits(findRepo(scratchMachine(), repo), COMMITS)
+    const files = [...new Set(commits.flatMap(({ changed }) => changed))]
     const calls = {
       search: commits.map(({ goal }) => ({ query: goal })),
       read: files.map((ref) => ({ ref })),
