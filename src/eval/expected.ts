@@ -10,7 +10,7 @@ export type Found = Pick<Passage, 'id' | 'kind' | 'ref' | 'text'>
 
 const withoutLines = (cited: string): string => cited.replace(/:\d+(?:-\d+)?$/, '')
 const isCode = ({ kind }: Pick<Found, 'kind'>): boolean => kind === 'file' || kind === 'symbol'
-const folded = (text: string): string => text.normalize().toLowerCase().replace(/\s+/g, ' ')
+const folded = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ')
 
 export function toFound({ id, text, source }: Answer): Found {
   return { id, text, kind: source.kind, ref: isCode(source) ? withoutLines(source.ref) : source.ref }

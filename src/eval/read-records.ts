@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { KnosError } from '../errors'
+import { KnosError, messageOf } from '../errors'
 import { isObject } from '../hosts/json'
 import { checkLimit, LIMITS } from '../limits'
 import { parseJson } from '../text/parse-json'
@@ -37,8 +37,13 @@ export function readRecords<Shape extends z.core.$ZodShape>(
     new KnosError('bad_file', message, { hint: `Write one ${noun} a line, such as ${example}` })
   const schema = z.object(fields)
   const ignored = new Set<string>()
-  const records = valuesIn(content).map(({ place, value }) => {
-    if (value === undefined) throw broken(`${place} is not valid JSON.`)
+  const records = entriesIn(content).map(({ place, json }) => {
+    let value: unknown
+    try {
+      value = JSON.parse(json)
+    } catch (error) {
+      throw broken(`${place} is not valid JSON (${printableLine(messageOf(error), 200)}).`)
+    }
     if (!isObject(value)) throw broken(`${place} is not a JSON object.`)
     const given = Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null))
     for (const name of Object.keys(given))
@@ -54,11 +59,15 @@ export function readRecords<Shape extends z.core.$ZodShape>(
   return { records, ignoredFields: [...ignored] }
 }
 
-function valuesIn(content: string): { place: string; value: unknown }[] {
-  const whole = parseJson(content.trim())
-  if (Array.isArray(whole)) return whole.map((value, at) => ({ place: `Item ${at + 1}`, value }))
-  if (whole !== undefined || /^\s*\[/.test(content)) return [{ place: 'The file', value: whole }]
-  return content
+/** Returns the text of each line or item. A line that starts with `#` or `//` is a comment. */
+function entriesIn(content: string): { place: string; json: string }[] {
+  const text = content.replace(/^\ufeff/, '').replace(/^[ \t]*(#|\/\/).*/gm, '')
+  const whole = parseJson(text)
+  if (Array.isArray(whole))
+    return whole.map((item, at) => ({ place: `Item ${at + 1}`, json: JSON.stringify(item) }))
+  const isOneValue = /^\s*\[/.test(text) || (whole !== undefined && text.trim().includes('\n'))
+  if (isOneValue) return [{ place: 'The file', json: text }]
+  return text
     .split(/\r\n?|\n/)
-    .flatMap((line, at) => (line.trim() ? { place: `Line ${at + 1}`, value: parseJson(line.trim()) } : []))
+    .flatMap((line, at) => (line.trim() ? { place: `Line ${at + 1}`, json: line.trim() } : []))
 }
