@@ -67,7 +67,7 @@ describe('standing orders', () => {
     ['Our convention is snake_case.', 'firm', 'Our policy page is blank.'],
     ['Rule: tabs in Makefiles.', 'firm', 'Add validation, rules, and tests.'],
     ['I keep telling you to wrap lines.', 'firm', 'I told you the wrong port.'],
-    ['Commit messages should be in English.', 'firm', 'Passwords must be 12 characters.'],
+    ['Commit messages should be in English.', 'firm', 'The password must be 12 characters.'],
     ['New components go in src/ui.', 'firm', 'Requests go through nginx.'],
     ['Migrations are append-only.', 'firm', 'The endpoint is read-only.'],
     ['Amending is not allowed.', 'firm', 'PUT is not allowed, the server answers 405.'],
@@ -89,6 +89,13 @@ describe('standing orders', () => {
     ['we dont do inheritance', 'plain', "We don't have a staging server."],
     ['Keep PRs under 300 lines.', 'plain', 'Keep the old name as an alias.'],
     ['pls no secrets in logs', 'plain', 'No new errors in the log.'],
+    ['Strip the logs before you hand me a diff.', 'firm', 'Before you commit, show me the diff.'],
+    ['Threads are out for anything you write.', 'firm', 'The new version is out.'],
+    ['Amounts are integers anywhere in this codebase.', 'firm', 'Set up eslint for this repo.'],
+    ['All resources must carry a tag.', 'firm', 'Rename every file in src.'],
+    ['Deploying is for humans only.', 'firm', 'That one is mine, skip it.'],
+    ['Our audit means every image needs alt text.', 'plain', 'Our proxy cuts at 15s.'],
+    ['Not a fan of clever one-liners.', 'plain', 'Not sure what broke.'],
     ['pnpm only', 'plain', 'Give me the diff only.'],
   ]
   for (const [order, force, lookAlike] of FORMS)
@@ -100,6 +107,31 @@ describe('standing orders', () => {
   it('are found in a long specification only where they say that they last', () => {
     const turn = `${'The cart has a total. '.repeat(60)}Handlers must be async. Never log tokens.`
     expect(findOrders(turn).map(({ text }) => text)).to.eql(['Never log tokens.'])
+  })
+
+  it('are quoted with the sentence that they point back to', () => {
+    const turn = 'There is a trailer in my log. I do not want that in any commit. Ever.'
+    expect(findOrders(`Thanks. ${turn}`).map(({ text }) => text)).to.eql([turn])
+  })
+
+  it('are not found in a pasted diff', () => {
+    expect(findOrders('Apply this:\n+ Never edit by hand.')).to.eql([])
+  })
+
+  it('are known by the reply, in whatever words, once it comes', async () => {
+    const { texts, session, waiting } = await projectWhereThePersonSaid(
+      'Main has a guard on it for a reason.',
+    )
+    expect(await texts()).to.eql([])
+    session.append(
+      { assistant: 'From now on I will work on a branch.' },
+      { person: 'I will ask Martin tomorrow.' },
+      { assistant: 'Understood.' },
+      { person: 'Put the logo on the left.' },
+      { assistant: "Got it, I'll move the logo." },
+    )
+    expect(await texts()).to.eql(['Main has a guard on it for a reason.'])
+    expect((await waiting())[0].sources).to.have.length(1)
   })
 
   it('forbid only when they hold a negative', () => {

@@ -16,6 +16,10 @@ const SPELLINGS: [RegExp, string][] = [
   [/'d\b/g, ' would'],
   [/\bnever, ever,?/g, 'never'],
   [/\bu\b/g, 'you'],
+  [/\bur\b/g, 'your'],
+  [/\bshu?l?d\b/g, 'should'],
+  [/\bb4\b/g, 'before'],
+  [/\bw\/o\b/g, 'without'],
   [/\bno[- ]one\b/g, 'nobody'],
 ]
 
@@ -23,9 +27,10 @@ const SPELLINGS: [RegExp, string][] = [
 const REPORTED =
   /\b(?:(?<!(?:policy|legal|security|guide) )(?:says|said(?<!\b(?:i|we) said))|docs say|complains|claims|warns|prints|ensures|guarantees|make it so|so that|check (?:so|why|whether|if)|wonder(?:ing)?)\b.*/
 
-const BREAK = /[,:;](?: |$)|[()—–]| --? | (?=(?:and|but|so|please|pls|because) )/
+const BREAK =
+  /[,:;.!?](?: |$)|\n|[()—–]| --? | (?=(?:and|but|so|or|please|pls|because|cos|cuz|since|otherwise) )/
 const LEAD_IN =
-  /^(?:(?:also|oh|ok|okay|btw|fyi|and|but|so|please|pls|plz|kindly|just|then|again|seriously|honestly|actually|hey|yeah|let'?s|try to|(?:can|could|would) you|i (?:need|want) you to)(?: |$))+/
+  /^(?:(?:also|oh|ok|okay|btw|fyi|and|but|so|or|no(?= (?:do not|never))|please|pls|plz|kindly|just|then|again|seriously|honestly|actually|hey|yeah|let'?s|try to|(?:can|could|would|will) (?:you|we)|do not forget to|i (?:need|want) you to)(?: |$))+/
 
 /** Returns what a sentence says in the person's own voice, in lower case and with contractions spelled out. */
 export function ownWords(sentence: string): string {

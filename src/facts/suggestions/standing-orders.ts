@@ -29,7 +29,8 @@ export function* standingOrders(scope: Scope): Generator<StandingOrder> {
   const plain: StandingOrder[] = []
   const byStem = new Map<string, StandingOrder[]>()
   for (const each of saidOrders(scope)) {
-    const order: StandingOrder = { ...each, repeats: [] }
+    // A second subject is the reply that confirmed it, which has to be visible but is not quoted.
+    const order: StandingOrder = { ...each, subjects: [Math.min(...each.subjects)], repeats: [] }
     const near = order.detail.subject.flatMap((stem) => byStem.get(stem) ?? [])
     if (near.some((newer) => undoes(newer, order))) continue
     const twin = near.find((newer) => repeats(newer, order))
