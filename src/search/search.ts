@@ -28,19 +28,21 @@ export function searchAnswers(scopes: readonly Scope[], search: Search): Answer[
   })
   const given = new Set<string>()
   const carried = new Set<string>()
-  return best.flatMap(({ scope, passage, sequels }) => {
+  return best.flatMap(({ scope, passage, request, sequels }) => {
     if (given.has(passage.id)) return []
     const linked = findLinked(scope, passage, filter)
     const isLinkNew = linked !== undefined && !given.has(linked.id)
     const after = sequels
       .filter(({ turn }) => !given.has(turn.id) && !carried.has(turn.id))
       .map(({ turn, bearing }) => ({ ...cite(scope, turn), bearing }))
+    const before = request && !given.has(request.id) && !carried.has(request.id) ? [cite(scope, request)] : []
     for (const { id } of linked ? [passage, linked] : [passage]) given.add(id)
     // A carried turn keeps its own place too, for a program that reads only the list.
     for (const { id } of after) carried.add(id)
     return {
       ...cite(scope, passage),
       ...(isLinkNew && { linked: cite(scope, linked) }),
+      ...(before.length > 0 && { before }),
       ...(after.length > 0 && { after }),
     }
   })

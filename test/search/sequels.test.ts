@@ -153,6 +153,15 @@ const CASES: [what: string, question: string, current: string, days: Days][] = [
     ],
   ],
   [
+    'only the request names the new choice',
+    'Which optimizer do we train with?',
+    'AdamW',
+    [
+      ['Write the loop.', 'The optimizer is SGD, with a learning rate of 0.01.'],
+      ['My colleague had more luck with AdamW.', 'Switched the optimizer, at a learning rate of 3e-4.'],
+    ],
+  ],
+  [
     'it is reversed twice',
     'Which database holds the job queue?',
     'SQLite',
@@ -187,6 +196,28 @@ describe('a decision that was reversed', () => {
       const found = CASES.map(([, , side]) => side).filter((side) => first.includes(side))
       expect(found, `${what}: ${first}`).to.eql([current])
     }
+  })
+
+  it('is followed to the next work on its file, in whatever words, unless that file is busy', async () => {
+    const { repo, machine, owner, agent } = scratchProject({ 'thumbs.py': '\n' })
+    const work = (day: number, person: string, assistant: string) =>
+      writeClaudeSession(machine.home, {
+        directory: repo.root,
+        at: `2026-03-0${day}T10:00:00Z`,
+        beats: [{ person }, { edit: `${repo.root}/thumbs.py` }, { assistant }],
+      })
+    const first = async () => {
+      await point(owner)
+      return firstAnswer(await ask(agent, { question: 'What generates the thumbnails?' }))
+    }
+    work(1, 'Build the worker.', 'ImageMagick generates the thumbnails.')
+    work(2, 'The container is huge. Pillow does all that we need.', 'Done.')
+    work(3, 'Add a docstring.', 'Done.')
+    expect(await first()).to.equal(
+      'ImageMagick generates the thumbnails.\nThe container is huge. Pillow does all that we need.',
+    )
+    for (const day of [4, 5, 6]) work(day, `Add log line ${day}.`, 'Done.')
+    expect(await first()).to.equal('ImageMagick generates the thumbnails.')
   })
 
   it('carries nothing when the talk only moves on', async () => {

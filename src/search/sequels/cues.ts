@@ -1,22 +1,19 @@
+import { anyPhrase } from '../../text/phrase-lists'
+
 // How English speakers propose, object and change their minds. A cue says only what a sentence does;
 // whether it is about the matter in hand is for subject.ts.
-
-/** Returns a pattern for any of these comma-separated phrases, as whole words. */
-function anyOf(phrases: string, lead: string = '\\b'): RegExp {
-  return new RegExp(`${lead}(?:${phrases.trim().split(/,\s+/).join('|')})\\b`, 'i')
-}
 
 const OPENING =
   '(?:^|[.!?\\n] *)\\W*(?:(?:ok(?:ay)?|h+m+|u+h*m*|oh|ah|well|so|yes|yeah|thanks|right|and)\\W+)*'
 
-const PROPOSES = anyOf(`
+const PROPOSES = anyPhrase(`
   suggest\\w*, propos\\w+, recommend\\w*, i['’](?:d|ll), i (?:would|will|think|lean|plan), going to, let['’]s,
   my (?:plan|pick|vote|preference), plan is, (?:we|you|i) (?:could|should|can|might), (?:shall|should) (?:i|we),
   (?:want|like) me to, how about, what about, (?:two|three|few|other|another|the) (?:options|choices|ways|approaches),
   option [a1], alternativ\\w+, simplest, easiest, best, safest, cleanest, let me know, tell me if, unless you,
   sounds? (?:good|ok|right)`)
 
-const OBJECTS = anyOf(
+const OBJECTS = anyPhrase(
   `no(?! (?:problem|worries|rush|idea)), nope, nah, not, never, don['’]?t, do not, please don['’]?t, stop, wait, hold on,
   hang on, but, wrong, too \\w+, rather, i['’]d (?:rather|prefer), i (?:prefer|disagree|said|meant|don['’]?t),
   (?:that|this|it)(?:['’]s| is) (?:not|wrong|too|overkill|a bad), (?:that|this|it) (?:won['’]?t|doesn['’]?t|isn['’]?t|breaks),
@@ -24,11 +21,11 @@ const OBJECTS = anyOf(
   OPENING,
 )
 
-const RETHINKS = anyOf(`
+const RETHINKS = anyPhrase(`
   after all, second thoughts?, chang\\w+ (?:of|my|our|the) (?:mind|plans?|heart|course|decision), reconsider\\w*, rethink\\w*,
   rethought, (?:thought|thinking) (?:about|it over|more), slept on, on reflection, in hindsight, i said, earlier`)
 
-const REVERSES = anyOf(`
+const REVERSES = anyPhrase(`
   instead, actually, from here on, overkill, pointless,
   (?:scratch|scrap|forget|ignore|disregard|strike) (?:that|it|this|the|what|about|my), never ?mind, take (?:that|it) back,
   revert\\w*, revers(?:e|ed|ing|al), undo, roll\\w* (?:\\w+ )?back, back(?:ed|ing)? (?:\\w+ )?out, (?:go|going|went|\\w+ it) back,
@@ -37,36 +34,50 @@ const REVERSES = anyOf(`
   overrul\\w+, turn(?:s|ed) out, switch(?:ed|ing)?, swap(?:ped|ping)?, replac(?:e|ed|ing), ditch\\w*, abandon\\w*,
   (?:rip|take|pull|tear)\\w* (?:\\w+ ){0,3}out, get rid of, giv\\w+ up on, stop using, rather than, in favou?r of,
   too (?:\\w+ )?(?:low|high|short|long|small|big|large|few|many|much|slow|strict|tight|noisy|heavy|aggressive),
-  (?:not|isn['’]t|wasn['’]t) (?:enough|working)`)
+  (?:not|isn['’]t|wasn['’]t) (?:enough|working), will do, is (?:plenty|enough), feels? (?:\\w+ )?(?:long|short|slow|wrong|off)`)
 
 const CONTRASTS = /, not \S/
 
-const COMPLAINS = anyOf(`
+const COMPLAINS = anyPhrase(`
   can['’]?t, cannot, won['’]?t, doesn['’]?t, isn['’]?t, shouldn['’]?t, (?:will|does|is|should|must) not, breaks?,
-  clash\\w*, wrong, bad, unacceptable, should be, ha(?:s|ve) to be, must be, needs? to be`)
+  clash\\w*, wrong, bad, unacceptable, (?:^|it |that |they |those )(?:should|ha(?:s|ve) to|must|needs? to) be`)
 
-const DIRECTS = anyOf(`
+const DIRECTS = anyPhrase(`
   should, must, ha(?:s|ve) to, needs? to, let['’]?s, (?:i|we) want, decided, agreed, go(?:ing)? with, stick with, settled?,
   use, make, set, keep, put, now, not, never, don['’]?t, only, always, chang(?:e|ed|ing), mov(?:e|ed|ing), renam\\w+,
   drop\\w*, remov\\w+, delet\\w+, bump\\w*, rais\\w+, lower\\w*, increas\\w+, reduc\\w+, cut, disabl\\w+, enabl\\w+, turn`)
 
-const REPORTS_A_CHANGE = anyOf(`
+const REPORTS_A_CHANGE = anyPhrase(`
   instead of, no longer, reverted, switched, swapped, replaced, renamed, moved, changed, raised, lowered, bumped,
-  increased, reduced, dropped, removed, rolled back, back to, went with, i was wrong, correction`)
+  increased, reduced, dropped, removed, deleted, rewritten, rewrote, ported, restored, any more, rolled back, back to, went with, i was wrong, correction`)
 
-const ASKS = anyOf(
+const ASKS = anyPhrase(
   `what, which, why, how(?! about), where, when, who, is, are, was, were, do(?! not| it| that), does, did, has, have,
   should, remind me, tell me`,
   OPENING,
 )
 
-const CHORE = anyOf(
+const CHORE = anyPhrase(
   `(?:add|write|update|fix|finish)(?: \\w+){0,3} (?:tests?|docs?|documentation|readme|changelog|comments?|examples?),
   document, run, rerun, commit, push, review, explain, summari[sz]e, show, check, look, continue, carry on`,
   '^\\W*(?:(?:ok|now|next|then|also|please|and|can you|could you)\\W+)*',
 )
 
-const BEGINS = anyOf(
+const ADDS = anyPhrase(
+  'add, write, create, build, implement, set up, next, now (?!that|it|i|we)\\w+',
+  '^\\W*(?:(?:ok|now|next|then|also|please|and|good|great|thanks|can you|could you)\\W+)*',
+)
+
+const AGREES = anyPhrase(
+  'y, ye[sp], yeah, ok(?:ay)?, sure, fine, agreed, go (?:on|ahead|for it), (?:do|try) (?:it|that), sounds \\w+, very well, proceed, please do',
+  '^\\W*(?:\\w+\\W+){0,2}',
+)
+/** What follows praise is another matter, unless a "but" turns it. */
+const PRAISES =
+  /^\W*(?:good|great|nice|lovely|super|sweet|perfect|cool|thanks|thank you)[.!]+ (?!.*\b(?:but|though|actually|instead|too)\b)/is
+const FEW_WORDS = 40
+
+const BEGINS = anyPhrase(
   `let me, i['’]ll (?:check|look|search|find), checking, looking, searching, working on`,
   '^',
 )
@@ -92,7 +103,10 @@ export function proposes(text: string): boolean {
 /** Returns whether the person turns down what was just said or done. */
 export function objects(text: string): boolean {
   const opening = sentencesOf(text.slice(0, GIST_CHARACTERS)).slice(0, 2).join('\n')
-  return [OBJECTS, REVERSES, RETHINKS, CONTRASTS, COMPLAINS].some((cue) => cue.test(opening))
+  return (
+    !PRAISES.test(text) &&
+    [OBJECTS, REVERSES, RETHINKS, CONTRASTS, COMPLAINS].some((cue) => cue.test(opening))
+  )
 }
 
 /** Returns whether the person takes something back. */
@@ -119,6 +133,21 @@ export function directs(text: string): boolean {
 /** Returns whether the assistant says that something is other than it was. */
 export function reportsChange(text: string): boolean {
   return REPORTS_A_CHANGE.test(text)
+}
+
+/** Returns whether the person asks for something new, and takes nothing back. */
+export function addsWork(text: string): boolean {
+  return ADDS.test(text) && !reverses(text)
+}
+
+/** Returns whether the person says no more than yes. */
+export function onlyAgrees(text: string): boolean {
+  return text.length <= FEW_WORDS && AGREES.test(text)
+}
+
+/** Returns whether the assistant says no more than "Done." */
+export function saysOnlyDone(text: string): boolean {
+  return /^\w+(?: it)?\W*$/.test(text)
 }
 
 /** Returns whether the assistant says no more than that it is starting. */

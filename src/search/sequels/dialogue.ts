@@ -7,6 +7,8 @@ import { outlineOfSession, type TurnPlace } from '../../store/memory/turns'
 export type Dialogue = {
   /** The person's turn that this one follows. */
   request(turn: Passage): Passage | undefined
+  /** The assistant's last words before this turn. */
+  before(turn: Passage): Passage | undefined
   /** The assistant's first and last words after this turn, before the person speaks again. */
   next(turn: Passage): Passage | undefined
   closing(turn: Passage): Passage | undefined
@@ -38,6 +40,8 @@ export function openDialogue(scope: Scope, asOf: number | undefined): Dialogue {
     place && passagesBySeq(scope, [place.seq], { asOf })[0]
   return {
     request: (turn) => read(around(turn).before.findLast(isPerson)),
+    before: (turn) =>
+      read(around(turn).before.findLast((place) => place.author !== null && !isPerson(place))),
     next: (turn) => read(response(turn)[0]),
     closing: (turn) => read(response(turn).at(-1)),
     reply: (turn) => read(around(turn).after.find(isPerson)),

@@ -3,7 +3,7 @@ import type { Passage } from '../../store/memory/passage'
 import type { Scope } from '../../store/memory/scope'
 import { changesTo, inOrder, isTakingBack } from './changes'
 import type { Dialogue } from './dialogue'
-import { rareAmong, turnsOn } from './look-further'
+import { rareAmong, reworksOf, turnsOn } from './look-further'
 import { repliesTo } from './replies'
 import { type Subject, subjectOf } from './subject'
 
@@ -26,9 +26,10 @@ export type Depth = 'glance' | 'search'
 export function follow(trail: Trail, passage: Passage, depth: Depth): Sequel[] {
   const replies = passage.kind === 'session' ? repliesTo(trail.dialogue, passage) : []
   // A request often leaves the choice to the assistant.
-  const response =
-    passage.author === 'person' && passage.kind === 'session' ? trail.dialogue.closing(passage) : undefined
-  const said = unique([passage, ...(response ? [response] : []), ...replies])
+  const { next, closing } = trail.dialogue
+  const isRequest = passage.author === 'person' && passage.kind === 'session'
+  const response = isRequest ? [next(passage), closing(passage)].filter((turn) => turn !== undefined) : []
+  const said = unique([passage, ...response, ...replies])
   const changes = passage.part === 'error' ? [] : changesOf(trail, said, depth)
   // A second change may name only what the first one chose.
   const last = depth === 'search' ? changes.filter(isTakingBack).sort(inOrder).slice(-1) : []
@@ -46,8 +47,15 @@ function changesOf({ scope, dialogue, asked, asOf, found }: Trail, said: Passage
     said.map(({ text }) => text),
   )
   if (depth === 'glance') return changesTo(dialogue, first, subject, found)
-  const pool = [...found, ...dialogue.soonAfter(first), ...turnsOn(scope, subject, { since: first.at, asOf })]
-  return changesTo(dialogue, first, { ...subject, rare: rareAmong(scope, subject, asOf) }, unique(pool))
+  const reworks = reworksOf(scope, said, asOf)
+  const pool = [
+    ...found,
+    ...dialogue.soonAfter(first),
+    ...reworks,
+    ...turnsOn(scope, subject, { since: first.at, asOf }),
+  ]
+  const looked = { rare: rareAmong(scope, subject, asOf), reworked: reworks.map(({ origin }) => origin) }
+  return changesTo(dialogue, first, { ...subject, ...looked }, unique(pool))
 }
 
 function unique(turns: readonly Passage[]): Passage[] {

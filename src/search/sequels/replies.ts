@@ -1,5 +1,5 @@
 import type { Passage } from '../../store/memory/passage'
-import { objects, proposes } from './cues'
+import { addsWork, objects, onlyAgrees, proposes } from './cues'
 import type { Dialogue } from './dialogue'
 
 /** "No." may be followed by "Wait, not that either." */
@@ -9,10 +9,14 @@ const MOST_OBJECTIONS = 2
 export function repliesTo(dialogue: Dialogue, turn: Passage): Passage[] {
   if (turn.part === 'error') return afterFailure(dialogue, turn)
   const reply = dialogue.reply(turn)
-  if (!reply) return []
+  if (
+    !reply ||
+    (addsWork(reply.text) && turn.part !== 'plan' && !(dialogue.closing(turn) ?? turn).text.endsWith('?'))
+  )
+    return []
   const closing = dialogue.closing(turn)
   const leadsToOne = closing !== undefined && isProposal(closing)
-  if (!isProposal(turn) && !leadsToOne && !objects(reply.text)) return []
+  if (!isProposal(turn) && !leadsToOne && !objects(reply.text) && !onlyAgrees(reply.text)) return []
 
   const replies = [reply]
   for (let last = reply; replies.length <= MOST_OBJECTIONS; ) {

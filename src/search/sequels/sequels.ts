@@ -2,14 +2,19 @@ import type { Found } from '../../facts/newer-first'
 import type { Passage } from '../../store/memory/passage'
 import { type Intent, parseQuestion } from '../question'
 import type { Search } from '../rank'
-import { isQuestion } from './cues'
+import { SHORT_REPLY } from './changes'
+import { isQuestion, reportsChange, statesSomething } from './cues'
 import { openDialogue } from './dialogue'
 import { follow, type Sequel, type Trail } from './follow'
 import { answerTo, asksTheSame } from './old-questions'
 import { repliesTo } from './replies'
 import { askedForms, countAsked } from './subject'
 
-export type Followed = Found & { sequels: Sequel[] }
+export type Followed = Found & {
+  sequels: Sequel[]
+  /** What the person said, where the answer only reports that it was done. */
+  request?: Passage | undefined
+}
 
 /** Further down, an answer is a lead and not the answer, and following each would be slow. */
 const ANSWERS_FOLLOWED = 5
@@ -34,15 +39,28 @@ export function withSequels(ranked: readonly Found[], search: Search): Followed[
     .filter(({ passage }) => passage.kind === 'session')
     .map((each) => ({ each, words: wordsAsked(trail, each.passage) }))
     .sort((a, b) => b.words - a.words)
-  const all = answers.map((each) => {
+  const all = answers.map((each): Followed => {
     const depth = each === first || each === fullest?.each ? 'search' : 'glance'
-    return { ...each, sequels: followed.includes(each) ? follow(trail, each.passage, depth) : [] }
+    if (!followed.includes(each)) return { ...each, sequels: [] }
+    const request = depth === 'search' ? requestBehind(trail, each.passage) : undefined
+    return { ...each, request, sequels: follow(trail, each.passage, depth) }
   })
 
   // What was argued over is likelier to be what is asked than something that only has the words.
   const argued = all.find(({ passage, sequels }) => passage === fullest?.each.passage && sequels.length > 0)
   const leads = first && argued && (fullest?.words ?? 0) >= wordsToLead(trail, first.passage, question.intent)
   return leads ? [argued, ...all.filter((each) => each !== argued)] : all
+}
+
+/** "Switched it over" does not say to what, or why. */
+function requestBehind({ dialogue }: Trail, turn: Passage): Passage | undefined {
+  const reports =
+    turn.kind === 'session' &&
+    turn.author !== 'person' &&
+    turn.text.length <= SHORT_REPLY &&
+    reportsChange(turn.text)
+  const request = reports ? dialogue.request(turn) : undefined
+  return request && statesSomething(request.text) ? request : undefined
 }
 
 function wantsAnswer(question: string): boolean {

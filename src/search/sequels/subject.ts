@@ -13,6 +13,8 @@ export type Subject = {
   words: string[]
   /** Those of all these that few passages have, where that has been looked up. */
   rare?: string[]
+  /** The later exchanges that edited the same files, if those are few. */
+  reworked?: number[]
 }
 
 const MOST_TERMS = 16
