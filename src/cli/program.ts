@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { VERSION } from '../version'
 import { declareAgents } from './groups/agents'
+import { declareEval } from './groups/eval'
 import { declareMemory } from './groups/memory'
 import { declarePrivacy } from './groups/privacy'
 import { declareSelling } from './groups/selling'
@@ -37,6 +38,7 @@ export function createProgram(): Command {
     .helpCommand(false)
     .exitOverride()
   declareMemory(program.commandsGroup('Memory:'))
+  declareEval(program)
   declareAgents(program.commandsGroup('Agents:'))
   declarePrivacy(program.commandsGroup('Privacy:'))
   declareSharing(program.commandsGroup('Sharing:'))
