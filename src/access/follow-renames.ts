@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Location } from '../project/folder'
+import { findClone } from '../project/clones'
 import type { Project } from '../project/project'
 import type { Rename } from '../repo/commits'
 import { addFollowed } from '../store/access/rules'
+import { cloneOf } from '../store/memory/clone-store'
 import { firstPathUnder, listRenames } from '../store/memory/renames'
-import { settings } from '../store/settings'
 import type { Rules } from './rules'
 
 /** Marks every name that a marked file has had, before or since. That goes in access.db, to outlive the memory. */
@@ -41,7 +41,7 @@ function movedFolders({ access, store }: Project, rules: Rules, rename: Rename):
   const folders: Rename[] = []
   while (from.pop() === to.pop() && from.length > 0 && to.length > 0)
     folders.push({ from: from.join('/'), to: to.join('/') })
-  const roots = settings.get<Location>(access, 'location')?.roots ?? []
+  const roots = findClone(access, cloneOf(store))?.roots ?? []
   const isGone = (folder: string): boolean => roots.some((root) => !existsSync(join(root, folder)))
   return folders.filter(
     (folder) =>

@@ -1,5 +1,6 @@
 import { KnosError } from '../errors'
 import type { Checkout, Project } from '../project/project'
+import { storeOfClone } from '../store/memory/clone-store'
 import { flagRepeatedSecrets, PUBLIC } from '../store/memory/privacy'
 import { allPassages } from '../store/memory/read-passages'
 import type { FolderGrant, Reach, Scope, ScopeTerms } from '../store/memory/scope'
@@ -37,7 +38,10 @@ export function localScope(checkout: Checkout, reader: LocalReader): Scope {
 export function teammateScope(project: Project, grants: readonly FolderGrant[]): Scope {
   const { store } = project
   ensureSorted(project)
-  const placed = grants.map((grant) => ({ ...grant, tree: findTree(store, `branch:${grant.branch}`) }))
+  const placed = grants.map((grant) => ({
+    ...grant,
+    tree: findTree(storeOfClone(store, grant.clone), `branch:${grant.branch}`),
+  }))
   return sealScope(store, { reader: 'teammate', grants: placed, ...baseTerms(project, 'teammate') })
 }
 

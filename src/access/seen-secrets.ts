@@ -1,8 +1,9 @@
 import type { Project } from '../project/project'
+import type { Keyed } from '../store/access/former-keys'
+import { keysOf } from '../store/access/former-keys'
 import { addSecretMarks, readSecretMarks, type SecretMark, secretsStamp } from '../store/access/seen-secrets'
 import type { Database } from '../store/database'
 import { keyedId } from '../store/memory/ids'
-import type { Store } from '../store/memory/store'
 
 // A secret may be repeated anywhere in a text, with nothing to set it apart. Hashing every stretch would be too
 // slow, so a cheap hash of a secret's first characters picks the few places worth a real one.
@@ -33,12 +34,15 @@ export function noteSecrets({ access, store }: Project, values: readonly string[
 export function secretFinder({ access, store }: Project): Finder | undefined {
   const stamp = secretsStamp(access)
   if (!stamp) return undefined
-  if (finders.get(access)?.stamp !== stamp)
-    finders.set(access, { stamp, finder: finderOf(store, readSecretMarks(access)) })
+  if (finders.get(access)?.stamp !== stamp) {
+    const marks = readSecretMarks(access)
+    const underEachKey = keysOf({ access, store }).map((key) => finderOf(key, marks))
+    finders.set(access, { stamp, finder: (text) => underEachKey.some((finds) => finds(text)) })
+  }
   return finders.get(access)?.finder
 }
 
-function finderOf(store: Store, secrets: readonly SecretMark[]): Finder {
+function finderOf(store: Keyed, secrets: readonly SecretMark[]): Finder {
   const seed = seedOf(store)
   const marks = new Set(secrets.map(({ mark }) => mark))
   const lengths = new Array<Set<number> | undefined>(OPENINGS)
@@ -65,10 +69,10 @@ function openingAt(text: string, start: number, seed: number): number {
   return (hash ^ (hash >>> 16)) & (OPENINGS - 1)
 }
 
-function seedOf(store: Store): number {
+function seedOf(store: Keyed): number {
   return Number.parseInt(keyedId(store, 'secret openings').slice(0, 7), 16)
 }
 
-function markOf(store: Store, value: string): string {
+function markOf(store: Keyed, value: string): string {
   return keyedId(store, 'seen secret', value)
 }

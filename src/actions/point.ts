@@ -1,22 +1,33 @@
+import { resolve } from 'node:path'
+import type { Admitted } from '../access/admit'
 import { requireOwner } from '../access/admit'
 import type { Context } from '../access/context'
 import { ownerScope } from '../access/scopes'
 import { vanishedRules } from '../access/vanished'
+import type { Merged } from '../clones/merge-project'
+import { KnosError } from '../errors'
 import { noteOrders } from '../facts/suggestions/note-orders'
 import { finishPurges } from '../project/finish-purges'
-import { worktreeRoots } from '../repo/stamps'
+import { takeNotices } from '../project/notices'
+import { livingClones } from '../project/other-clones'
+import type { Checkout } from '../project/project'
+import type { Relative } from '../project/relatives'
+import { listRelatives } from '../project/relatives'
 import { LOCAL_SOURCES } from '../sources/catch-up'
 import { eraseGone } from '../sources/erase-gone'
 import { checkoutToRead, ensureJudged, readSources } from '../sources/refresh'
 import { countSkipped, countVisible, type KindCounts } from '../store/memory/counts'
 import { type HistoryStatus, historyStatus } from '../store/memory/histories'
 import { state } from '../store/memory/state'
-import { dropWorktreesExcept } from '../store/memory/trees'
 import { compactIndexes } from '../store/memory/word-index'
 
 export type PointParameters = {
   /** Whether to read agent histories, now and when catching up later; true by default. */
   sessions?: boolean | undefined
+  /** First makes one memory of this repo's and another: a checkout, the path that one had, or a memory's folder. */
+  join?: string | undefined
+  /** First gives this clone a memory of its own, with the facts and sessions that came through it. */
+  split?: boolean | undefined
 }
 
 export type PointResult = {
@@ -32,6 +43,12 @@ export type PointResult = {
   vanished: string[]
   /** What each agent host's history has given. */
   histories: HistoryStatus[]
+  /** The other clones that use this memory. */
+  clones: string[]
+  /** Other memories that may be of the same project. */
+  relatives: Relative[]
+  /** What `join` or `split` moved. It is absent if there was nothing to do. */
+  moved?: Merged
 }
 
 /** After this many new items the index is merged, which makes every later search quicker. */
@@ -40,10 +57,13 @@ const COMPACT_AFTER = 1000
 /** Reads everything new in the repo, and returns what its memory now holds. */
 export async function point(
   context: Context,
-  { sessions = true }: PointParameters = {},
+  { sessions = true, ...regrouping }: PointParameters = {},
 ): Promise<PointResult> {
   requireOwner(context, 'point knos at a repo')
+  const moved = await regroup(context, await checkoutToRead(context), regrouping)
   const checkout = await checkoutToRead(context)
+  // The result says all that they would.
+  takeNotices(checkout)
   const { repo, store, folder } = checkout
   if (state.get(store, 'sessions') !== sessions) state.set(store, 'sessions', sessions)
 
@@ -55,7 +75,6 @@ export async function point(
   await ensureJudged({ ...context, onProgress }, checkout)
   await readSources({ ...context, onProgress }, checkout, LOCAL_SOURCES)
   await noteOrders(checkout)
-  store.write(() => dropWorktreesExcept(store, worktreeRoots(repo)))
   await eraseGone(checkout)
   finishPurges(context.projects, checkout)
   if (most >= COMPACT_AFTER) compactIndexes(store)
@@ -69,5 +88,24 @@ export async function point(
     skipped: countSkipped(scope),
     vanished: vanishedRules(checkout),
     histories: historyStatus(scope),
+    clones: [...livingClones(checkout).values()].filter((other) => other !== repo).map(({ root }) => root),
+    relatives: listRelatives(checkout),
+    ...(moved && { moved }),
   }
+}
+
+async function regroup(
+  { projects, cwd }: Admitted<'owner'>,
+  checkout: Checkout,
+  { join, split }: Pick<PointParameters, 'join' | 'split'>,
+): Promise<Merged | undefined> {
+  if (join !== undefined && split)
+    throw new KnosError('bad_option', 'A memory cannot be joined and split at once.', {
+      hint: 'Give one of them.',
+    })
+  if (split) return (await import('../clones/split')).splitMemory(projects, checkout)
+  if (join === undefined) return undefined
+  if (!join.trim())
+    throw new KnosError('empty', 'No memory was named to join.', { hint: 'Name another checkout.' })
+  return (await import('../clones/join')).joinMemories(projects, checkout, resolve(cwd, join))
 }

@@ -1,5 +1,6 @@
 import type { Admitted } from '../access/admit'
 import { ownerScope } from '../access/scopes'
+import { joinCommand, listRelatives } from '../project/relatives'
 import type { Repo } from '../repo/find-repo'
 import { wasRead } from '../sources/catch-up'
 import { refresh } from '../sources/refresh'
@@ -34,6 +35,15 @@ export async function checkSources(context: Admitted<'owner'>, repo: Repo | unde
       isCurrent
         ? { area: 'source', name: 'repo', status: 'ok', detail }
         : warn('repo', `${detail}, and more unread.`, 'Run `knos point`.'),
+      ...listRelatives(checkout)
+        .filter(({ relation }) => relation === 'clone')
+        .map(({ path }) =>
+          warn(
+            'clones',
+            `${path} is a clone of this project, with a memory of its own.`,
+            `Run \`${joinCommand(path)}\`.`,
+          ),
+        ),
       ...(readsSessions(checkout)
         ? historyStatus(scope).map(checkHistory)
         : [

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Admitted } from '../access/admit'
 import type { KnosError } from '../errors'
-import { readLocation } from '../project/folder'
+import { clonesIn } from '../project/folder'
 import { accessLoss, memoryLoss } from '../project/losses'
 import type { Repo } from '../repo/find-repo'
 import { ACCESS_FORMAT } from '../store/access/schema/format'
@@ -29,7 +29,7 @@ export function examineDatabases(
   const folder = projects.folderOf(repo)
   const [memory, access] = [join(folder, 'memory.db'), join(folder, 'access.db')]
   return [
-    ...examine('memory.db', memory, MEMORY_FORMAT, memoryLoss(memory, readLocation(access) !== undefined)),
+    ...examine('memory.db', memory, MEMORY_FORMAT, memoryLoss(memory, clonesIn(folder).length > 0)),
     ...examine('access.db', access, ACCESS_FORMAT, accessLoss(folder)),
     ...found,
   ]

@@ -4,8 +4,7 @@ import type { Context } from '../access/context'
 import { createRules } from '../access/rules'
 import { currentRules, writeMemory } from '../access/sorting'
 import { KnosError } from '../errors'
-import { draftFact } from '../facts/draft-fact'
-import type { FactKind } from '../facts/kinds'
+import { draftSaved } from '../facts/draft-fact'
 import type { Checkout } from '../project/project'
 import { setAside } from '../project/set-aside'
 import type { Repo } from '../repo/find-repo'
@@ -102,11 +101,8 @@ async function refill(context: Context, store: Store, checkout: Checkout | undef
   const drafted: Restorable[] = []
   for (const saved of lost) {
     if (!saved.fact) drafted.push(saved)
-    else if (!purged?.text(saved.fact.text)) {
-      const { text, at, paths, row } = saved.fact
-      const names = { kind: row.kind as FactKind, about: row.about ?? undefined, key: row.key ?? undefined }
-      drafted.push({ ...saved, draft: await draftFact(store, { text, at, paths, ...names }) })
-    }
+    else if (!purged?.text(saved.fact.text))
+      drafted.push({ ...saved, draft: await draftSaved(store, saved.fact) })
   }
   // Asked again under the lock: while they were drafted, one may have been purged or written anew.
   const stillLost = (): Restorable[] => {

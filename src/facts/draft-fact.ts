@@ -2,6 +2,7 @@ import { findCredentials } from '../secrets/find-credentials'
 import type { NewFact, Stance } from '../store/memory/facts'
 import { keyedId } from '../store/memory/ids'
 import { indexable } from '../store/memory/passage'
+import type { SavedFact } from '../store/memory/snapshot'
 import type { Store } from '../store/memory/store'
 import { withoutInviteCodes } from '../text/invite-frame'
 import { impactsOf } from '../text/terms'
@@ -52,6 +53,12 @@ export async function draftFact(store: Store, fact: FactToDraft): Promise<FactDr
     topics: [gist, ...topicsOf(statements)],
     stances: stancesOf(text, statements),
   }
+}
+
+/** The same for a fact that was saved from a memory. */
+export function draftSaved(store: Store, { text, at, paths, row }: SavedFact): Promise<FactDraft> {
+  const names = { kind: row.kind as FactKind, about: row.about ?? undefined, key: row.key ?? undefined }
+  return draftFact(store, { text, at, paths, ...names })
 }
 
 /** Worked out now, in the terms of the search index, so that a question need not read sentences. */

@@ -2,7 +2,7 @@ import { isWithin } from '../repo/paths'
 import type { FolderGrant, FormerFolder } from '../store/memory/scope'
 
 /** What a seller puts up for sale. */
-export type Offer = {
+export type Offer = Pick<FolderGrant, 'clone' | 'lastClone'> & {
   /** Repo paths, or `.` for all of it. */
   folders: readonly string[]
   branch: string
@@ -23,8 +23,18 @@ export function grantsOf({
   folders,
   branch,
   formerly = [],
-}: Pick<Offer, 'folders' | 'branch' | 'formerly'>): FolderGrant[] {
-  return folders.map((folder) => ({ folder, branch, commits: 'related', sessions: false, formerly }))
+  clone,
+  lastClone,
+}: Pick<Offer, 'folders' | 'branch' | 'formerly' | 'clone' | 'lastClone'>): FolderGrant[] {
+  return folders.map((folder) => ({
+    folder,
+    branch,
+    commits: 'related',
+    sessions: false,
+    formerly,
+    clone,
+    lastClone,
+  }))
 }
 
 /** Returns the part of today's offer that was also on offer when a buyer paid. It may have no folders. */

@@ -4,6 +4,7 @@ import { KnosError, unlessDiskRefuses } from '../errors'
 import { quotePosix } from '../hosts/launch/quote'
 import { knosHome } from '../machine'
 import { projectIdOf } from '../project/identity'
+import { checkoutOfClone } from '../project/other-clones'
 import type { Checkout, Project } from '../project/project'
 import { isWithin } from '../repo/paths'
 import { describeDeparture } from '../sharing/suspension'
@@ -62,14 +63,15 @@ export function foldersSelling(project: Project, paths: readonly string[]): stri
 
 /** Returns why nothing of an offer is sold now, if it no longer means what it did when it was made. */
 export async function offerTrouble(
-  checkout: Checkout,
+  here: Checkout,
   offer: Omit<Offer, 'price'>,
 ): Promise<KnosError | undefined> {
   const { folders, branch, since } = offer
-  if ((await projectIdOf(checkout)) !== offer.project)
+  const checkout = checkoutOfClone(here, offer.clone)
+  if (!checkout || (await projectIdOf(checkout)) !== offer.project)
     return new KnosError(
       'other_project',
-      `A different repo is now at ${checkout.repo.root}, so nothing is sold.`,
+      `A different repo is now at ${(checkout ?? here).repo.root}, so nothing is sold.`,
       {
         hint: 'Run `knos sell` again to offer this one.',
       },

@@ -1,4 +1,5 @@
 import { knosHome } from '../machine'
+import { keysOf } from '../store/access/former-keys'
 import { readPurgeMarks, setUnscrubbed, unscrubbed } from '../store/access/purged'
 import { keyedId } from '../store/memory/ids'
 import { scrubStore } from '../store/memory/purge'
@@ -19,11 +20,12 @@ export function finishPurges(projects: Projects, project: Project): void {
 export function scrubAll(projects: Projects, { machine, folder, access, store }: Project): void {
   const ids = unscrubbed(access)
   const marks = readPurgeMarks(access)
+  const keys = keysOf({ access, store })
   // A deleted personal store can leave a snapshot behind.
   const personal =
     snapshotTime(personalPath(machine)) === undefined ? projects.existingPersonal() : projects.personal()
   for (const each of personal ? [store, personal] : [store]) {
-    scrubSnapshot(each, (text) => marks.has(keyedId(store, 'purged text', text)))
+    scrubSnapshot(each, (text) => keys.some((key) => marks.has(keyedId(key, 'purged text', text))))
     scrubStore(each)
   }
   for (const each of [folder, knosHome(machine)]) deleteSetAside(each)

@@ -6,11 +6,12 @@ import type { Root } from '../repo/history-roots'
 import { hasAnyCommit, listRoots, originOf } from '../repo/history-roots'
 import { lstatOf, refsStamp, stampOf } from '../repo/stamps'
 import { listShares } from '../store/access/shares'
+import { cloneOf, nameInClone } from '../store/memory/clone-store'
 import { firstCommit } from '../store/memory/trees'
 import { settings } from '../store/settings'
 import { sha256 } from '../text/sha256'
-import { cloneSign } from './folder'
 import type { Checkout } from './project'
+import { cloneSign } from './signs'
 
 /** What tells a project from another repo that takes its place on the disk. */
 type Traits = {
@@ -29,12 +30,13 @@ type Identity = Traits & { id: string; stamp: string }
 const FIRST = ''
 
 /**
- * Returns the id of the project, or undefined while a different repo stands at its path. Only sharing
+ * Returns the id of the project in this clone, or undefined while the clone holds another history. Only sharing
  * asks: finding a history's roots walks all of it, once each time that a branch moves.
  */
 export async function projectIdOf(checkout: Checkout): Promise<string | undefined> {
   const { repo, access } = checkout
-  const known = settings.get<Identity>(access, 'identity')
+  const name = nameInClone(checkout.store, 'identity')
+  const known = settings.get<Identity>(access, name)
   const stamp = identityStamp(repo)
   if (known?.stamp === stamp) return known.id
   const now = await traitsOf(repo)
@@ -42,8 +44,8 @@ export async function projectIdOf(checkout: Checkout): Promise<string | undefine
   return access.write(() => {
     // Another process may have moved the project on meanwhile, and an older verdict must not undo that.
     const id = known?.id ?? FIRST
-    if ((settings.get<Identity>(access, 'identity')?.id ?? FIRST) !== id) return undefined
-    settings.set(access, 'identity', { ...now, id, stamp } satisfies Identity)
+    if ((settings.get<Identity>(access, name)?.id ?? FIRST) !== id) return undefined
+    settings.set(access, name, { ...now, id, stamp } satisfies Identity)
     return id
   })
 }
@@ -58,7 +60,7 @@ export async function adoptRepo(checkout: Checkout): Promise<string> {
     stamp: identityStamp(repo),
     ...(await traitsOf(repo)),
   }
-  settings.set(access, 'identity', identity)
+  settings.set(access, nameInClone(checkout.store, 'identity'), identity)
   return identity.id
 }
 
@@ -78,7 +80,8 @@ async function isSameProject(repo: Repo, known: Traits, now: Traits): Promise<bo
 /** With no identity on record, the repo must be older than its shares, or have the first commit that was read. */
 async function isAsFirstRead({ repo, store, access }: Checkout): Promise<boolean> {
   const { birthtimeMs } = statSync(repo.commonDir)
-  if (listShares(access).every(({ sharedAt }) => birthtimeMs > 0 && birthtimeMs < sharedAt)) return true
+  const shares = listShares(access).filter(({ clone = 0 }) => clone === cloneOf(store))
+  if (shares.every(({ sharedAt }) => birthtimeMs > 0 && birthtimeMs < sharedAt)) return true
   const first = firstCommit(store)
   return first === undefined || hasAnyCommit(repo, [first])
 }

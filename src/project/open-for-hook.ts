@@ -4,9 +4,10 @@ import type { Machine } from '../machine'
 import type { Repo } from '../repo/find-repo'
 import { ACCESS_FORMAT } from '../store/access/schema/format'
 import { Database } from '../store/database'
+import { storeOfClone } from '../store/memory/clone-store'
 import { MEMORY_FORMAT } from '../store/memory/schema/format'
 import { storeOn } from '../store/memory/store'
-import { projectFolder } from './folder'
+import { linkedPlace } from './links'
 import type { Checkout } from './project'
 
 /** Longer than one batch of a running `point`, and far shorter than a host will wait. */
@@ -31,8 +32,8 @@ export function openForHook<Result>(
  * RangeError. It waits only briefly for a lock, and opens access.db only if that is asked for.
  */
 export function connectForHook(machine: Machine, repo: Repo): (Checkout & { close(): void }) | undefined {
-  const folder = projectFolder(machine, repo)
-  if (!existsSync(join(folder, 'memory.db'))) return undefined
+  const { folder, clone } = linkedPlace(machine, repo) ?? {}
+  if (!folder || !existsSync(join(folder, 'memory.db'))) return undefined
   const opened: Database[] = []
   const close = (): void => {
     for (const database of opened) database.close()
@@ -52,7 +53,7 @@ export function connectForHook(machine: Machine, repo: Repo): (Checkout & { clos
       machine,
       repo,
       folder,
-      store: storeOn(open('memory.db', MEMORY_FORMAT.migrations.length)),
+      store: storeOfClone(storeOn(open('memory.db', MEMORY_FORMAT.migrations.length)), clone),
       get access(): Database {
         access ??= open('access.db', ACCESS_FORMAT.migrations.length)
         return access

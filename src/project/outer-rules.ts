@@ -10,19 +10,21 @@ import type { OuterRules, StoredRules } from '../store/access/rules'
 import { readRules } from '../store/access/rules'
 import { Database } from '../store/database'
 import { settings } from '../store/settings'
+import { livingClones } from './other-clones'
 import type { Checkout } from './project'
 
-/** Copies in the rules of each repo that holds this one, so that what is marked there is private here too. */
-export function recordOuterRules(
-  { machine, repo, access }: Checkout,
-  folderOf: (repo: Repo) => string,
-): void {
-  const outer = enclosing(machine, repo).flatMap(({ holder, places }): OuterRules[] => {
-    const { patterns, followed } = rulesIn(folderOf(holder), holder)
-    return patterns.length > 0
-      ? places.map((place) => ({ root: holder.root, place, patterns, followed }))
-      : []
-  })
+/** Copies in the rules of each repo that holds a clone of this one, so that what is marked there is private here too. */
+export function recordOuterRules(checkout: Checkout, folderOf: (repo: Repo) => string): void {
+  const { machine, access } = checkout
+  const repos = [...livingClones(checkout)].sort(([a], [b]) => a - b).map(([, repo]) => repo)
+  const outer = repos
+    .flatMap((repo) => enclosing(machine, repo))
+    .flatMap(({ holder, places }): OuterRules[] => {
+      const { patterns, followed } = rulesIn(folderOf(holder), holder)
+      return patterns.length > 0
+        ? places.map((place) => ({ root: holder.root, place, patterns, followed }))
+        : []
+    })
   if (JSON.stringify(outer) !== JSON.stringify(settings.get(access, 'outer') ?? []))
     settings.set(access, 'outer', outer)
 }

@@ -10,6 +10,7 @@ import type { Store } from '../store/memory/store'
 import { newKey, openStore, removeOrphanedWal } from '../store/memory/store'
 import { settings } from '../store/settings'
 import { keepSnapshot } from '../store/snapshot-file'
+import { listClones } from './clones'
 import { accessLoss, isEmptied, memoryLoss } from './losses'
 
 /** What knos keeps of one project: its memory, and apart from that its rules and shares. It needs no files on disk. */
@@ -38,7 +39,7 @@ export function openProject(machine: Machine, folder: string): Project {
     const open = (): Store => openStore(memoryPath, () => settings.get<string>(access, 'key') ?? newKey())
     const create = (): Store => {
       // A location is recorded only once the memory has opened.
-      const emptied = memoryLoss(memoryPath, settings.get(access, 'location') !== undefined)
+      const emptied = memoryLoss(memoryPath, listClones(access).length > 0)
       if (emptied) throw emptied
       removeOrphanedWal(memoryPath)
       return open()

@@ -1,15 +1,20 @@
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { unlessDiskRefuses } from '../errors'
 import type { Machine } from '../machine'
 import type { Repo } from '../repo/find-repo'
+import { storeOfClone } from '../store/memory/clone-store'
 import type { Store } from '../store/memory/store'
 import { newKey, openStore, personalPath } from '../store/memory/store'
-import { findMovedFolder, projectFolder, recordLocation } from './folder'
+import { writeLink } from './links'
 import { memoryLoss } from './losses'
 import { recordOuterRules } from './outer-rules'
 import type { Checkout, Project } from './project'
 import { openProject } from './project'
-import { renameUnlessOpen } from './rename-unless-open'
+import { findMemory, recognise } from './recognise'
+import { addClone, fitsRecord, recordClone } from './record-clone'
+import { carryRules } from './relatives'
+import { cloneSign } from './signs'
 
 type Opened<Value> = { value: Value; inodes: string; close: () => void }
 
@@ -23,46 +28,43 @@ export class Projects {
   readonly #machine: Machine
   readonly #opened = new Map<string, Opened<unknown>>()
   readonly #checkouts = new WeakMap<Project, Map<string, Checkout>>()
-  /** For a moved repo whose folder could not follow it yet: where that still is. */
-  readonly #leftBehind = new Map<string, string>()
 
   constructor(machine: Machine) {
     this.#machine = machine
   }
 
-  /** Returns the folder of a repo's project, whether or not it exists. If the repo has moved, the folder follows. */
+  /** Returns the folder of a repo's project, whether or not it exists. */
   folderOf(repo: Repo): string {
-    const folder = projectFolder(this.#machine, repo)
-    if (existsSync(folder)) return folder
-    const stuck = this.#leftBehind.get(folder)
-    if (stuck) return stuck
-    const old = findMovedFolder(this.#machine, repo)
-    if (!old) return folder
-    this.#close(old)
-    if (renameUnlessOpen(old, folder)) return folder
-    this.#leftBehind.set(folder, old)
-    return old
+    return findMemory(this.#machine, repo).folder
   }
 
-  /** Returns whether the repo has a project. */
+  /** Returns whether the repo has a project, or is a clone of one. */
   has(repo: Repo): boolean {
     return existsSync(this.folderOf(repo))
   }
 
-  /** Returns the checkout of a repo that already has a memory. It creates nothing. */
+  /** Returns the checkout of a repo whose project already has a memory. It makes none. */
   existing(repo: Repo): Checkout | undefined {
     return existsSync(join(this.folderOf(repo), 'memory.db')) ? this.checkout(repo) : undefined
   }
 
   /** Returns a worktree with its project, which is made on first use. */
   checkout(repo: Repo): Checkout {
-    const project = this.project(this.folderOf(repo))
+    let found = findMemory(this.#machine, repo)
+    if (!fitsRecord(this.project(found.folder), found.clone ?? 0)) found = recognise(this.#machine, repo)
+    const project = this.project(found.folder)
+    const clone = found.clone ?? addClone(project, repo)
+
     const checkouts = this.#checkouts.get(project) ?? new Map<string, Checkout>()
-    const known = checkouts.get(repo.root)
-    if (!known) recordLocation(project.access, repo)
-    const checkout = known ?? { ...project, repo }
+    const name = [clone, cloneSign(repo), repo.root].join()
+    const checkout = checkouts.get(name) ?? { ...project, repo, store: storeOfClone(project.store, clone) }
+    if (!checkouts.has(name)) recordClone(project, repo, clone)
+    carryRules(project)
     recordOuterRules(checkout, (outer) => this.folderOf(outer))
-    this.#checkouts.set(project, checkouts.set(repo.root, checkout))
+    // Last, because hooks trust it, and they take the rules as they find them.
+    if (!found.isLinked)
+      unlessDiskRefuses(() => writeLink(this.#machine, repo, { folder: project.folder, clone }))
+    this.#checkouts.set(project, checkouts.set(name, checkout))
     return checkout
   }
 

@@ -2,9 +2,11 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { ACCESS_FORMAT } from '../store/access/schema/format'
 import { openDatabase } from '../store/database'
+import { highestClone } from '../store/memory/clone-store'
 import { newKey, openStore } from '../store/memory/store'
 import { settings } from '../store/settings'
 import { snapshotPath } from '../store/snapshot-file'
+import { takeNumbers } from './clones'
 import { setAside } from './set-aside'
 
 /** Starts a new access.db in `folder`. Returns where the old one was moved, if there was one. */
@@ -16,6 +18,7 @@ export function resetAccess(folder: string, now: number): string | undefined {
   try {
     const store = openStore(join(folder, 'memory.db'), newKey)
     settings.set(access, 'key', store.key)
+    takeNumbers(access, highestClone(store))
     store.close()
   } finally {
     access.close()

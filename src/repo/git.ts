@@ -1,12 +1,6 @@
 import { spawn } from 'node:child_process'
-import { KnosError } from '../errors'
-import { findProgram } from '../programs'
 import type { Repo } from './find-repo'
-
-/** Left by a git hook or alias, these would point git at another repo than the one knos found. */
-const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE)$/
-/** Reading must not run a repo's own programs, or fetch what a partial clone lacks. */
-const OVERRIDES = ['-c', 'core.fsmonitor=false', '-c', 'protocol.allow=never', '--no-optional-locks']
+import { gitCommand, gitFailure } from './git-command'
 
 /** Runs git and yields its output as it comes. Leaving the loop early ends the process. */
 export async function* streamGit(
@@ -14,17 +8,7 @@ export async function* streamGit(
   args: readonly string[],
   input: string = '',
 ): AsyncGenerator<Buffer> {
-  const env = Object.fromEntries(Object.entries(repo.env).filter(([name]) => !REDIRECTS.test(name)))
-  const program = findProgram({ env, platform: process.platform }, 'git')
-  if (!program)
-    throw new KnosError('no_git', 'git is not installed, or not on PATH.', {
-      hint: 'Install git 2.31 or later.',
-    })
-  const child = spawn(program, [...OVERRIDES, ...args], {
-    cwd: repo.root,
-    env: { ...env, GIT_NO_LAZY_FETCH: '1', GIT_TERMINAL_PROMPT: '0' },
-    windowsHide: true,
-  })
+  const child = spawn(...gitCommand(repo, args))
   let complaint = ''
   child.stderr.on('data', (data: Buffer) => {
     complaint = (complaint + data).slice(-2000)
@@ -58,12 +42,4 @@ export async function gitList(
   input?: string,
 ): Promise<string[]> {
   return (await git(repo, args, input)).split(separator).filter(Boolean)
-}
-
-function gitFailure(args: readonly string[], outcome: number | Error | null, complaint: string): KnosError {
-  const lines = complaint.trim().split('\n')
-  const reason = lines.find((line) => line.startsWith('fatal:')) ?? lines[0]
-  return new KnosError('git_failed', `git ${args[0]} failed: ${reason || outcome}`, {
-    hint: 'Check that `git status` works there, with git 2.31 or later.',
-  })
 }

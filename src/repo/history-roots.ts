@@ -1,3 +1,4 @@
+import { plainAddress } from './config'
 import type { Repo } from './find-repo'
 import { git, gitList } from './git'
 
@@ -20,17 +21,11 @@ export async function hasAnyCommit(repo: Repo, shas: readonly string[]): Promise
 
 /** Returns the whole sha of each of these commits that the repo has, on a branch or not. */
 export async function existingCommits(repo: Repo, shas: readonly string[]): Promise<string[]> {
-  const args = ['rev-list', '--no-walk', '--ignore-missing', '--stdin']
+  const args = ['rev-list', '--no-walk', '--ignore-missing', '--missing=allow-any', '--stdin']
   return shas.length > 0 ? gitList(repo, args, '\n', `${shas.join('\n')}\n`) : []
 }
 
 /** Returns where the repo was cloned from, the same over ssh and https and with no password; '' if nowhere. */
 export async function originOf(repo: Repo): Promise<string> {
-  const url = await git(repo, ['config', '--get', 'remote.origin.url']).catch(() => '')
-  return url
-    .trim()
-    .replace(/^\w[\w+]*:\/\//, '')
-    .replace(/^[^/]*@/, '')
-    .replace(/^([^/:]+):(\d+\/)?/, '$1/')
-    .replace(/(\.git)?\/*$/, '')
+  return plainAddress(await git(repo, ['config', '--get', 'remote.origin.url']).catch(() => ''))
 }

@@ -4,6 +4,7 @@ import type { Context } from '../access/context'
 import { pathOf } from '../access/typed-path'
 import { KnosError } from '../errors'
 import { checkLimit, LIMITS } from '../limits'
+import { cloneTerms } from '../project/clones'
 import { projectIdOf } from '../project/identity'
 import type { Checkout } from '../project/project'
 import { defaultBranch, listBranches } from '../repo/branches'
@@ -70,6 +71,8 @@ export async function planShares(
       sessions: request.sessions ?? kept?.sessions ?? false,
       facts: facts ?? kept?.facts ?? (isTeam ? 'all' : 'approved'),
       ...(formerly.length > 0 && { formerly }),
+      ...cloneTerms(checkout),
+      ...(moved && { lastClone: before?.lastClone }),
       ...(moved && before?.edition !== undefined && { edition: before.edition }),
     }
     if (facts === 'approved' && grant.sessions)

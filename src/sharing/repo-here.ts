@@ -1,6 +1,5 @@
 import type { LocalContext } from '../access/admit'
 import type { NetworkChoice, NetworkFlags } from '../chain/network-choice'
-import { projectFolder } from '../project/folder'
 import type { Checkout } from '../project/project'
 import { locateRepo } from '../repo/find-repo'
 import { networkFor } from './kept-network'
@@ -21,5 +20,5 @@ export function repoNetwork(context: LocalContext, flags: NetworkFlags): Network
   } catch {
     // Revoking from the chain's own lists is the way out of exactly this trouble.
   }
-  return networkFor(machine, checkout ?? (repo && { folder: projectFolder(machine, repo) }), flags)
+  return networkFor(machine, checkout ?? (repo && { folder: context.projects.folderOf(repo) }), flags)
 }

@@ -1,8 +1,10 @@
 import { quotePosix } from '../hosts/launch/quote'
 import { projectIdOf } from '../project/identity'
+import { checkoutOfClone } from '../project/other-clones'
 import type { Checkout } from '../project/project'
 import { listShares, type Share, type ShareState } from '../store/access/shares'
 import type { Departure, Watched } from '../store/access/watches'
+import { cloneOf } from '../store/memory/clone-store'
 import { HOUR, isoDay } from '../text/time'
 import { departureOf } from './watch-folder'
 
@@ -25,14 +27,28 @@ export function isMistimed({ sharedAt, endsAt }: Share, now: number): boolean {
   return endsAt !== null && sharedAt > now + HOUR
 }
 
+const CLONE_GONE =
+  'It is suspended: the clone that it was made in is gone. Unshare it, or share it again to serve this one.'
+
 /** Returns the test for shares that no longer mean what they did when they were made. */
 export async function suspensionIn(checkout: Checkout): Promise<Suspension> {
+  const byClone = new Map<number, Suspension>()
+  for (const { clone = 0 } of listShares(checkout.access)) {
+    const home = byClone.has(clone) ? undefined : checkoutOfClone(checkout, clone)
+    if (home) byClone.set(clone, await suspensionInClone(home))
+  }
+  const here = cloneOf(checkout.store)
+  if (!byClone.has(here)) byClone.set(here, await suspensionInClone(checkout))
+  return (share) => (byClone.get(share.clone ?? 0) ?? (() => CLONE_GONE))(share)
+}
+
+async function suspensionInClone(checkout: Checkout): Promise<Suspension> {
   const { machine, repo } = checkout
   const project = await projectIdOf(checkout)
   const departures = await departuresIn(checkout, project)
   return (share) => {
     if (share.project !== project)
-      return `It is suspended: a different repo, or a different history, is now at ${repo.root}. Unshare it, or share it again to serve this one, along with the facts kept here.`
+      return `It is suspended: a different history is now at ${repo.root}. Unshare it, or share it again to serve this one, along with the facts kept here.`
     if (isMistimed(share, machine.now()))
       return `It is suspended: it was made when the clock said ${isoDay(share.sharedAt)}, so its expiry is wrong. Share it again with --for.`
     const departure = departures.get(keyOf(share))
@@ -64,6 +80,7 @@ async function departuresIn(
       (share) =>
         (share.state === 'active' || share.state === 'pending') &&
         share.project === project &&
+        share.clone === cloneOf(checkout.store) &&
         !departures.has(keyOf(share)),
     )
     if (!next) return departures

@@ -2,7 +2,7 @@ import { CURRENT_EDITION } from '../edition'
 import { KnosError } from '../errors'
 import type { Share } from '../store/access/shares'
 import type { CommitPolicy, FactPolicy, FolderGrant } from '../store/memory/scope'
-import { oneLine } from '../text/phrases'
+import { counted, oneLine } from '../text/phrases'
 import { DAY, readDuration, SECOND } from '../text/time'
 import { endOf } from './expiry'
 
@@ -112,6 +112,8 @@ function inWords(terms: Terms): Record<string, string | undefined> {
         : 'all that knos now reads'
       : undefined,
     branch,
+    'served from': `clone ${(terms.clone ?? 0) + 1}`,
+    'facts and sessions': `of ${counted((terms.lastClone ?? 0) + 1, 'clone')}`,
     public: published ? 'yes' : 'no',
     name: readerName ?? 'none',
   }

@@ -1,8 +1,10 @@
 import type { Checkout } from '../project/project'
 import { shallowStamp } from '../repo/shallow'
 import { readRulesText } from '../store/access/rules'
+import { nameInClone } from '../store/memory/clone-store'
 import { state } from '../store/memory/state'
 import { treeUntil } from '../store/memory/tree-names'
+import { departed, dropDeparted } from './departed'
 import { refsMoved, worktreeChanged } from './freshness'
 import { sessionSource } from './sessions/source'
 import type { ReadOptions, Source } from './source'
@@ -21,7 +23,8 @@ export const worktreeSource: Source = {
 /** Commits that were stored under the wrong paths: at a shallow clone's cut, or by format 1. */
 const misfiledSource: Source = {
   isBehind: ({ store, repo }) =>
-    state.get(store, 'unchecked') === true || (state.get(store, 'shallow') ?? '') !== shallowStamp(repo),
+    state.get(store, 'unchecked') === true ||
+    (state.get(store, nameInClone(store, 'shallow')) ?? '') !== shallowStamp(repo),
   async read(checkout): Promise<boolean> {
     if (state.get(checkout.store, 'unchecked'))
       await (await import('./check-format-1')).checkFormat1(checkout)
@@ -32,7 +35,7 @@ const misfiledSource: Source = {
 
 /** What a new rule means for what is stored: where marked content went, and which lost text is now private. */
 const underNewRules = (name: string, work: (checkout: Checkout) => Promise<void>): Source => ({
-  isBehind: ({ store, access }) => state.get(store, name) !== readRulesText(access),
+  isBehind: ({ store, access }) => state.get(store, nameInClone(store, name)) !== readRulesText(access),
   read: (checkout) => work(checkout).then(() => true),
 })
 
@@ -43,6 +46,15 @@ export const followedSource: Source = underNewRules('followed under', async (che
 const erasedSource = underNewRules('erased under', async (checkout) =>
   (await import('./erase-gone')).eraseGone(checkout),
 )
+
+/** Worktrees and clones that are gone. It comes after the worktree, so that one which only moved is not read again. */
+const departedSource: Source = {
+  isBehind: (checkout) => Object.values(departed(checkout)).some(({ length }) => length > 0),
+  async read(checkout): Promise<boolean> {
+    dropDeparted(checkout)
+    return true
+  },
+}
 
 /** Returns the source of a shared branch's commits and committed files. */
 export function branchSource(branch: string): Source {
@@ -67,6 +79,7 @@ export const LOCAL_SOURCES: readonly Source[] = [
   commitSource,
   worktreeSource,
   followedSource,
+  departedSource,
   erasedSource,
   sessionSource,
 ]

@@ -2,12 +2,15 @@ import { LIMITS } from '../limits'
 import type { Project } from '../project/project'
 import { isDocument, isLockfile } from '../repo/file-roles'
 import { findCredentials, type Span } from '../secrets/find-credentials'
+import type { Keyed } from '../store/access/former-keys'
+import { formerKeys } from '../store/access/former-keys'
 import { fileIdMaker } from '../store/memory/file-ids'
 import { keyedId } from '../store/memory/ids'
 import { indexable } from '../store/memory/passage'
 import type { Store } from '../store/memory/store'
 import type { ChunkDraft, FileDraft } from '../store/memory/write-files'
 import type { Draft } from '../store/memory/write-passages'
+import { hasPassage } from '../store/memory/write-passages'
 import { decodeText } from '../text/decode'
 import { withoutInviteCodes } from '../text/invite-frame'
 import { impactsOf } from '../text/terms'
@@ -16,7 +19,7 @@ import { type Piece, splitFile, splitMessage } from './split-text'
 import { readOutline } from './symbols/read-outline'
 
 /** What turning text into passages needs. Make one for each read. */
-export type Drafter = { store: Store; purged: Purged }
+export type Drafter = { store: Store; purged: Purged; formerKeys: readonly Keyed[] }
 
 export type MessageToDraft = {
   kind: 'commit' | 'session'
@@ -33,11 +36,14 @@ const MINIFIED_NAME = /[.-]min\.(m?js|css)$|\.(m?js|css)\.map$/
 const MINIFIED_LINE_LENGTH = 500
 
 export function createDrafter(project: Project): Drafter {
-  return { store: project.store, purged: loadPurged(project) }
+  return { store: project.store, purged: loadPurged(project), formerKeys: formerKeys(project.access) }
 }
 
 /** Returns the passages of a commit message or session turn. */
-export async function draftMessage({ store, purged }: Drafter, message: MessageToDraft): Promise<Draft[]> {
+export async function draftMessage(
+  { store, purged, formerKeys }: Drafter,
+  message: MessageToDraft,
+): Promise<Draft[]> {
   const { kind, key } = message
   const whole = withoutInviteCodes(message.text)
   // Before splitting, or a key cut in two would be recognised in neither half.
@@ -46,8 +52,17 @@ export async function draftMessage({ store, purged }: Drafter, message: MessageT
     const text = whole.slice(piece.start, piece.end).trim().toWellFormed()
     if (purged.text(text)) return []
     const impacts = impactsOf(indexable({ ...message, ref: key, text }))
+    // A turn that a merge brought keeps the id that it had.
+    const id = formerKeys
+      .map((former) => keyedId(former, kind, key, text))
+      .find((old) => hasPassage(store, old))
     return [
-      { id: keyedId(store, kind, key, text), text, impacts, credential: credentialIn(piece, credentials) },
+      {
+        id: id ?? keyedId(store, kind, key, text),
+        text,
+        impacts,
+        credential: credentialIn(piece, credentials),
+      },
     ]
   })
 }

@@ -4,11 +4,12 @@ import type { Checkout } from '../project/project'
 import { listBranches } from '../repo/branches'
 import { listTree } from '../repo/files'
 import { readRulesText } from '../store/access/rules'
-import { erasePrivateCommitsOutside } from '../store/memory/commits'
+import { nameInClone } from '../store/memory/clone-store'
+import { eraseLostPrivateCommits } from '../store/memory/commits'
 import { scrubStore } from '../store/memory/purge'
 import { clearResidue } from '../store/memory/residue'
 import { state } from '../store/memory/state'
-import { branchTrees, dropFile, findTree, privateFiles, writeMark } from '../store/memory/trees'
+import { branchTrees, dropFile, privateFiles, writeMark } from '../store/memory/trees'
 import { refsMoved } from './freshness'
 
 /** Erases the private commits and versions of files that no branch has any more. Call it once history is read. */
@@ -32,8 +33,8 @@ export async function eraseGone(checkout: Checkout): Promise<void> {
   }
   store.write(() => {
     if (refsMoved(checkout, 'history')) return
-    erasePrivateCommitsOutside(store, findTree(store, 'history'))
-    state.set(store, 'erased under', rules)
+    eraseLostPrivateCommits(store)
+    state.set(store, nameInClone(store, 'erased under'), rules)
   })
   try {
     clearResidue(store, scrubStore)

@@ -10,6 +10,7 @@ import type { Repo } from '../repo/find-repo'
 import { existingCommits } from '../repo/history-roots'
 import { lstatOf } from '../repo/stamps'
 import { addFollowed, readRulesText } from '../store/access/rules'
+import { nameInClone } from '../store/memory/clone-store'
 import type { MarkedPath } from '../store/memory/marked'
 import { cameAfter, markedPaths, storedTexts, unmarkedFiles } from '../store/memory/marked'
 import { allNamesOf } from '../store/memory/renames'
@@ -80,7 +81,7 @@ export async function followEverything(checkout: Checkout): Promise<void> {
       unmarkedFiles(store),
       ({ from, to, lines }) => lengthOf(lines) >= LEAST_SHARED && cameAfter(store, to, from),
     )
-    if (rules === readRulesText(access)) state.set(store, 'followed under', rules)
+    if (rules === readRulesText(access)) state.set(store, nameInClone(store, 'followed under'), rules)
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Project } from '../project/project'
+import { keysOf } from '../store/access/former-keys'
 import { readPurgeMarks } from '../store/access/purged'
 import { keyedId } from '../store/memory/ids'
 import { allNamesOf } from '../store/memory/renames'
@@ -26,7 +27,8 @@ export function marksFor({ store }: Project, text: string, paths: readonly strin
 
 export function loadPurged({ access, store }: Project): Purged {
   const marks = readPurgeMarks(access)
-  const has = (...parts: string[]): boolean => marks.size > 0 && marks.has(keyedId(store, ...parts))
+  const keys = marks.size > 0 ? keysOf({ access, store }) : []
+  const has = (...parts: string[]): boolean => keys.some((key) => marks.has(keyedId(key, ...parts)))
   return {
     text: (text) => has('purged text', text),
     linesOf(path): ((line: string) => boolean) | undefined {

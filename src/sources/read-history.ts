@@ -4,6 +4,7 @@ import { listTips } from '../repo/branches'
 import { type Commit, listCommits, readCommits } from '../repo/commits'
 import { boundaryCommits } from '../repo/shallow'
 import { carryForgotten } from '../store/memory/carry-forgotten'
+import { nameInClone } from '../store/memory/clone-store'
 import { findCommit } from '../store/memory/commits'
 import { state } from '../store/memory/state'
 import { dropCommit, putCommit, treeCommits } from '../store/memory/trees'
@@ -13,6 +14,7 @@ import { createDrafter, draftMessage } from './draft'
 import { followRewrites } from './follow-content'
 import { inBatches } from './in-batches'
 import { readTree, type TreeRead } from './read-tree'
+import { refileDeepened } from './refile-commits'
 import type { ReadOptions } from './source'
 
 /** Reads the commits of all local branches. Returns false if it ran out of time first. */
@@ -38,7 +40,7 @@ export async function fillCommits(
   const unread: string[] = []
   write(() => {
     for (const sha of gone) dropCommit(store, tree, sha)
-    if (gone.length > 0) state.set(store, 'erased under', null)
+    if (gone.length > 0) state.set(store, nameInClone(store, 'erased under'), null)
     for (const sha of added) {
       const origin = findCommit(store, sha)
       if (origin === undefined) unread.push(sha)
@@ -63,6 +65,8 @@ export async function fillCommits(
   }
   const batching = { ...options, stage: 'commits', total: unread.length, save }
   const finished = await inBatches(draftCommits(checkout, unread), batching)
+  // Another clone may have stored one of them where its own history was cut.
+  if (unread.length < added.length) await refileDeepened(checkout)
   if (unread.length > 0) await followRewrites(checkout, new Set(unread))
   return finished
 }

@@ -6,6 +6,7 @@ import { readCommits } from '../repo/commits'
 import { existingCommits } from '../repo/history-roots'
 import { boundaryCommits, shallowStamp } from '../repo/shallow'
 import { listShares } from '../store/access/shares'
+import { nameInClone } from '../store/memory/clone-store'
 import type { StoredCommit } from '../store/memory/commits'
 import {
   findCommit,
@@ -29,7 +30,7 @@ export async function refileDeepened(checkout: Checkout): Promise<void> {
   const { repo, store } = checkout
   const stamp = shallowStamp(repo)
   await refile(checkout, shallowCommits(store))
-  state.set(store, 'shallow', stamp)
+  state.set(store, nameInClone(store, 'shallow'), stamp)
 }
 
 /**

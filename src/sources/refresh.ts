@@ -4,6 +4,8 @@ import { admit, checkoutOf, READERS } from '../access/admit'
 import type { Context } from '../access/context'
 import { currentRules } from '../access/sorting'
 import { isDiskRefusal, KnosError, toKnosError } from '../errors'
+import { takeNotices } from '../project/notices'
+import { checkoutOfClone } from '../project/other-clones'
 import type { Checkout } from '../project/project'
 import { findRepo } from '../repo/find-repo'
 import type { FolderGrant } from '../store/memory/scope'
@@ -63,6 +65,7 @@ export async function refresh(
   read: typeof readSources = readIfRoom,
 ): Promise<boolean> {
   await ensureJudged(context, checkout)
+  if (context.caller.kind === 'owner') for (const notice of takeNotices(checkout)) context.onNotice(notice)
   const now = context.machine.now()
   const last = lastLook.get(checkout)
   if (last?.current && now - last.at < context.lookEvery) return true
@@ -90,18 +93,18 @@ export async function readIfRoom(
   }
 }
 
-/** Reads the branches behind these grants to their end: a teammate must not get what has left them. */
+/** Reads the branches behind these grants to their end, each in its own clone: a teammate must not get what has left them. */
 export async function refreshBranches(
   context: Context,
   checkout: Checkout,
-  grants: readonly Pick<FolderGrant, 'branch' | 'formerly'>[],
+  grants: readonly Pick<FolderGrant, 'clone' | 'branch' | 'formerly'>[],
 ): Promise<void> {
-  await readSources(context, checkout, [
-    ...[...new Set(grants.map(({ branch }) => branch))].map(branchSource),
-    ...grants.flatMap(({ branch, formerly = [] }) =>
-      formerly.map(({ commit }) => pastSource(branch, commit)),
-    ),
-  ])
+  for (const { clone, branch, formerly = [] } of grants) {
+    // A share whose clone is gone is suspended.
+    const home = checkoutOfClone(checkout, clone)
+    const past = formerly.map(({ commit }) => pastSource(branch, commit))
+    if (home) await readSources(context, home, [branchSource(branch), ...past])
+  }
 }
 
 /** Reads sources within a time budget, after any read that this process already has under way. */

@@ -46,7 +46,7 @@ describe('a share, when the repo at its path changes', () => {
   })
   afterEach(() => project.owner.close())
 
-  it('is suspended for an unrelated repo, whose private rules still hold, until it is made again', async () => {
+  it('does not serve an unrelated repo, in which the private rules still hold', async () => {
     const other = randomAddress()
     await addPrivate(project.owner, { path: 'src/pay.md' })
     await share(project.owner, { folders: ['src'], reader: other })
@@ -56,14 +56,8 @@ describe('a share, when the repo at its path changes', () => {
     expect(await shared()).to.equal('not_shared')
     expect(await textsOf(project.owner, 'walnut')).to.eql(['Walnut pay.'])
     expect(await textsOf(project.agent, 'walnut')).to.eql([])
-    const [{ state, warning }] = (await status(project.owner)).shares
-    expect(state).to.equal('suspended')
-    expect(warning).to.match(/different repo.*share it again/)
-    expect((await grants(project.owner)).grants.map(({ here }) => here)).to.eql(['suspended', 'suspended'])
-    expect(await verify(project.owner, { folder: 'src', reader })).to.include({
-      live: true,
-      here: 'suspended',
-    })
+    expect((await status(project.owner)).shares).to.eql([])
+    expect((await grants(project.owner)).grants).to.have.length(2)
 
     await share(project.owner, { folders: ['src'], reader })
     expect(await shared()).to.eql(['src/secret.md'])
@@ -109,6 +103,14 @@ describe('a share, when the repo at its path changes', () => {
     repo.git('fetch', '-q', other.root, 'main')
     repo.git('reset', '-q', '--hard', 'FETCH_HEAD')
     expect(await shared()).to.equal('not_shared')
+    const [{ state, warning }] = (await status(project.owner)).shares
+    expect(state).to.equal('suspended')
+    expect(warning).to.match(/different history.*share it again/)
+    expect((await grants(project.owner)).grants.map(({ here }) => here)).to.eql(['suspended'])
+    expect(await verify(project.owner, { folder: 'src', reader })).to.include({
+      live: true,
+      here: 'suspended',
+    })
   })
 
   it('goes on through a rewrite from the root, and a new remote', async () => {

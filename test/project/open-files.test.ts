@@ -35,20 +35,13 @@ describe('where an open file cannot be renamed, as on Windows', () => {
     return { owner, folder, cwd, machine }
   }
 
-  it('follows a moved repo from the process that had it open', async () => {
-    const { owner, folder, cwd } = await movedProject()
-    expect(await textsOf({ ...owner, cwd }, 'walnuts')).to.eql(['Walnuts are counted twice'])
-    expect(existsSync(folder)).to.equal(false)
-  })
-
-  it('uses the memory where it is while another process has it open, and moves it later', async () => {
+  it('follows a moved repo while another process has its memory open', async () => {
     const { owner: other, folder, cwd, machine } = await movedProject()
-    const [during, later] = [createContext({ cwd, machine }), createContext({ cwd, machine })]
-    await remember(during, { fact: 'Pecans are never counted' })
-    expect((await point(during)).folder).to.equal(folder)
-    for (const context of [other, during]) context.close()
-    expect(await textsOf(later, 'counted')).to.have.length(2)
-    expect(existsSync(folder)).to.equal(false)
+    const moved = createContext({ cwd, machine })
+    await remember(moved, { fact: 'Pecans are never counted' })
+    expect((await point(moved)).folder).to.equal(folder)
+    expect(await textsOf({ ...other, cwd }, 'counted')).to.have.length(2)
+    moved.close()
   })
 
   it('resets damaged rules, and says what to close if another process has them open', async () => {

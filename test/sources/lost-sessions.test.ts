@@ -90,6 +90,7 @@ describe('a session from a folder that knos never saw', () => {
     expect(await found()).to.eql(['otter ours'])
     const clone = scratchDir()
     repo.git('clone', '-q', '.', clone)
+    repo.git('-C', clone, 'remote', 'set-url', 'origin', 'git@example.invalid:bob/shop.git')
     await point({ ...owner, cwd: clone })
     codex(`${gone}3`, { commit_hash: head }, { person: 'otter either' })
     expect(await found()).to.eql(['otter ours'])

@@ -6,6 +6,7 @@ import { KnosError } from '../../errors'
 import { grantsOf, type Offer } from '../../market/offer'
 import { announceOffer } from '../../market/on-sale'
 import { parsePrice } from '../../market/price'
+import { cloneTerms } from '../../project/clones'
 import { adoptRepo } from '../../project/identity'
 import { networkFor } from '../../sharing/kept-network'
 import { startWatching } from '../../sharing/watch-folder'
@@ -50,6 +51,7 @@ export async function makeOffer(context: Context, parameters: MakeOfferParameter
     since,
     price: parsePrice(price),
     project: await adoptRepo(checkout),
+    ...cloneTerms(checkout),
   }
   await startWatching(checkout, grantsOf(offer), since)
   return {

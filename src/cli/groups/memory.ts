@@ -8,6 +8,8 @@ export function declareMemory(program: Command): void {
     .command('point [dir]')
     .description('read a repo, or catch up: commits, files, agent histories')
     .option('--no-sessions', 'leave agent histories unread, now and later')
+    .option('--join <dir>', "make one memory of this repo's and another checkout's")
+    .option('--split', 'give this clone a memory of its own')
     .action(run(() => import('../commands/point')))
   program
     .command('ask <question...>')

@@ -54,7 +54,7 @@ export type Attribution = {
 }
 
 /** An event with the key of the prompt that opened its exchange, where its transcript has one. */
-export type Placed = Exclude<SessionEvent, Landmark> & { exchange?: string | undefined }
+export type Placed = Exclude<SessionEvent, Landmark> & { exchange?: string | undefined; clone?: number }
 
 /** This repo's events from a stretch of a transcript, and where to go on from once they are stored. */
 export type Attributed = {

@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process'
 import { isAbsolute, join } from 'node:path'
 import { readSmallText, statOf } from '../../hosts/disk'
 import type { Landmark, Step, Transcript } from '../../hosts/history/history'
 import { type Location, listProjectFolders } from '../../project/folder'
 import type { Checkout } from '../../project/project'
+import { gitNow } from '../../repo/git-now'
 import { relativeToRoots } from '../../repo/paths'
 import { hasCommit, hasPath } from '../../store/memory/histories'
 import { state } from '../../store/memory/state'
@@ -33,7 +33,7 @@ export function lostRootFinder(
     if (!isAbsolute(directory) || statOf(directory)) return undefined
     const known = lostRoots(checkout).find((root) => relativeToRoots([root], directory) !== undefined)
     if (isKnown(session)) return known
-    projects ??= listProjectFolders(machine).flatMap((each) => (each.folder === folder ? [] : each.location))
+    projects ??= listProjectFolders(machine).flatMap((each) => (each.folder === folder ? [] : each.clones))
     if (
       projects.some(
         ({ roots, formerRoots }) => relativeToRoots([...roots, ...formerRoots], directory) !== undefined,
@@ -79,16 +79,9 @@ function hasRemote({ repo }: Checkout, { remote = '' }: Landmark): boolean {
   return !remote || !urls || urls.map(nameOf).includes(nameOf(remote))
 }
 
-function alsoHas({ machine }: Checkout, { commonDir }: Location, hash: string): boolean {
-  try {
-    execFileSync('git', ['--git-dir', commonDir, 'cat-file', '-e', `${hash}^{commit}`], {
-      env: { ...machine.env, GIT_NO_LAZY_FETCH: '1' },
-      stdio: 'ignore',
-    })
-    return true
-  } catch {
-    return false
-  }
+function alsoHas({ repo }: Checkout, { commonDir }: Location, hash: string): boolean {
+  const args = ['rev-list', '--no-walk', '--ignore-missing', '--missing=allow-any', `${hash}^{commit}`, '--']
+  return gitNow(repo, ['--git-dir', commonDir, ...args]).length > 0
 }
 
 /** A session may begin below the top. Taking the wrong folder for it would hide what is private, so a tie gives none. */

@@ -4,6 +4,7 @@ import { type HistoryMark, readHistoryMark } from '../../store/memory/histories'
 import type { Placed } from './attribute'
 import { type Attribution, attribute } from './attribute'
 import type { ChangedFile } from './changed-files'
+import type { RepoRoots } from './repo-roots'
 import { wholeExchanges } from './whole-exchanges'
 
 /** Events, with the mark to save in the same write. A touch's path is the one that it rests on. */
@@ -55,10 +56,8 @@ export function* readFile(
           // An editor keeps a row for every chat that was opened and never used.
           silent: end === 'silent' && !part,
         }
-        const { restsOn } = attribution.roots.including(lostRoot)
-        const resting = (event: Placed): Placed[] =>
-          event.type === 'touch' ? restsOn(event.path).map((path) => ({ ...event, path })) : [event]
-        yield { events: events.flatMap(resting), mark }
+        const roots = attribution.roots.including(lostRoot)
+        yield { events: events.flatMap((event) => inRepo(event, roots)), mark }
       }
     }
     if (isDatabase) yield { events: [], mark: { ...blank, stamp: isWaiting ? '' : stamp } }
@@ -69,4 +68,14 @@ export function* readFile(
     const bookmark = readHistoryMark(store, file, '')?.bookmark ?? ''
     yield { events: [], mark: { ...blank, bookmark, error, stamp: mayPass ? '' : stamp } }
   }
+}
+
+/** Returns an event with its clone, and a touch once for each path that it rests on. */
+function inRepo(event: Placed, { restsOn, cloneAt }: RepoRoots): Placed[] {
+  if (event.type === 'output') return [event]
+  const { number = 0, since = 0 } = cloneAt(event.directory) ?? {}
+  if (event.type !== 'touch') return event.at > since || since === 0 ? [{ ...event, clone: number }] : []
+  // Kept even from before this repo had the folder: a session that goes on has seen those files.
+  const clone = Math.max(number, cloneAt(event.path)?.number ?? 0)
+  return restsOn(event.path).map((path) => ({ ...event, path, clone }))
 }

@@ -76,11 +76,14 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
   access.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', terms.folder, salt, folderId)
   access.run(
     `INSERT OR REPLACE INTO shares VALUES (:network, :owner, :reader, :folder, 'pending', :readerName, :branch,
-       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project, :edition, :formerly, :isTeam, :facts)`,
+       :commits, :sessions, :published, :expiresAt, :sharedAt, :endsAt, :project, :edition, :clone, :lastClone,
+       :formerly, :isTeam, :facts)`,
     {
       edition: CURRENT_EDITION,
       facts: 'approved',
       ...terms,
+      clone: terms.clone ?? 0,
+      lastClone: terms.lastClone ?? 0,
       isTeam: Number(terms.isTeam),
       sessions: Number(terms.sessions),
       published: Number(terms.published),

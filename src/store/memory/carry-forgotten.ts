@@ -37,7 +37,8 @@ export function carryForgotten(
       }
 }
 
-function storedVersions(store: Store, path: string): (FilePart & { id: string })[][] {
+/** Returns the chunks and symbols of each stored version of a file, in order. */
+export function storedVersions(store: Store, path: string): (FilePart & { id: string })[][] {
   const origins = sql(store).values<number>("SELECT id FROM origins WHERE kind = 'file' AND ref = ?", path)
   return origins.map((origin) =>
     sql(store).all(

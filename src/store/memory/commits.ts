@@ -3,7 +3,7 @@ import { eraseFromJournal } from './purge'
 import { noteResidue } from './residue'
 import { sql } from './sql'
 import type { Store } from './store'
-import { writeMark } from './trees'
+import { IS_HISTORY, writeMark } from './trees'
 import type { Writer } from './write-passages'
 import { deletePassage, restOn } from './write-passages'
 
@@ -58,12 +58,12 @@ export function refileCommit(writer: Writer, origin: number, paths: readonly str
   sortOrigin(writer.store, origin)
 }
 
-/** Deletes the text of each commit with a private passage that is not in the `history` tree. */
-export function erasePrivateCommitsOutside(store: Store, history: number): void {
+/** Deletes the text of each commit with a private passage that no clone's history has. */
+export function eraseLostPrivateCommits(store: Store): void {
   const origins = sql(store).values<number>(
     `SELECT DISTINCT origin FROM passages p WHERE kind = 'commit' AND private
-     AND NOT EXISTS (SELECT 1 FROM tree_commits m WHERE m.origin = p.origin AND m.tree = ?)`,
-    history,
+     AND NOT EXISTS (SELECT 1 FROM tree_commits m WHERE m.origin = p.origin 
+       AND m.tree IN (SELECT id FROM trees WHERE ${IS_HISTORY}))`,
   )
   for (const origin of origins) {
     // A shared branch that was last read while it had the commit is compared afresh.

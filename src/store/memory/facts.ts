@@ -1,6 +1,7 @@
 import { errorCode } from '../../errors'
 import type { Evidence } from '../../reply'
 import { BUSY_TIMEOUT_MS } from '../database'
+import { cloneOf } from './clone-store'
 import { judgeText } from './privacy'
 import { sql } from './sql'
 import type { Store } from './store'
@@ -32,6 +33,8 @@ export type NewFact = Draft & {
   at: number
   /** For a distilled fact, the id of its turn. It is hidden, forgotten and purged with that. */
   within?: string
+  /** The clone that it was written in, if that is not the writer's. */
+  clone?: number
   topics: readonly string[]
   stances: readonly Stance[]
 }
@@ -39,10 +42,10 @@ export type NewFact = Draft & {
 /** Adds a fact's passage unless it has one, and returns its `seq`. The caller puts its text in the journal. */
 export function addFact(writer: Writer, fact: NewFact): number {
   const { store, judge } = writer
-  const { id, text, kind, about, key, paths, at } = fact
+  const { id, text, kind, about, key, paths, at, clone = cloneOf(store) } = fact
   const known = sql(store).value<number>('SELECT seq FROM passages WHERE id = ?', id)
   if (known !== undefined) return known
-  const origin = addOrigin(store, { kind: 'fact', ref: id, at })
+  const origin = addOrigin(store, { kind: 'fact', ref: id, at, clone })
   const restsOnPrivate = paths.filter((path) => restOn(writer, origin, path)).length > 0
   const judged = judgeText(judge, { ...fact, text: [text, about, key].join('\n') })
   const seq = addPassage(store, { ...fact, kind: 'fact', origin, ...judged, restsOnPrivate })

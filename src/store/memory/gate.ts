@@ -139,11 +139,29 @@ function held(paths: readonly string[], bind: Bind): string {
 function checkedOut({ worktree, history }: { worktree: number; history: number }, bind: Bind): string {
   return `CASE o.kind
     WHEN 'file' THEN ${inTree('tree_files', bind(worktree))}
-    WHEN 'commit' THEN ${inTree('tree_commits', bind(history))}
+    WHEN 'commit' THEN ${inTree('tree_commits', bind(history))} OR EXISTS (
+      SELECT 1 FROM squashed q CROSS JOIN origins qo ON qo.kind = 'commit' AND qo.ref = q.squash
+      CROSS JOIN tree_commits m ON m.origin = qo.id AND m.tree = ${bind(history)} WHERE q.sha = o.ref)
     ELSE true END`
 }
 
-function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind): string {
+type PlacedGrant = FolderGrant & { tree: number }
+
+/** What came through a clone is judged only by the grants that were made since that clone came. */
+function granted(grants: readonly PlacedGrant[], bind: Bind): string {
+  const lastOf = ({ lastClone = Number.MAX_SAFE_INTEGER }: FolderGrant): number => lastClone
+  return anyOf(
+    [...new Set(grants.map(lastOf))].map((last) =>
+      grantedUpTo(
+        bind(last),
+        grants.filter((grant) => lastOf(grant) >= last),
+        bind,
+      ),
+    ),
+  )
+}
+
+function grantedUpTo(lastClone: string, grants: readonly PlacedGrant[], bind: Bind): string {
   const inside = (some: readonly FolderGrant[]): string =>
     anyOf([
       within(
@@ -179,14 +197,16 @@ function granted(grants: readonly (FolderGrant & { tree: number })[], bind: Bind
       AND NOT ${touchedByThen(`NOT ${inside(some)}`)}`
   })
   const approved = 'EXISTS (SELECT 1 FROM facts f WHERE f.passage = p.seq AND f.approved)'
-  const turnShared = `p.part IS NOT 'error' AND ${anyOf(turns)}`
+  const wasInLaterClone = `EXISTS (SELECT 1 FROM origins e
+    WHERE e.kind = 'session' AND e.ref = o.ref AND (e.at, e.id) <= (o.at, o.id) AND e.clone > ${lastClone})`
+  const turnShared = `p.part IS NOT 'error' AND ${anyOf(turns)} AND NOT ${wasInLaterClone}`
   // The model that distilled a fact had read other turns too, so a shared turn is not enough without approval.
   const distilled = `${approved} AND EXISTS (
     SELECT 1 FROM (SELECT p.within AS id) turn CROSS JOIN ${PASSAGES} WHERE p.id = turn.id AND ${turnShared})`
   return `CASE o.kind
     WHEN 'file' THEN ${anyOf(files)}
     WHEN 'commit' THEN ${anyOf(commits)}
-    WHEN 'fact' THEN p.seq NOT IN (SELECT fact FROM notes) AND iif(
+    WHEN 'fact' THEN o.clone <= ${lastClone} AND p.seq NOT IN (SELECT fact FROM notes) AND iif(
       p.within IS NULL, ${approved} AND ${onlyInside(grants)} OR ${onlyInside(withEveryFact)},
       ${onlyInside(grants)} AND ${distilled})
     WHEN 'session' THEN ${turnShared}

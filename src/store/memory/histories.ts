@@ -138,3 +138,8 @@ export function latestHistoryStamps(store: Store, count: number): ReturnType<typ
   for (const file of files?.split('\n') ?? []) if (!own.has(file)) elsewhere.set(file, '')
   return { own, elsewhere }
 }
+
+/** Returns when the last exchange of any session began. */
+export function latestExchangeAt(store: Store): number | undefined {
+  return sql(store).value<number | null>("SELECT max(at) FROM origins WHERE kind = 'session'") ?? undefined
+}

@@ -21,7 +21,12 @@ export function restorePassages(writer: Writer, passages: readonly Restorable[])
     sql(store).value<number>("SELECT seq FROM passages WHERE id = ? AND kind = 'fact'", id)
   for (const { id, fact, draft } of passages)
     if (fact && draft)
-      restoreFact(writer, fact, { ...draft, id, ...(fact.within && { within: fact.within }) })
+      restoreFact(writer, fact, {
+        ...draft,
+        id,
+        clone: fact.clone ?? 0,
+        ...(fact.within && { within: fact.within }),
+      })
 
   // These name other facts, so they wait until all are in. A fact whose successor is gone stays retired.
   for (const { archive } of passages)
@@ -38,11 +43,12 @@ export function restorePassages(writer: Writer, passages: readonly Restorable[])
   if (passages.some(({ fact }) => fact?.within)) sortEverything(store, writer.judge)
 }
 
-function restoreFact(
+/** Writes a saved fact as it was, and returns its `seq`. */
+export function restoreFact(
   writer: Writer,
   { text, row, writings, evidence, notes }: SavedFact,
   draft: NewFact,
-): void {
+): number {
   const { store } = writer
   const seq = addFact(writer, draft)
   const { approved = 0, pending = 0, returned = 0 } = row
@@ -57,4 +63,5 @@ function restoreFact(
     appendToJournal(store, { ...writing, kind: 'fact', passage: seq, text, detail: { restored: true } })
   for (const cited of evidence) insertRow(sql(store), 'evidence', { ...cited, fact: seq })
   for (const note of notes) insertRow(sql(store), 'notes', { ...note, fact: seq })
+  return seq
 }

@@ -24,6 +24,10 @@ export type FolderGrant = {
   /** The edition that made a stored share. Terms that are being made now have none. */
   edition?: number
   formerly?: readonly FormerFolder[]
+  /** The clone whose branch is shown. Without it, the one at hand. */
+  clone?: number | undefined
+  /** Facts and sessions that came through a later clone, or a later merge, are outside it. Without it, none are. */
+  lastClone?: number | undefined
 }
 
 export type Reach =

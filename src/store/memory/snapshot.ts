@@ -13,6 +13,7 @@ export type SavedFact = {
   paths: string[]
   /** The turn that it was distilled from. */
   within: string | null
+  clone?: number
   row: Row & { kind: string; about: string | null; key: string | null }
   writings: { at: number; author: string }[]
   evidence: Row[]
@@ -39,6 +40,11 @@ const EVERY_ID = [
   'SELECT passage FROM archive',
   ...Object.values(SETTINGS).map((rows) => `SELECT id FROM (${rows})`),
 ].join(' UNION ')
+
+/** Returns every fact, archive entry and setting in a memory, with no gate: for the store's own upkeep only. */
+export function everythingToSave(store: Store): SavedPassage[] {
+  return MEMORY_KEEPER.everything(sql(store)) as SavedPassage[]
+}
 
 export const MEMORY_KEEPER: Keeper = {
   everything: (database) => database.values<string>(EVERY_ID).map((id) => savedPassage(database, id)),
@@ -111,6 +117,7 @@ function savedFact(database: Database, id: string): SavedFact | undefined {
     text,
     at,
     within,
+    clone: database.value<number>('SELECT clone FROM origins WHERE id = ?', origin) ?? 0,
     paths: database.values(
       'SELECT t.path FROM origin_paths op JOIN paths t ON t.id = op.path WHERE op.origin = ?',
       origin,

@@ -12,6 +12,8 @@ import { withConnection } from './sql'
 export type Store = {
   /** Keys the hash behind every id, so that nobody can test a guess at hidden text. */
   readonly key: string
+  /** Which of a project's clones this handle reads and writes for; by default the first. */
+  readonly clone?: number
   /** Runs `work` as one transaction, or as part of the open one. */
   write<Result>(work: () => Result): Result
   close(): void

@@ -1,8 +1,12 @@
 import type { FileVersion } from '../../repo/commits'
+import { nameInClone } from './clone-store'
 import { sql } from './sql'
 import type { Store } from './store'
 import type { TreeName } from './tree-names'
 import { releaseFile } from './write-files'
+
+/** True for a row of `trees` that holds all the local branches of some clone. */
+export const IS_HISTORY = "name IN ('history', CAST(name AS INTEGER) || '/history')"
 
 export type TreeFile = {
   path: string
@@ -13,19 +17,25 @@ export type TreeFile = {
   editedAt?: number | undefined
 }
 
+/** Each clone has its own branches. A worktree's path, or a commit, says which tree is meant by itself. */
+function stored(store: Store, name: TreeName): string {
+  return name === 'history' || name.startsWith('branch:') ? nameInClone(store, name) : name
+}
+
 /** Returns a tree's id, or 0, which has no files or commits, if it was never read. */
 export function findTree(store: Store, name: TreeName): number {
-  return sql(store).value<number>('SELECT id FROM trees WHERE name = ?', name) ?? 0
+  return sql(store).value<number>('SELECT id FROM trees WHERE name = ?', stored(store, name)) ?? 0
 }
 
 export function ensureTree(store: Store, name: TreeName): number {
-  if (!findTree(store, name)) sql(store).run('INSERT OR IGNORE INTO trees (name) VALUES (?)', name)
+  if (!findTree(store, name))
+    sql(store).run('INSERT OR IGNORE INTO trees (name) VALUES (?)', stored(store, name))
   return findTree(store, name)
 }
 
 /** Returns what its source noted when it last finished reading the tree. */
 export function readMark<Mark>(store: Store, name: TreeName): Mark | undefined {
-  const json = sql(store).value<string | null>('SELECT mark FROM trees WHERE name = ?', name)
+  const json = sql(store).value<string | null>('SELECT mark FROM trees WHERE name = ?', stored(store, name))
   return json ? (JSON.parse(json) as Mark) : undefined
 }
 
@@ -125,21 +135,40 @@ export function dropCommit(store: Store, tree: number, sha: string): void {
   sql(store).run(`DELETE FROM tree_commits WHERE tree = ? AND origin = ${origin}`, tree, sha)
 }
 
-/** Deletes the trees of worktrees that are gone, and the files that only they had. */
-export function dropWorktreesExcept(store: Store, roots: readonly string[]): void {
-  const trees = sql(store).all<{ id: number; name: string }>(
-    "SELECT id, name FROM trees WHERE name GLOB 'worktree:*'",
+/** Returns the top folder of each worktree that was read, in any clone. */
+export function worktreesRead(store: Store): string[] {
+  return sql(store).values(
+    "SELECT substr(name, length('worktree:') + 1) FROM trees WHERE name GLOB 'worktree:*'",
   )
-  for (const { id } of trees.filter(({ name }) => !roots.includes(name.slice('worktree:'.length)))) {
-    for (const path of treeFiles(store, id).keys()) dropFile(store, id, path)
-    sql(store).run('DELETE FROM trees WHERE id = ?', id)
-  }
 }
 
-/** Returns the tree of each branch that was ever shared. */
+/** Deletes a worktree's tree, and the files that only it had. */
+export function dropWorktree(store: Store, root: string): void {
+  dropTree(store, findTree(store, `worktree:${root}`))
+  sql(store).run('DELETE FROM state WHERE name = ?', `read:${root}`)
+}
+
+/** Returns the number of each clone whose history was read. */
+export function clonesRead(store: Store): number[] {
+  return sql(store).values(`SELECT CAST(name AS INTEGER) FROM trees WHERE ${IS_HISTORY}`)
+}
+
+/** Deletes the trees of this clone's history and shared branches. */
+export function dropBranches(store: Store): void {
+  for (const tree of [findTree(store, 'history'), ...branchTrees(store).map(({ tree }) => tree)])
+    dropTree(store, tree)
+}
+
+function dropTree(store: Store, tree: number): void {
+  for (const path of treeFiles(store, tree).keys()) dropFile(store, tree, path)
+  sql(store).run('DELETE FROM trees WHERE id = ?', tree)
+}
+
+/** Returns the tree of each of this clone's branches that was ever shared. */
 export function branchTrees(store: Store): { tree: number; branch: string }[] {
   return sql(store).all(
-    "SELECT id AS tree, substr(name, length('branch:') + 1) AS branch FROM trees WHERE name GLOB 'branch:*'",
+    "SELECT id AS tree, substr(name, length(@start) + 1) AS branch FROM trees WHERE name GLOB @start || '*'",
+    { start: nameInClone(store, 'branch:') },
   )
 }
 

@@ -1,5 +1,6 @@
 import { FIRST_EDITION, SECOND_EDITION } from '../../edition'
 import { archivePassage } from './archive'
+import { noteClone } from './clone-store'
 import { findCommit, setCommitState } from './commits'
 import { commandId } from './failures'
 import { judgeText, MARKED_BY_HAND, PUBLIC, sortExchange } from './privacy'
@@ -29,6 +30,8 @@ export type SessionPlace = {
   /** The key of the prompt that opened its exchange. */
   exchange?: string | undefined
   edition?: number | undefined
+  /** The clone that it took place in. */
+  clone?: number | undefined
 }
 
 export type NewTurn = Message & SessionPlace & Pick<NewPassage, 'part' | 'branch'> & { opens: boolean }
@@ -59,6 +62,7 @@ export function addTurn(writer: Writer, turn: NewTurn): void {
   const { part, branch } = turn
   const origin =
     turn.opens && turn.exchange ? exchangeNamed(store, turn, turn.exchange) : exchangeOf(store, turn)
+  noteClone(store, origin, turn.clone ?? 0)
   const drafts = turn.drafts.filter(({ id }) => !hasPassage(store, id))
   if (branch && drafts.length < turn.drafts.length)
     for (const { id } of turn.drafts)
@@ -92,6 +96,7 @@ export function addTouch(writer: Writer, touch: NewTouch): void {
   const { path, edited, session } = touch
   if (touch.doubtful && judge.path(path) !== MARKED_BY_HAND && !hasFile(store, path)) return
   const origin = exchangeOf(store, touch)
+  noteClone(store, origin, touch.clone ?? 0)
   if (restOn(writer, origin, path, edited, editionIn(store, origin, touch)))
     sortExchange(store, origin, session)
 }

@@ -12,7 +12,12 @@ import { addToIndex, removeFromIndex } from './word-index'
 export type Writer = { store: Store; judge: Judge }
 
 export type OriginKey = { kind: Exclude<SourceKind, 'symbol'>; ref: string; version?: string }
-export type NewOrigin = OriginKey & { at: number; host?: string; skipped?: string | undefined }
+export type NewOrigin = OriginKey & {
+  at: number
+  host?: string
+  skipped?: string | undefined
+  clone?: number
+}
 
 /** A piece of text made ready outside the write, so that the lock is held briefly. */
 export type Draft = {
@@ -53,9 +58,13 @@ export function findOrigin(store: Store, { kind, ref, version = '' }: OriginKey)
   )
 }
 
-export function addOrigin(store: Store, { kind, ref, version = '', at, host, skipped }: NewOrigin): number {
-  const query = 'INSERT INTO origins (kind, ref, version, at, host, skipped) VALUES (?, ?, ?, ?, ?, ?)'
-  return sql(store).run(query, kind, ref, version, Math.round(at), host ?? null, skipped ?? null).id
+export function addOrigin(
+  store: Store,
+  { kind, ref, version = '', at, host, skipped, clone = 0 }: NewOrigin,
+): number {
+  const query =
+    'INSERT INTO origins (kind, ref, version, at, host, skipped, clone) VALUES (?, ?, ?, ?, ?, ?, ?)'
+  return sql(store).run(query, kind, ref, version, Math.round(at), host ?? null, skipped ?? null, clone).id
 }
 
 /** Records that an origin rests on a path. Returns whether that path is private. */

@@ -20,6 +20,9 @@ const FORMAT_2 = `
   ALTER TABLE shares ADD COLUMN project TEXT NOT NULL DEFAULT '';
   -- The edition that made the share. What only a later one reads is outside it.
   ALTER TABLE shares ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;
+  -- The clone whose branch it serves, and the last clone or merged memory that had come when it was made.
+  ALTER TABLE shares ADD COLUMN clone INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE shares ADD COLUMN lastClone INTEGER NOT NULL DEFAULT 0;
   -- Keyed hashes of the secret values that agents were shown. The opening is 16 bits, for finding one quickly.
   CREATE TABLE seen_secrets (
     entry INTEGER PRIMARY KEY AUTOINCREMENT,

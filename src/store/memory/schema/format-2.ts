@@ -1,5 +1,6 @@
 import { BRIEF_SCHEMA } from './brief'
 import { CLAIMS_2 } from './claims'
+import { CLONES_SCHEMA } from './clones'
 import { DISTILL_SCHEMA } from './distill'
 import { FORGETTING_SCHEMA } from './forgetting'
 import { SESSIONS_2 } from './sessions'
@@ -17,5 +18,6 @@ export const FORMAT_2 = [
   FORGETTING_SCHEMA,
   DISTILL_SCHEMA,
   CLAIMS_2,
+  CLONES_SCHEMA,
   UNSAVED_SCHEMA,
 ].join('\n')
