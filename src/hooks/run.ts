@@ -41,11 +41,12 @@ function readInput(): Promise<Buffer> {
     const chunks: Buffer[] = []
     let size = 0
     const finish = (): void => resolve(Buffer.concat(chunks))
-    setTimeout(finish, INPUT_DEADLINE_MS)
     process.stdin.on('end', finish).on('error', finish)
     process.stdin.on('data', (chunk: Buffer) => {
       size += chunk.length
       if (size <= INPUT_BYTES) chunks.push(chunk)
     })
+    // On a busy machine the time can pass with the input waiting, and timers run before it is read.
+    setTimeout(() => setImmediate(finish), INPUT_DEADLINE_MS)
   })
 }
