@@ -11,4 +11,6 @@ function npm(...args) {
 // The build needs no native module, so none has to be compiled for it.
 if (!existsSync('node_modules/tsx'))
   npm('ci', '--global=false', '--prefix=.', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund')
-npm('run', '--silent', '--global=false', '--prefix=.', 'build:package')
+// The type declarations take longest, and `npm ci` makes no package.
+const script = process.env.npm_command === 'ci' ? 'build' : 'build:package'
+npm('run', '--silent', '--global=false', '--prefix=.', script)
