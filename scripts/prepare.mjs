@@ -11,6 +11,6 @@ function npm(...args) {
 // The build needs no native module, so none has to be compiled for it.
 if (!existsSync('node_modules/tsx'))
   npm('ci', '--global=false', '--prefix=.', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund')
-// The type declarations take longest, and `npm ci` makes no package.
-const script = process.env.npm_command === 'ci' ? 'build' : 'build:package'
-npm('run', '--silent', '--global=false', '--prefix=.', script)
+// The type declarations take longest, and only a package needs them. Another project's `npm ci` does make one.
+const isOwnCi = process.env.npm_command === 'ci' && process.env.npm_config_local_prefix === process.cwd()
+npm('run', '--silent', '--global=false', '--prefix=.', isOwnCi ? 'build' : 'build:package')
