@@ -17,6 +17,8 @@ import { LOCAL_SOURCES } from '../sources/catch-up'
 import { eraseGone } from '../sources/erase-gone'
 import { checkoutToRead, ensureJudged, readSources } from '../sources/refresh'
 import { countSkipped, countVisible, type KindCounts } from '../store/memory/counts'
+import type { Gaps } from '../store/memory/gaps'
+import { gapsIn } from '../store/memory/gaps'
 import { type HistoryStatus, historyStatus } from '../store/memory/histories'
 import { state } from '../store/memory/state'
 import { compactIndexes } from '../store/memory/word-index'
@@ -39,6 +41,8 @@ export type PointResult = {
   counts: KindCounts
   /** How many files were not read, by reason. */
   skipped: Record<string, number>
+  /** What a sparse checkout or a partial clone does not have. */
+  gaps: Gaps
   /** Private rules whose files have all gone, to no place that knos could follow. */
   vanished: string[]
   /** What each agent host's history has given. */
@@ -62,8 +66,6 @@ export async function point(
   requireOwner(context, 'point knos at a repo')
   const moved = await regroup(context, await checkoutToRead(context), regrouping)
   const checkout = await checkoutToRead(context)
-  // The result says all that they would.
-  takeNotices(checkout)
   const { repo, store, folder } = checkout
   if (state.get(store, 'sessions') !== sessions) state.set(store, 'sessions', sessions)
 
@@ -79,6 +81,8 @@ export async function point(
   finishPurges(context.projects, checkout)
   if (most >= COMPACT_AFTER) compactIndexes(store)
 
+  // The result says all that they would.
+  takeNotices(checkout)
   const scope = ownerScope(checkout)
   return {
     repo: repo.name,
@@ -86,6 +90,7 @@ export async function point(
     folder,
     counts: countVisible(scope),
     skipped: countSkipped(scope),
+    gaps: gapsIn(scope),
     vanished: vanishedRules(checkout),
     histories: historyStatus(scope),
     clones: [...livingClones(checkout).values()].filter((other) => other !== repo).map(({ root }) => root),

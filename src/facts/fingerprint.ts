@@ -1,5 +1,6 @@
 import { blobOf, seesBlob, symbolsNamed, symbolsOfFile } from '../store/memory/code-map'
 import type { Fingerprint, StoredEvidence } from '../store/memory/facts'
+import { isLeftOut } from '../store/memory/gaps'
 import type { Passage } from '../store/memory/passage'
 import { chunksOfFile } from '../store/memory/read-passages'
 import { namesOf } from '../store/memory/renames'
@@ -127,6 +128,7 @@ export function fateOf(scope: Scope, { ref, fingerprint }: StoredEvidence): Fate
   const { path: cited, blob, hash, span, symbol } = fingerprint
   const current = blobOf(scope, cited)
   if (current === blob || (current === undefined && seesBlob(scope, blob))) return 'same'
+  if (current === undefined && isLeftOut(scope, cited)) return 'same'
   const moved = namesOf(scope, cited, 'later').filter((path) => blobOf(scope, path) !== undefined)
   const paths = current === undefined ? moved : [cited, ...moved]
   if (symbol !== undefined) return fateOfSymbol(scope, paths, ref, fingerprint)

@@ -1,5 +1,6 @@
 import { blobOf } from '../store/memory/code-map'
 import type { StoredEvidence } from '../store/memory/facts'
+import { isLeftOut } from '../store/memory/gaps'
 import type { Passage } from '../store/memory/passage'
 import { archiveEntriesOf, detailsOf } from '../store/memory/read-facts'
 import { passageById, passagesBySeq } from '../store/memory/read-passages'
@@ -48,6 +49,7 @@ function doubtsAboutBasis(scope: Scope, id: string, seen: Set<number>): Doubt[] 
 export function lapsedEvidence(scope: Scope, fact: Passage): StoredEvidence[] {
   return detailsOf(scope, fact).evidence.filter((each) => {
     const { kind, ref, fingerprint } = each
+    if (fingerprint && isLeftOut(scope, fingerprint.path)) return false
     if (fingerprint) return blobOf(scope, fingerprint.path) === undefined || fateOf(scope, each) === 'gone'
     return kind === 'fact' && !passageById(scope, ref) && doubtsAbout(scope, fact, [each]).length > 0
   })

@@ -47,3 +47,24 @@ export async function defaultBranch(repo: Repo): Promise<string> {
     hint: 'Commit first, or name a branch with --branch.',
   })
 }
+
+/** Returns each commit that HEAD does not reach, with the first of these branches that does. */
+export async function listUnmerged(
+  repo: Repo,
+  branches: ReadonlyMap<string, string>,
+): Promise<Map<string, string>> {
+  const input = `${[...branches.values(), '^HEAD'].join('\n')}\n`
+  const lines = await gitList(repo, ['rev-list', '--parents', '--ignore-missing', '--stdin'], '\n', input)
+  const parents = new Map(lines.map((line) => line.split(' ')).map(([sha = '', ...others]) => [sha, others]))
+  const unmerged = new Map<string, string>()
+  for (const [name, tip] of branches) {
+    // An array visits what is pushed to it during the loop.
+    const reached = [tip]
+    for (const sha of reached) {
+      if (unmerged.has(sha) || !parents.has(sha)) continue
+      unmerged.set(sha, name)
+      reached.push(...(parents.get(sha) ?? []))
+    }
+  }
+  return unmerged
+}

@@ -1,12 +1,17 @@
+import { errorCode } from '../errors'
 import { decodeBytes } from '../text/decode'
+import { isPartial } from './config'
 import type { Repo } from './find-repo'
 import { gitList, streamGit } from './git'
+import { commitsWithTrees } from './partial'
 
 export type Rename = { from: string; to: string }
 
 export type FileVersion = { path: string; blob: string }
 
 type Header = Pick<Commit, 'sha' | 'author' | 'at' | 'message'>
+
+const HEADER = '%H %at %an%n%B'
 
 export type Commit = {
   sha: string
@@ -19,6 +24,8 @@ export type Commit = {
   /** The files that it deleted and made, where git saw no rename. */
   removed: FileVersion[]
   added: FileVersion[]
+  /** Set if a partial clone lacks the trees that would say what it touched. */
+  lacksPaths?: true
 }
 
 /** Returns the commits reachable from `tips` but not from `known`, oldest first. */
@@ -33,24 +40,54 @@ export function listCommits(
     : gitList(repo, ['rev-list', '--reverse', '--date-order', '--stdin'], '\n', input)
 }
 
-/** Yields the commits in the order given. */
+/** A clone that has only its top trees fails at nearly every commit, and each failure costs a process. */
+const MOST_FAILURES = 20
+
+/** Yields the commits in the order given, except that those which lack their paths may come out of turn. */
 export async function* readCommits(repo: Repo, shas: readonly string[]): AsyncGenerator<Commit> {
-  let done = 0
-  try {
-    for await (const commit of diffTree(repo, shas, '-M')) {
-      done++
-      yield commit
+  if (!isPartial(repo)) return yield* diffTree(repo, shas, '-M')
+  const comparable = await commitsWithTrees(repo, shas)
+  yield* withoutPaths(
+    repo,
+    shas.filter((sha) => !comparable.has(sha)),
+  )
+  const left = new Set(shas.filter((sha) => comparable.has(sha)))
+  async function* attempt(some: readonly string[], renames: string): AsyncGenerator<Commit> {
+    try {
+      for await (const commit of diffTree(repo, some, renames)) if (left.delete(commit.sha)) yield commit
+    } catch (error) {
+      if (errorCode(error) !== 'git_failed') throw error
     }
-  } catch {
-    // A partial clone lacks the old contents that finding an edited rename needs.
-    yield* diffTree(repo, shas.slice(done), '-M100%')
+  }
+  // Finding an edited rename needs old contents too.
+  yield* attempt([...left], '-M')
+  for (let failures = 0; failures < MOST_FAILURES && left.size > 0; failures++) {
+    yield* attempt([...left], '-M100%')
+    const [suspect] = left
+    if (suspect) yield* attempt([suspect], '-M100%')
+    if (suspect && left.delete(suspect)) yield* withoutPaths(repo, [suspect])
+  }
+  yield* withoutPaths(repo, [...left])
+}
+
+async function* withoutPaths(repo: Repo, shas: readonly string[]): AsyncGenerator<Commit> {
+  if (shas.length === 0) return
+  const args = ['rev-list', '--no-walk=unsorted', '--encoding=UTF-8', `--format=%x00${HEADER}%x00`, '--stdin']
+  for await (const field of splitAtNul(streamGit(repo, args, `${shas.join('\n')}\n`))) {
+    const header = toHeader(decodeBytes(field))
+    if (header) yield { ...toCommit(header, []), lacksPaths: true }
   }
 }
 
 /** Returns the renames that are staged but not yet committed. */
 export async function stagedRenames(repo: Repo): Promise<Rename[]> {
-  const args = ['diff-index', '--cached', '-z', '-M', '--name-status', '--diff-filter=R', 'HEAD', '--']
-  const fields = await gitList(repo, args, '\0')
+  const diff = (likeness: string): Promise<string[]> =>
+    gitList(
+      repo,
+      ['diff-index', '--cached', '-z', likeness, '--name-status', '--diff-filter=R', 'HEAD', '--'],
+      '\0',
+    )
+  const fields = await diff('-M').catch(() => diff('-M100%'))
   return Array.from({ length: fields.length / 3 }, (_, row) => ({
     from: (fields[row * 3 + 1] ?? '').normalize(),
     to: (fields[row * 3 + 2] ?? '').normalize(),
@@ -62,7 +99,7 @@ async function* diffTree(repo: Repo, shas: readonly string[], renames: string): 
   if (shas.length === 0) return
   const args = [
     ...['diff-tree', '--stdin', '--root', '--always', '-r', '-z', '--raw', '--no-abbrev', renames],
-    ...['--diff-merges=first-parent', '--encoding=UTF-8', '--format=%H %at %an%n%B'],
+    ...['--diff-merges=first-parent', '--encoding=UTF-8', `--format=${HEADER}`],
   ]
   let header: Header | undefined
   let changes: Change[] = []
@@ -73,11 +110,10 @@ async function* diffTree(repo: Repo, shas: readonly string[], renames: string): 
       continue
     }
     const text = decodeBytes(field)
-    const [top, sha = '', seconds, author = ''] = /^\n?([\da-f]{40,64}) (-?\d*) ([^\n]*)\n/.exec(text) ?? []
-    if (top) {
+    const next = toHeader(text)
+    if (next) {
       if (header) yield toCommit(header, changes)
-      const at = Math.min(Math.max(Number(seconds) * 1000, 0), Date.UTC(9999, 0))
-      header = { sha, author, at, message: text.slice(top.length).replaceAll('\r\n', '\n').trim() }
+      header = next
       changes = []
     } else {
       const [, , before = '', after = '', status = ''] = text.trim().split(' ')
@@ -85,6 +121,13 @@ async function* diffTree(repo: Repo, shas: readonly string[], renames: string): 
     }
   }
   if (header) yield toCommit(header, changes)
+}
+
+function toHeader(text: string): Header | undefined {
+  const [top, sha = '', seconds, author = ''] = /^\n?([\da-f]{40,64}) (-?\d*) ([^\n]*)\n/.exec(text) ?? []
+  if (!top) return undefined
+  const at = Math.min(Math.max(Number(seconds) * 1000, 0), Date.UTC(9999, 0))
+  return { sha, author, at, message: text.slice(top.length).replaceAll('\r\n', '\n').trim() }
 }
 
 /** One line of git's raw diff: the blobs before and after, and one path, or two for a rename. */

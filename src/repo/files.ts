@@ -1,6 +1,10 @@
 import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import { errorCode } from '../errors'
+import { isPartial } from './config'
 import type { Repo } from './find-repo'
 import { gitList, streamGit } from './git'
+import { lstatOf } from './stamps'
 
 export type TreeEntry = { path: string; blob: string; kind: 'file' | 'symlink' | 'submodule' }
 
@@ -12,15 +16,27 @@ export async function listWorktree(repo: Repo): Promise<string[]> {
   return [...new Set(names.map((name) => name.replace(/\/$/, '')))]
 }
 
+/** Returns the tracked files that a sparse checkout leaves off the disk. */
+export async function listSkipped(repo: Repo): Promise<string[]> {
+  if (!lstatOf(join(repo.gitDir, 'info/sparse-checkout'))) return []
+  const rows = await gitList(repo, ['ls-files', '-z', '-t'], '\0')
+  return rows.filter((row) => row.startsWith('S ')).map((row) => row.slice(2))
+}
+
 /** Returns the outermost folders that hold nothing tracked, empty ones included. */
 export async function listUntrackedFolders(repo: Repo): Promise<string[]> {
   const names = await gitList(repo, ['ls-files', '-z', '--others', '--directory', '--exclude-standard'], '\0')
   return names.filter((name) => name.endsWith('/')).map((name) => name.slice(0, -1))
 }
 
-/** Returns every file in a commit. */
+/** Returns every file in a commit; none if a partial clone lacks its trees. */
 export async function listTree(repo: Repo, commit: string): Promise<TreeEntry[]> {
-  const rows = await gitList(repo, ['ls-tree', '-r', '-z', '--full-tree', commit], '\0')
+  const rows = await gitList(repo, ['ls-tree', '-r', '-z', '--full-tree', commit], '\0').catch(
+    (error: unknown) => {
+      if (isPartial(repo) && errorCode(error) === 'git_failed') return []
+      throw error
+    },
+  )
   return rows.map((row) => {
     const tab = row.indexOf('\t')
     const [mode = '', , blob = ''] = row.slice(0, tab).split(' ')

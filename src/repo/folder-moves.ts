@@ -1,3 +1,4 @@
+import { isPartial } from './config'
 import { listTree } from './files'
 import type { Repo } from './find-repo'
 import { git, gitList } from './git'
@@ -38,7 +39,12 @@ export async function findMove(
     '--',
     folder,
   ]
-  const commits = new Set([...(await gitList(repo, args, '\n')), tip])
+  const between = await gitList(repo, args, '\n').catch((error: unknown) => {
+    // Without the trees in between, only the two ends can be compared.
+    if (isPartial(repo)) return []
+    throw error
+  })
+  const commits = new Set([...between, tip])
   let last = await standingIn(repo, base, folder)
   let move: Move | undefined
   for (const commit of commits) {

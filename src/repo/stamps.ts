@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { isPartial } from './config'
 import { type Repo, readLine, realPath } from './find-repo'
 
 /** Returns what `lstat` says, or undefined if the path cannot be reached. */
@@ -16,7 +17,7 @@ export function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.size}:${stats.ctimeMs}:${stats.mtimeMs}` : ''
 }
 
-/** Returns a value that changes whenever a local branch or any worktree's HEAD moves. */
+/** Returns a value that changes whenever a local branch or any worktree's HEAD moves, or a partial clone fetches. */
 export function refsStamp(repo: Repo): string {
   const { commonDir } = repo
   const files = [
@@ -30,8 +31,14 @@ export function refsStamp(repo: Repo): string {
   ]
   return [
     ...files.map((file) => stampOf(lstatOf(file))),
+    fetchedStamp(repo),
     ...refs.map((ref) => `${ref.slice(commonDir.length)} ${readLine(ref)}`),
   ].join('\n')
+}
+
+/** Returns a value that changes whenever a partial clone has fetched some of what it lacked; '' for a whole one. */
+export function fetchedStamp(repo: Repo): string {
+  return isPartial(repo) ? stampOf(lstatOf(join(repo.commonDir, 'objects/pack'))) : ''
 }
 
 /** Returns the git directory of the main worktree and of each linked one. */

@@ -1,11 +1,12 @@
 import type { Checkout } from '../project/project'
 import { shallowStamp } from '../repo/shallow'
+import { fetchedStamp } from '../repo/stamps'
 import { readRulesText } from '../store/access/rules'
 import { nameInClone } from '../store/memory/clone-store'
 import { state } from '../store/memory/state'
 import { treeUntil } from '../store/memory/tree-names'
 import { departed, dropDeparted } from './departed'
-import { refsMoved, worktreeChanged } from './freshness'
+import { historyRefs, refsMoved, worktreeChanged } from './freshness'
 import { sessionSource } from './sessions/source'
 import type { ReadOptions, Source } from './source'
 
@@ -15,16 +16,22 @@ export const commitSource: Source = {
   read: async (checkout, options) => (await import('./read-history')).readHistory(checkout, options),
 }
 
+const branchesSource: Source = {
+  isBehind: (checkout) =>
+    state.get(checkout.store, `branches:${checkout.repo.root}`) !== historyRefs(checkout),
+  read: async (checkout) => (await import('./read-branches')).readBranches(checkout),
+}
+
 export const worktreeSource: Source = {
   isBehind: worktreeChanged,
   read: async (checkout, options) => (await import('./read-worktree')).readWorktree(checkout, options),
 }
 
-/** Commits that were stored under the wrong paths: at a shallow clone's cut, or by format 1. */
+/** Commits that were stored under the wrong paths: at a shallow clone's cut, without their trees, or by format 1. */
 const misfiledSource: Source = {
   isBehind: ({ store, repo }) =>
     state.get(store, 'unchecked') === true ||
-    (state.get(store, nameInClone(store, 'shallow')) ?? '') !== shallowStamp(repo),
+    (state.get(store, nameInClone(store, 'shallow')) ?? '') !== shallowStamp(repo) + fetchedStamp(repo),
   async read(checkout): Promise<boolean> {
     if (state.get(checkout.store, 'unchecked'))
       await (await import('./check-format-1')).checkFormat1(checkout)
@@ -77,6 +84,7 @@ export function pastSource(branch: string, commit: string): Source {
 export const LOCAL_SOURCES: readonly Source[] = [
   misfiledSource,
   commitSource,
+  branchesSource,
   worktreeSource,
   followedSource,
   departedSource,

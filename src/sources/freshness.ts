@@ -14,6 +14,11 @@ export function refsMoved({ store, repo }: Checkout, tree: TreeName): boolean {
   return readMark<CommitsMark>(store, tree)?.refs !== refsStamp(repo)
 }
 
+/** Returns how the branches stood when history was last read to its end. */
+export function historyRefs({ store }: Checkout): string | undefined {
+  return readMark<CommitsMark>(store, 'history')?.refs
+}
+
 /** Returns whether any of these files, or any file at all, differs from what was read. */
 export function filesChanged({ store, repo }: Checkout, paths?: readonly string[]): boolean {
   const stamps = fileStamps(store, findTree(store, `worktree:${repo.root}`), paths)

@@ -1,7 +1,10 @@
 import { LIMITS } from '../limits'
 import type { Checkout } from '../project/project'
 import { listBranches } from '../repo/branches'
+import { isPartial } from '../repo/config'
 import { listTree, readBlobs, type TreeEntry } from '../repo/files'
+import { presentObjects } from '../repo/partial'
+import { NOT_FETCHED } from '../store/memory/gaps'
 import { dropFile, type TreeFile, treeFiles } from '../store/memory/trees'
 import { findFile } from '../store/memory/write-files'
 import { createDrafter, draftFile, reasonToSkip } from './draft'
@@ -52,14 +55,26 @@ async function* readEntries(checkout: Checkout, entries: readonly TreeEntry[]): 
     else unread.push(file)
   }
 
+  const { repo } = checkout
+  const present = isPartial(repo)
+    ? await presentObjects(
+        repo,
+        unread.map(({ stamp }) => stamp),
+      )
+    : undefined
+  const isHere = ({ stamp }: TreeFile): boolean => present?.has(stamp) ?? true
+  // With no stamp, it is looked for again after the next fetch.
+  for (const file of unread) if (!isHere(file)) yield skippedFile({ ...file, stamp: '' }, NOT_FETCHED, at)
+
+  const readable = unread.filter(isHere)
   const drafter = createDrafter(checkout)
   let next = 0
   for await (const content of readBlobs(
-    checkout.repo,
-    unread.map(({ stamp }) => stamp),
+    repo,
+    readable.map(({ stamp }) => stamp),
     LIMITS.fileBytes,
   )) {
-    const file = unread[next++]
+    const file = readable[next++]
     if (!file) return
     const { path, stamp: blob } = file
     yield content

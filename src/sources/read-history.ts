@@ -1,10 +1,11 @@
 import { writeMemory } from '../access/sorting'
+import { leaveNotice } from '../project/notices'
 import type { Checkout } from '../project/project'
 import { listTips } from '../repo/branches'
 import { type Commit, listCommits, readCommits } from '../repo/commits'
 import { boundaryCommits } from '../repo/shallow'
 import { carryForgotten } from '../store/memory/carry-forgotten'
-import { nameInClone } from '../store/memory/clone-store'
+import { cloneOf, nameInClone } from '../store/memory/clone-store'
 import { findCommit } from '../store/memory/commits'
 import { state } from '../store/memory/state'
 import { dropCommit, putCommit, treeCommits } from '../store/memory/trees'
@@ -16,6 +17,9 @@ import { inBatches } from './in-batches'
 import { readTree, type TreeRead } from './read-tree'
 import { refileDeepened } from './refile-commits'
 import type { ReadOptions } from './source'
+
+const NO_TREES =
+  'This partial clone lacks the trees of some commits, and knos fetches nothing. Their messages are read, but not their paths.'
 
 /** Reads the commits of all local branches. Returns false if it ran out of time first. */
 export function readHistory(checkout: Checkout, options: ReadOptions): Promise<boolean> {
@@ -50,6 +54,7 @@ export async function fillCommits(
 
   const wasBoundary = boundaryCommits(checkout.repo)
   const save = (commits: (Commit & Message)[]): void => {
+    if (commits.some(({ lacksPaths }) => lacksPaths)) leaveNotice(checkout.access, cloneOf(store), NO_TREES)
     // A fetch may have moved the cut while git was asked.
     const boundary = new Set([...wasBoundary, ...boundaryCommits(checkout.repo)])
     const renames = commits.flatMap((commit) => commit.renames)
@@ -92,7 +97,11 @@ async function changedCommits(
   }
 }
 
-async function* draftCommits(checkout: Checkout, shas: readonly string[]): AsyncGenerator<Commit & Message> {
+/** Yields these commits, made ready to store. */
+export async function* draftCommits(
+  checkout: Checkout,
+  shas: readonly string[],
+): AsyncGenerator<Commit & Message> {
   const drafter = createDrafter(checkout)
   for await (const commit of readCommits(checkout.repo, shas))
     yield {

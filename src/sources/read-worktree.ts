@@ -6,6 +6,7 @@ import { headCommit } from '../repo/branches'
 import { stagedRenames } from '../repo/commits'
 import { blobHash, listTree } from '../repo/files'
 import { readPurgeMarks } from '../store/access/purged'
+import { SPARSE } from '../store/memory/gaps'
 import { state } from '../store/memory/state'
 import { dropFile, ensureTree, treeFiles, writeMark } from '../store/memory/trees'
 import { findFile } from '../store/memory/write-files'
@@ -50,11 +51,11 @@ export async function readWorktree(checkout: Checkout, options: ReadOptions): Pr
       const isEdited = committed.get(file.path) !== change.blob
       const isNew = stored.size > 0 ? stored.get(file.path)?.blob !== change.blob : isEdited
       const from =
-        isNew && file.stats.size > 0
+        isNew && file.stats?.size
           ? (marked.get(change.blob) ?? (isEdited ? vacated.get(change.blob) : undefined))
           : undefined
       const movedFrom = from === file.path ? undefined : from
-      yield { ...change, editedAt: isEdited ? file.stats.mtimeMs : undefined, movedFrom }
+      yield { ...change, editedAt: isEdited ? file.stats?.mtimeMs : undefined, movedFrom }
     }
   }
   const before = new Set(stored.size > 0 ? stored.keys() : committed.keys())
@@ -75,6 +76,7 @@ export async function readWorktree(checkout: Checkout, options: ReadOptions): Pr
 function fileReader(checkout: Checkout): (file: ScannedFile) => Promise<FileChange> {
   const drafter = createDrafter(checkout)
   return async ({ stats, ...file }) => {
+    if (!stats) return skippedFile(file, SPARSE, 0)
     const at = stats.mtimeMs
     const reason = irregular(stats) ?? reasonToSkip(file.path, stats.size)
     const content = reason ? undefined : readIfAllowed(join(checkout.repo.root, file.name))

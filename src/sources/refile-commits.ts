@@ -5,6 +5,7 @@ import type { Commit } from '../repo/commits'
 import { readCommits } from '../repo/commits'
 import { existingCommits } from '../repo/history-roots'
 import { boundaryCommits, shallowStamp } from '../repo/shallow'
+import { fetchedStamp } from '../repo/stamps'
 import { listShares } from '../store/access/shares'
 import { nameInClone } from '../store/memory/clone-store'
 import type { StoredCommit } from '../store/memory/commits'
@@ -25,10 +26,10 @@ import { followRewrites } from './follow-content'
 /** How many commits of a format-1 memory are compared with git at a time. */
 const PAGE = 100
 
-/** Rests each commit that was a shallow clone's boundary, and no longer is, on the paths that it really touched. */
+/** Rests each commit whose paths git could not tell, and now can, on those that it really touched. */
 export async function refileDeepened(checkout: Checkout): Promise<void> {
   const { repo, store } = checkout
-  const stamp = shallowStamp(repo)
+  const stamp = shallowStamp(repo) + fetchedStamp(repo)
   await refile(checkout, shallowCommits(store))
   state.set(store, nameInClone(store, 'shallow'), stamp)
 }
@@ -67,7 +68,7 @@ async function refile(
   const readable = await existingCommits(repo, [...bySha.keys()])
   const wasBoundary = boundaryCommits(repo)
   const read: Commit[] = []
-  for await (const commit of readCommits(repo, readable)) read.push(commit)
+  for await (const commit of readCommits(repo, readable)) if (!commit.lacksPaths) read.push(commit)
   for (const sha of [...wasBoundary, ...boundaryCommits(repo)]) bySha.delete(sha)
 
   const known = read.filter(({ sha }) => bySha.has(sha))
@@ -83,7 +84,7 @@ async function refile(
       refileCommit(writer, origin, paths)
     }
     // What git lacks cannot be checked now, and a later fetch may bring it back.
-    for (const { origin } of bySha.values()) setCommitState(store, origin, 'shallow')
+    for (const { origin, state: was } of bySha.values()) if (!was) setCommitState(store, origin, 'shallow')
   }
   writeMemory(
     checkout,

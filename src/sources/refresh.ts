@@ -65,7 +65,6 @@ export async function refresh(
   read: typeof readSources = readIfRoom,
 ): Promise<boolean> {
   await ensureJudged(context, checkout)
-  if (context.caller.kind === 'owner') for (const notice of takeNotices(checkout)) context.onNotice(notice)
   const now = context.machine.now()
   const last = lastLook.get(checkout)
   if (last?.current && now - last.at < context.lookEvery) return true
@@ -73,6 +72,7 @@ export async function refresh(
     ? await read(context, checkout, LOCAL_SOURCES, BUDGET_MS)
     : await readSources(context, checkout, LOCAL_SOURCES)
   lastLook.set(checkout, { at: now, current })
+  if (context.caller.kind === 'owner') for (const notice of takeNotices(checkout)) context.onNotice(notice)
   return current
 }
 

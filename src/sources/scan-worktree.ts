@@ -1,11 +1,12 @@
 import { readdirSync, type Stats } from 'node:fs'
 import { join, posix } from 'node:path'
-import { listUntrackedFolders, listWorktree } from '../repo/files'
+import { listSkipped, listUntrackedFolders, listWorktree } from '../repo/files'
 import type { Repo } from '../repo/find-repo'
 import { lstatOf, stampOf } from '../repo/stamps'
 import type { WorktreeMark } from './freshness'
 
-export type ScannedFile = { path: string; name: string; stamp: string; stats: Stats }
+/** It has no `stats` if it is a file or a whole folder that a sparse checkout leaves out. */
+export type ScannedFile = { path: string; name: string; stamp: string; stats?: Stats }
 
 /** A file clock ticks coarsely, so a second change this soon after the first might not show. */
 const CLOCK_TICK_MS = 10
@@ -16,7 +17,11 @@ const WATCHED_EMPTY_FOLDERS = 500
 export async function scanWorktree(repo: Repo): Promise<WorktreeMark & { files: Map<string, ScannedFile> }> {
   // The real clock, since file times come from it.
   const started = Date.now()
-  const [names, untracked] = await Promise.all([listWorktree(repo), listUntrackedFolders(repo)])
+  const [names, untracked, skipped] = await Promise.all([
+    listWorktree(repo),
+    listUntrackedFolders(repo),
+    listSkipped(repo),
+  ])
   // What changed while git was listing may have been missed. An empty stamp has it looked at again.
   const settledStamp = (stats: Stats | undefined): string =>
     stats && stats.ctimeMs > started - CLOCK_TICK_MS && stats.ctimeMs <= Date.now() + CLOCK_TICK_MS
@@ -37,6 +42,10 @@ export async function scanWorktree(repo: Repo): Promise<WorktreeMark & { files: 
     if (stats)
       files.set(name.normalize(), { path: name.normalize(), name, stamp: settledStamp(stats), stats })
   }
+  const outermost = (name: string): string =>
+    isRealFolder(posix.dirname(name)) ? name : outermost(posix.dirname(name))
+  for (const name of skipped.filter((each) => !files.has(each.normalize())).map(outermost))
+    if (!files.has(name.normalize())) files.set(name.normalize(), { path: name.normalize(), name, stamp: '' })
   const pending = untracked.filter((folder) => !files.has(folder))
   for (let at = 0; at < Math.min(pending.length, WATCHED_EMPTY_FOLDERS); at++) {
     const folder = pending[at] ?? '.'

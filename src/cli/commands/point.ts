@@ -6,6 +6,7 @@ import { type Body, outcome } from '../command'
 import { renderSessionCounts } from '../render/agents'
 import { renderClones, renderRegrouping } from '../render/clones'
 import { renderSkipped } from '../render/counts'
+import { renderGaps } from '../render/gaps'
 import { lines } from '../render/layout'
 import { renderVanished } from '../render/vanished'
 
@@ -20,6 +21,7 @@ export const body: Body<PointParameters> = async ({ context, args: [dir = '.'], 
         renderRegrouping(options, result),
         `knos knows ${style.bold(repo)}: ${renderCounts(counts) || 'nothing yet'}.`,
         renderSkipped(skipped) && `Skipped ${renderSkipped(skipped)}.`,
+        renderGaps(result.gaps),
         renderSessionCounts(histories),
         renderClones(result),
         renderVanished(vanished, style),

@@ -8,8 +8,8 @@ import type { Writer } from './write-passages'
 import { deletePassage, restOn } from './write-passages'
 
 /**
- * Why a stored commit is not served as others are. `shallow`: history was cut there, so it rests on every
- * path until git can say which it touched. `erased`: its text is gone.
+ * Why a stored commit is not served as others are. `shallow`: git cannot yet say what it touched, so it rests
+ * on every path, or on unknown ones. `erased`: its text is gone.
  */
 export type CommitState = 'shallow' | 'erased'
 

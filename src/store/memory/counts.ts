@@ -1,4 +1,5 @@
 import type { SourceKind } from '../../reply'
+import { SPARSE } from './gaps'
 import { type Filter, gate, PASSAGES } from './gate'
 import type { Scope } from './scope'
 import { sql } from './sql'
@@ -26,8 +27,9 @@ export function countSkipped(scope: Scope): Record<string, number> {
   if (scope.reader !== 'owner') return {}
   const rows = sql(scope).all<{ skipped: string; count: number }>(
     `SELECT skipped, count(*) AS count FROM tree_files f JOIN origins o ON o.id = f.origin
-     WHERE f.tree = ? AND skipped IS NOT NULL GROUP BY skipped`,
+     WHERE f.tree = ? AND skipped <> ? GROUP BY skipped`,
     scope.worktree,
+    SPARSE,
   )
   return Object.fromEntries(rows.map(({ skipped, count }) => [skipped, count]))
 }

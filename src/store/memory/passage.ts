@@ -25,6 +25,10 @@ export type Passage = {
   part: SessionPart | null
   /** The branch that a session was on, if its host says and the reader may know. */
   branch: string | null
+  /** For a commit that the reader's own branch lacks: a branch that has it, or '' if they may not know which. */
+  otherBranch?: string | null
+  /** For a commit of a branch that was squashed: the sha of the squash. */
+  squash?: string | null
   /** Where a chunk's or symbol's text starts, and where the chunk or the whole definition ends. */
   line: number | null
   endLine: number | null

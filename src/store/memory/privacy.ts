@@ -1,4 +1,5 @@
 import type { SqlValue } from '../database'
+import { UNKNOWN_PATHS } from './gaps'
 import { PASSAGES, restsOn } from './gate'
 import { sql } from './sql'
 import type { Store } from './store'
@@ -18,6 +19,12 @@ export type Judge = {
   allowed: ReadonlySet<string>
   /** Whether a text repeats a secret that an agent was shown; absent when none was. */
   repeatsSecret?: ((text: string) => boolean) | undefined
+}
+
+/** Returns how private a stored path is. Paths that are unknown may be any that the owner has marked. */
+export function privacyOf(judge: Judge, path: string): Privacy {
+  if (path !== UNKNOWN_PATHS) return judge.path(path)
+  return judge.namesMarkedPath ? PRIVATE_BY_DEFAULT : PUBLIC
 }
 
 /** True if origin `o` rests on a private path, or follows a marked one in its session. */
@@ -79,7 +86,7 @@ export function sortEverything(store: Store, judge: Judge): void {
   for (const { id, path, privacy } of sql(store).all<{ id: number; path: string; privacy: number }>(
     'SELECT id, path, privacy FROM paths',
   )) {
-    const judged = judge.path(path)
+    const judged = privacyOf(judge, path)
     if (judged !== privacy) sql(store).run('UPDATE paths SET privacy = ? WHERE id = ?', judged, id)
   }
 

@@ -1,5 +1,6 @@
 import { isShaPrefix } from '../../text/sha-prefix'
 import type { SqlValue } from '../database'
+import { branchColumns } from './branches'
 import { type Filter, gate, PASSAGES } from './gate'
 import { PASSAGE_COLUMNS, PASSAGE_DETAILS, type Passage, type PassageRow, toPassage } from './passage'
 import type { Scope } from './scope'
@@ -21,11 +22,17 @@ export function selectPassages(scope: Scope, { where, values, rest = '', filter 
     WHERE op.origin = o.id AND ${visible.pathShown})`
   return sql(scope)
     .all<PassageRow>(
-      `SELECT ${PASSAGE_COLUMNS}, ${paths} AS paths FROM ${PASSAGES} ${PASSAGE_DETAILS}
+      `SELECT ${PASSAGE_COLUMNS}, ${branchColumns(scope)}, ${paths} AS paths FROM ${PASSAGES} ${PASSAGE_DETAILS}
        WHERE (${where}) AND ${visible.where} ${rest}`,
       { ...values, ...visible.values },
     )
-    .map((row) => toPassage({ ...row, branch: branchShown(scope, row.branch) }))
+    .map((row) =>
+      toPassage({
+        ...row,
+        branch: branchShown(scope, row.branch),
+        otherBranch: row.otherBranch ? (branchShown(scope, row.otherBranch) ?? '') : null,
+      }),
+    )
 }
 
 /** Returns a branch's name if the reader may know it. */
@@ -50,6 +57,12 @@ export function passageById(scope: Scope, id: string, filter?: Filter): Passage 
 /** Returns the first passage of the one visible commit whose sha starts so. */
 export function commitBySha(scope: Scope, prefix: string): Passage | undefined {
   return commitPassages(scope, prefix)[0]
+}
+
+/** Returns the visible commits that were squashed into this one, oldest first. */
+export function squashedInto(scope: Scope, squash: string): Passage[] {
+  const where = "o.kind = 'commit' AND o.ref IN (SELECT sha FROM squashed WHERE squash = @squash)"
+  return selectPassages(scope, { where, values: { squash }, rest: 'ORDER BY p.at, p.seq LIMIT 20' })
 }
 
 function commitPassages(scope: Scope, prefix: string, filter?: Filter): Passage[] {

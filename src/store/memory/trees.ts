@@ -145,7 +145,7 @@ export function worktreesRead(store: Store): string[] {
 /** Deletes a worktree's tree, and the files that only it had. */
 export function dropWorktree(store: Store, root: string): void {
   dropTree(store, findTree(store, `worktree:${root}`))
-  sql(store).run('DELETE FROM state WHERE name = ?', `read:${root}`)
+  sql(store).run('DELETE FROM state WHERE name IN (?, ?)', `read:${root}`, `branches:${root}`)
 }
 
 /** Returns the number of each clone whose history was read. */

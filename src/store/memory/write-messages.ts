@@ -3,6 +3,7 @@ import { archivePassage } from './archive'
 import { noteClone } from './clone-store'
 import { findCommit, setCommitState } from './commits'
 import { commandId } from './failures'
+import { UNKNOWN_PATHS } from './gaps'
 import { judgeText, MARKED_BY_HAND, PUBLIC, sortExchange } from './privacy'
 import { sql } from './sql'
 import { state } from './state'
@@ -42,7 +43,7 @@ export type NewTouch = SessionPlace & { path: string; edited: boolean; doubtful?
 /** Stores a commit unless it is there already. Returns its origin. */
 export function addCommit(
   writer: Writer,
-  commit: Message & { sha: string; paths: readonly string[]; isBoundary: boolean },
+  commit: Message & { sha: string; paths: readonly string[]; isBoundary: boolean; lacksPaths?: true },
 ): number {
   const key = { kind: 'commit', ref: commit.sha } as const
   const known = findCommit(writer.store, commit.sha)
@@ -50,8 +51,9 @@ export function addCommit(
   // If its text was erased, a branch has brought it back.
   sql(writer.store).run("DELETE FROM origins WHERE kind = 'commit' AND ref = ?", commit.sha)
   const origin = addOrigin(writer.store, { ...key, at: commit.at })
-  if (commit.isBoundary) setCommitState(writer.store, origin, 'shallow')
-  const restsOnPrivate = commit.paths.filter((path) => restOn(writer, origin, path)).length > 0
+  if (commit.isBoundary || commit.lacksPaths) setCommitState(writer.store, origin, 'shallow')
+  const paths = commit.lacksPaths ? [UNKNOWN_PATHS] : commit.paths
+  const restsOnPrivate = paths.filter((path) => restOn(writer, origin, path)).length > 0
   addMessage(writer, { kind: 'commit', origin, restsOnPrivate }, commit)
   return origin
 }

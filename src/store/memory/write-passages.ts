@@ -3,7 +3,7 @@ import type { SourceKind } from '../../reply'
 import { isCompanion } from '../../repo/file-roles'
 import type { Impacts } from '../../text/terms'
 import type { SessionPart } from './passage'
-import { type Judge, ORIGIN_IS_PRIVATE, PUBLIC } from './privacy'
+import { type Judge, ORIGIN_IS_PRIVATE, PUBLIC, privacyOf } from './privacy'
 import { sql } from './sql'
 import type { Store } from './store'
 import { addToIndex, removeFromIndex } from './word-index'
@@ -80,7 +80,7 @@ export function restOn(
     path,
   )
   if (!row) {
-    const privacy = judge.path(path)
+    const privacy = privacyOf(judge, path)
     const query = 'INSERT INTO paths (path, folded, companion, privacy) VALUES (?, ?, ?, ?)'
     row = {
       id: sql(store).run(query, path, path.toLowerCase(), Number(isCompanion(path)), privacy).id,
