@@ -67,7 +67,7 @@ export function writePacks(outdir: string, { outputs }: Metafile): void {
 
 function toEntry(chunk: string): string {
   const code = readFileSync(chunk, 'utf8').replace(/\/\/# sourceMappingURL=.*\n$/, '')
-  return `'./${basename(chunk)}'(module, require, __dirname) {\n${code}}`
+  return `'./${basename(chunk)}'(module, require, __dirname, __filename) {\n${code}}`
 }
 
 function writePack(path: string, entries: readonly string[]): void {

@@ -8,7 +8,12 @@ import { createRequire } from 'node:module'
 import { sep } from 'node:path'
 import { compileFunction, Script } from 'node:vm'
 
-type Chunk = (module: { exports: unknown }, load: (id: string) => unknown, dirname: string) => void
+type Chunk = (
+  module: { exports: unknown },
+  load: (id: string) => unknown,
+  dirname: string,
+  filename: string,
+) => void
 
 const nodeRequire = createRequire(__filename)
 const [, , command] = process.argv
@@ -29,7 +34,7 @@ function load(id: string): unknown {
   const filename = `${__dirname}${sep}${id.slice(2)}`
   if (!nodeRequire.cache[filename]) {
     const module = { id: filename, filename, exports: {}, loaded: true }
-    chunkIn(id, filename)(module, load, __dirname)
+    chunkIn(id, filename)(module, load, __dirname, filename)
     nodeRequire.cache[filename] = module as NodeJS.Module
   }
   return nodeRequire.cache[filename]?.exports
@@ -40,7 +45,7 @@ function chunkIn(id: string, filename: string): Chunk {
   if (typeof further === 'string') Object.assign(pack, readPack(further))
   const packed = pack[id]
   if (typeof packed === 'function') return packed
-  return compileFunction(readFileSync(filename, 'utf8'), ['module', 'require', '__dirname'], {
+  return compileFunction(readFileSync(filename, 'utf8'), ['module', 'require', '__dirname', '__filename'], {
     filename,
   }) as Chunk
 }
