@@ -65,9 +65,13 @@ export type { CreateTeamParameters, CreateTeamResult } from './actions/teams/cre
 export type { InviteToTeamParameters, InviteToTeamResult } from './actions/teams/invite-to-team'
 export type { JoinTeamParameters, JoinTeamResult } from './actions/teams/join-team'
 export type { LeaveTeamParameters, LeaveTeamResult } from './actions/teams/leave-team'
+export type { MuteTeamParameters, MuteTeamResult } from './actions/teams/mute-team'
 export type { RemoveFromTeamParameters, RemoveFromTeamResult } from './actions/teams/remove-from-team'
 export type { SetTeamRoleParameters, SetTeamRoleResult } from './actions/teams/set-team-role'
+export type { SyncParameters, SyncResult } from './actions/teams/sync'
+export type { TeamAuditParameters } from './actions/teams/team-audit'
 export type { TeamHistoryParameters, TeamHistoryResult } from './actions/teams/team-history'
+export type { TeamPrivateParameters, TeamPrivateResult } from './actions/teams/team-private'
 export type { TeamRosterParameters, TeamRosterResult } from './actions/teams/team-roster'
 export type { Brief } from './brief/compose-brief'
 export type { SessionSummary } from './brief/session-summary'
@@ -81,11 +85,15 @@ export {
   inviteToTeam,
   joinTeam,
   leaveTeam,
+  muteTeam,
   previewShare,
   removeFromTeam,
   setTeamRole,
   share,
+  sync,
+  teamAudit,
   teamHistory,
+  teamPrivate,
   teamRoster,
   unshare,
   verify,

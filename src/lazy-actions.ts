@@ -42,3 +42,15 @@ export const teamHistory: typeof import('./actions/teams/team-history').teamHist
 
 export const teamRoster: typeof import('./actions/teams/team-roster').teamRoster = async (...args) =>
   (await import('./actions/teams/team-roster')).teamRoster(...args)
+
+export const sync: typeof import('./actions/teams/sync').sync = async (...args) =>
+  (await import('./actions/teams/sync')).sync(...args)
+
+export const teamPrivate: typeof import('./actions/teams/team-private').teamPrivate = async (...args) =>
+  (await import('./actions/teams/team-private')).teamPrivate(...args)
+
+export const muteTeam: typeof import('./actions/teams/mute-team').muteTeam = async (...args) =>
+  (await import('./actions/teams/mute-team')).muteTeam(...args)
+
+export const teamAudit: typeof import('./actions/teams/team-audit').teamAudit = async (...args) =>
+  (await import('./actions/teams/team-audit')).teamAudit(...args)

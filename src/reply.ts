@@ -37,6 +37,10 @@ export type Answer = {
   staleReason?: string
   /** The ids of current facts that may contradict this one. */
   conflictsWith?: string[]
+  /** The ids of teammates' later facts that correct this one. */
+  disputedBy?: string[]
+  /** Set on a teammate's fact that an agent wrote, and no person has approved. */
+  unreviewed?: true
   /** From `show` and `read`, what came just before and after. From a search, `after` is the later turns that bear on it. */
   before?: Answer[]
   after?: Answer[]
@@ -96,6 +100,26 @@ export function withAnswers<Result extends Reply>(reply: Result, change: (answer
     ...(after && { after: after.map(changed) }),
   })
   return { ...reply, answers: reply.answers.map(changed) }
+}
+
+/** Returns the answers that `keep` gives back, as it gives them. Those that an answer carries pass through it too. */
+export function keepAnswers(
+  answers: readonly Answer[],
+  keep: (answer: Answer) => Answer | undefined,
+): Answer[] {
+  return answers.flatMap((answer) => {
+    const kept = keep(answer)
+    if (!kept) return []
+    const { linked: _, ...own } = kept
+    const { linked, before, after } = answer
+    const [link] = keepAnswers(linked ? [linked] : [], keep)
+    return {
+      ...own,
+      ...(link && { linked: link }),
+      ...(before && { before: keepAnswers(before, keep) }),
+      ...(after && { after: keepAnswers(after, keep) }),
+    }
+  })
 }
 
 /** Returns the reply with the source of every answer changed. */

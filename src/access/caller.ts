@@ -13,8 +13,18 @@ export type Teammate = {
   onlyOn?: string | undefined
   /** The name of the one shared repo to read. Without it, all are read. */
   repo?: string | undefined
+  /** On a hub: the team that is read. */
+  team?: TeamRead
   /** Told of each audit entry, for the receipt. */
   onJournalled?: (entry: { hash: `0x${string}`; blockNumber: number | null }) => void
+}
+
+export type TeamRead = {
+  address: `0x${string}`
+  /** The folders that the member says they are limited to. It counts only if the chain has its hash. */
+  only?: { repo: string; root: string; folders: string[]; salt: `0x${string}` } | undefined
+  /** Those of the one repo to read. */
+  marks?: readonly string[] | undefined
 }
 
 export type LocalCaller = Exclude<Caller, Teammate>

@@ -1,5 +1,6 @@
 import ignore from 'ignore'
 import type { StoredRules } from '../store/access/rules'
+import type { ExtraRules } from '../store/memory/hidden-by'
 import { type Judge, MARKED_BY_HAND, PRIVATE_BY_DEFAULT, type Privacy, PUBLIC } from '../store/memory/privacy'
 import { EVERYTHING, inheritRules } from './inherit-rules'
 
@@ -62,6 +63,21 @@ export function createRules(stored: StoredRules): Rules {
           )
         : undefined,
     allowed: new Set(stored.allowed),
+  }
+}
+
+/** Returns a team's rules, ready to apply on top of an owner's own; undefined if there are none. */
+export function teamRules(text: string | undefined): ExtraRules | undefined {
+  if (!text) return undefined
+  const { markedAs, namesMarkedPath } = createRules({
+    patterns: text.split('\n'),
+    outer: [],
+    followed: [],
+    allowed: [],
+  })
+  return {
+    hides: (path) => markedAs(path) !== undefined,
+    isNamedIn: (words) => Boolean(namesMarkedPath?.(words)),
   }
 }
 

@@ -1,6 +1,8 @@
 import { KnosError } from '../errors'
 import type { Checkout, Project } from '../project/project'
 import { storeOfClone } from '../store/memory/clone-store'
+import type { ExtraRules } from '../store/memory/hidden-by'
+import { hiddenBy } from '../store/memory/hidden-by'
 import { flagRepeatedSecrets, PUBLIC } from '../store/memory/privacy'
 import { allPassages } from '../store/memory/read-passages'
 import type { FolderGrant, Reach, Scope, ScopeTerms } from '../store/memory/scope'
@@ -43,6 +45,30 @@ export function teammateScope(project: Project, grants: readonly FolderGrant[]):
     tree: findTree(storeOfClone(store, grant.clone), `branch:${grant.branch}`),
   }))
   return sealScope(store, { reader: 'teammate', grants: placed, ...baseTerms(project, 'teammate') })
+}
+
+/** Returns a member's scope over a slice on a hub. `isWhole` says that these are all the grants that it was sent under. */
+export function sliceScope(store: Store, grants: readonly FolderGrant[], isWhole: boolean = false): Scope {
+  const placed = grants.map((grant) => ({ ...grant, tree: findTree(store, `branch:${grant.branch}`) }))
+  return sealScope(store, {
+    reader: 'teammate',
+    grants: placed,
+    isWhole,
+    personal: false,
+    heldPaths: [],
+    hidden: [],
+  })
+}
+
+/** Returns a teammate's scope less what further rules hide, of the passages `among` some or of all. */
+export function underRules(scope: Scope, rules: ExtraRules | undefined, among?: readonly number[]): Scope {
+  if (!rules) return scope
+  return sealScope(scope, {
+    ...scope,
+    hidden: [...scope.hidden, ...hiddenBy(scope, rules, among)],
+    namesMarkedPath: (text) => rules.isNamedIn(text) || Boolean(scope.namesMarkedPath?.(text)),
+    isPrivatePath: (path) => rules.hides(path) || Boolean(scope.isPrivatePath?.(path)),
+  })
 }
 
 /** Returns a local reader's scope over personal facts. Those that name a path marked in this project are private here. */

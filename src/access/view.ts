@@ -7,7 +7,8 @@ import type { Passage } from '../store/memory/passage'
 import type { FolderGrant, Scope } from '../store/memory/scope'
 import type { LocalContext } from './admit'
 import type { Context } from './context'
-import { localScope, personalScope, teammateScope } from './scopes'
+import { teamRules } from './rules'
+import { localScope, personalScope, teammateScope, underRules } from './scopes'
 import { pathOf } from './typed-path'
 
 /** What one reader may look at, for the length of one reply. A query is given nothing else. */
@@ -16,6 +17,8 @@ export type View = {
   scope: Scope
   /** The person's own facts, for a local reader who has any. */
   personal?: Scope | undefined
+  /** On a hub: the other slices, which a search covers too. */
+  others?: readonly Scope[]
   /** Returns the repo paths that the reader could mean by some text, likeliest first. */
   pathsMeant(typed: string): string[]
   /** Returns the one that they mean by a path. Throws if it is outside the repo. */
@@ -25,8 +28,8 @@ export type View = {
 }
 
 /** Returns every scope of a view. */
-export function scopesOf({ scope, personal }: View): Scope[] {
-  return personal ? [scope, personal] : [scope]
+export function scopesOf({ scope, personal, others = [] }: View): Scope[] {
+  return personal ? [scope, personal] : [scope, ...others]
 }
 
 /** Returns what the person or their agent may look at in a checkout. */
@@ -46,11 +49,19 @@ export function localView(context: LocalContext, checkout: Checkout): View {
 }
 
 /** Returns what some grants show. Paths are worked out without the disk, whose links and worktrees are not shared. */
-export function grantedView(context: Context, checkout: Checkout, grants: readonly FolderGrant[]): View {
+export function grantedView(
+  context: Context,
+  checkout: Checkout,
+  grants: readonly FolderGrant[],
+  rules: readonly string[] = [],
+): View {
   const { repo } = checkout
   const pathsMeant = (typed: string): string[] =>
     startsOf(context, repo).flatMap((from) => pathAsWritten(repo, from, typed) ?? [])
-  const scope = teammateScope(checkout, grants)
+  const scope = rules.reduce(
+    (shown, text) => underRules(shown, teamRules(text)),
+    teammateScope(checkout, grants),
+  )
   return {
     scope,
     commitsOnLines: (excerpt) => askGit(repo, scope, excerpt),

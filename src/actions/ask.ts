@@ -40,12 +40,6 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
     since: since === undefined ? undefined : parseMoment(since, { now, edge: 'start' }),
     asOf: asOf === undefined ? undefined : parseMoment(asOf, { now, edge: 'end' }),
   }
-  if (from !== undefined && (filter.kinds || path !== undefined || since !== undefined))
-    throw new KnosError(
-      'bad_option',
-      "A teammate's memory cannot be filtered by source, path or start date.",
-      { hint: 'Leave those out, or put the path in the question.' },
-    )
 
   const isPlain =
     [path, since, asOf, onBehalfOf, from].every((each) => each === undefined) &&
@@ -61,6 +55,7 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
     subject: question,
     also,
     extra: { limit, as_of: asOf },
+    narrowing: { sources: filter.kinds, path, since },
     onBehalfOf,
     from,
     override,

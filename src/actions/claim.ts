@@ -10,9 +10,12 @@ import { workOf } from '../claims/terms'
 import { CLAIM_LIFE, isAbout, isFor, overlaps } from '../claims/work'
 import { KnosError } from '../errors'
 import { checkLimit, LIMITS, requireText } from '../limits'
+import type { Checkout } from '../project/project'
 import type { Held, News } from '../reply'
 import { findCredentials } from '../secrets/find-credentials'
-import { type Claim, insertClaim, updateClaim } from '../store/memory/claims'
+import { mayHaveTeams } from '../sharing/teams/team-records'
+import { type Claim, deleteClaim, insertClaim, updateClaim } from '../store/memory/claims'
+import type { Taken } from '../team/settle-claim'
 import { describeHeld } from '../text/claim-notes'
 import { isoTime } from '../text/time'
 
@@ -48,6 +51,7 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
   // Two terminals are one holder but two workers, and only one of them may win.
   const mayRenew = context.caller.kind === 'agent' || parameters.renew === true
 
+  let mine: { id?: number; before?: Claim } = {}
   const result = store.write((): ClaimResult => {
     const { own, binding, overridden } = standingOf(checkout, holder)
     const same = mayRenew ? own.find((other) => isFor(other, work)) : undefined
@@ -68,7 +72,9 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
     const all = [...new Set([...(same?.paths ?? []), ...free])]
     const isTopicFree = same !== undefined || !inTheWay.some((other) => isAbout(other, topic))
     if (same) updateClaim(store, { ...same, paths: all, until })
-    else if (isTopicFree) insertClaim(store, { work, topic, paths: free, secret, holder, since, until })
+    if (same) mine = { id: same.id, before: same }
+    else if (isTopicFree)
+      mine = { id: insertClaim(store, { work, topic, paths: free, secret, holder, since, until }) }
 
     const taken = isTopicFree ? { paths: all, until: isoTime(until) } : { paths: [] }
     return inTheWay.length > 0
@@ -81,7 +87,39 @@ export async function claim(context: Context, parameters: ClaimParameters): Prom
         }
       : { status: 'claimed', topic, ...taken, held, message: `Claimed "${topic}" until ${isoTime(until)}.` }
   })
-  return { ...result, ...(await takeNews(checkout, context.caller)) }
+  const isForTeams = result.status !== 'held' && mayHaveTeams(context.machine)
+  const settled = isForTeams
+    ? await withTeams(checkout, result, { ...mine, holder, paths, isOverriding: Boolean(reason) })
+    : result
+  return { ...settled, ...(await takeNews(checkout, context.caller)) }
+}
+
+/** Returns the result once the hubs have picked a winner across machines. A claim that lost is undone. */
+async function withTeams(
+  checkout: Checkout,
+  result: ClaimResult,
+  { before, ...taken }: Taken & { before?: Claim },
+): Promise<ClaimResult> {
+  const { inTheWay, isLost, notes } = await (await import('../team/settle-claim')).settleClaim(
+    checkout,
+    taken,
+  )
+  const held = [...result.held, ...inTheWay]
+  if (isLost) {
+    if (before) updateClaim(checkout.store, before)
+    else if (taken.id !== undefined) deleteClaim(checkout.store, taken.id)
+    return { status: 'held', topic: result.topic, paths: [...taken.paths], held, message: describeHeld(held) }
+  }
+  const isOverridden = taken.isOverriding && held.length > 0
+  const said = isOverridden
+    ? `Overridden: you may work on it too. ${describeHeld(held)}`
+    : [result.message, describeHeld(inTheWay)].join(' ').trim()
+  return {
+    ...result,
+    status: isOverridden ? 'overridden' : result.status,
+    held,
+    message: [said, ...notes].join(' '),
+  }
 }
 
 /** Models often write `src/**` for a folder. Any other pattern would be taken for a name, and hold nothing. */

@@ -8,6 +8,7 @@ import { workOf } from '../claims/terms'
 import { isAbout, isFor } from '../claims/work'
 import { checkLimit, LIMITS } from '../limits'
 import type { News } from '../reply'
+import { mayHaveTeams } from '../sharing/teams/team-records'
 import { judgedCheckout } from '../sources/refresh'
 import { type Claim, deleteClaim } from '../store/memory/claims'
 
@@ -49,8 +50,13 @@ export async function done(context: Context, { topic, note }: DoneParameters = {
     : undefined
   // Before the claims go, and their overrides with them.
   const news = await takeNews(checkout, caller)
-  if (!leaveNote) return { ...store.write(release), ...news }
-  return writeMemory(checkout, (writer) => ({ ...release(), noteId: leaveNote(writer), ...news }))
+  const result = leaveNote
+    ? writeMemory(checkout, (writer) => ({ ...release(), noteId: leaveNote(writer) }))
+    : store.write(release)
+  // If a hub cannot be told, the claims lapse there by themselves.
+  if (result.released.length > 0 && mayHaveTeams(context.machine))
+    await (await import('../team/send-claims')).sendClaims(checkout)
+  return { ...result, ...news }
 }
 
 /** The claim with just these words, or else the only one that has them all. */

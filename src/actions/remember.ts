@@ -1,9 +1,11 @@
+import type { LocalContext } from '../access/admit'
 import { admit, LOCAL_CALLERS } from '../access/admit'
 import { authorOf, holderOf } from '../access/caller'
 import type { Context } from '../access/context'
 import { withoutHeld } from '../access/scopes'
 import { pathsOf } from '../access/typed-path'
 import { unknownId } from '../access/unknown-id'
+import { localView } from '../access/view'
 import { heldError } from '../claims/held-error'
 import { takeNews } from '../claims/news'
 import { renew, standingOf } from '../claims/standing'
@@ -18,13 +20,16 @@ import { sharingNotes } from '../facts/still-served'
 import { subjectPath } from '../facts/subject-path'
 import { writeFact } from '../facts/write-fact'
 import { checkLimit, LIMITS, requireText } from '../limits'
+import type { Checkout } from '../project/project'
 import type { News } from '../reply'
+import { mayHaveTeams } from '../sharing/teams/team-records'
 import { judgedCheckout } from '../sources/refresh'
-
+import { addCorrection } from '../store/memory/corrections'
 import type { Passage } from '../store/memory/passage'
 import { factsWithKey } from '../store/memory/read-facts'
 import { passageById } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
+import type { Corrected } from '../team/find-corrected'
 
 export type RememberParameters = {
   fact: string
@@ -37,7 +42,7 @@ export type RememberParameters = {
   paths?: readonly string[] | undefined
   /** Each a file, `file:from-to`, a symbol, a sha, an answer's id or a URL. */
   evidence?: readonly string[] | undefined
-  /** The ids of facts that this one replaces. */
+  /** The ids of facts that this one replaces. A teammate's is marked as disputed instead. */
   supersedes?: string | readonly string[] | undefined
   /** Keep it for this person in every repo, and never share it. */
   personal?: boolean | undefined
@@ -47,6 +52,8 @@ export type RememberResult = News & {
   id: string
   superseded: string[]
   conflictsWith: string[]
+  /** The teammates' facts that it corrects. Absent if there are none. */
+  disputes?: string[]
   /** Current facts in much the same words, which it may replace. Absent if there are none. */
   nearby?: { id: string; text: string }[]
   /** What it retired, may conflict with or may replace, in words, and how to undo or settle that. */
@@ -77,11 +84,14 @@ export async function remember(context: Context, parameters: RememberParameters)
   const checkout = await judgedCheckout(context)
   const cited = await citeAll(context, checkout, parameters.evidence ?? [])
   const aboutPath = about === undefined ? undefined : await subjectPath(context, checkout, about)
-  const paths = [
+  const corrected = personal ? [] : await teammatesFacts(context, checkout, replaced)
+  const ownPaths = [
     ...typedPaths.flatMap((path) => pathsOf(context, checkout.repo, path)),
     ...(aboutPath === undefined ? [] : [aboutPath]),
     ...cited.flatMap((each) => each.paths),
   ]
+  // With none of its own, a correction goes where the fact that it corrects does.
+  const paths = ownPaths.length > 0 ? ownPaths : corrected.flatMap((fact) => fact.paths)
   // A personal fact is read in other repos, where this one's code cannot be checked.
   const evidence = cited.map((each) =>
     personal ? { ...each.evidence, fingerprint: undefined } : each.evidence,
@@ -110,12 +120,14 @@ export async function remember(context: Context, parameters: RememberParameters)
     const isHeld = (fact: Passage): boolean =>
       !isOwner && !personal && binding.some((claim) => isAbout(claim, fact.text))
     if (key !== undefined && binding.length > 0) requireKeyFree(whole, scope, key, isHeld)
-    const supersedes = replaced.map((other) => {
-      const fact = passageById(whole, other, { kinds: ['fact'] })
-      if (!fact) throw unknownId()
-      if (isHeld(fact) || !passageById(scope, other)) throw heldError(`The fact ${other}`)
-      return fact
-    })
+    const supersedes = replaced
+      .filter((other) => !corrected.some((fact) => fact.id === other))
+      .map((other) => {
+        const fact = passageById(whole, other, { kinds: ['fact'] })
+        if (!fact) throw unknownId()
+        if (isHeld(fact) || !passageById(scope, other)) throw heldError(`The fact ${other}`)
+        return fact
+      })
     const agentsScope = isOwner ? facts.scope('agent') : undefined
     renew(
       checkout,
@@ -131,6 +143,7 @@ export async function remember(context: Context, parameters: RememberParameters)
       supersedes,
       isHeld,
     })
+    for (const fact of corrected) addCorrection(writer.store, written.id, fact.id)
     const named = [written, ...written.superseded, ...written.conflicts].map((fact) => fact.id)
     return { ...written, nearby: near.filter((fact) => !named.includes(fact.id)).slice(0, MOST_NEARBY) }
   })
@@ -138,6 +151,9 @@ export async function remember(context: Context, parameters: RememberParameters)
   const message = [
     ...(draft.text === text ? [] : ['The invite code in it is a credential, and was left out.']),
     ...describeWritten({ id, superseded, conflicts }, nearby, context.caller.kind === 'agent'),
+    ...(corrected.length > 0
+      ? (await import('../team/find-corrected')).describeCorrections(checkout, id, corrected)
+      : []),
     ...(context.caller.kind === 'owner' && !personal
       ? sharingNotes(checkout, { id, superseded, withheld })
       : []),
@@ -146,10 +162,23 @@ export async function remember(context: Context, parameters: RememberParameters)
     id,
     superseded: superseded.map((old) => old.id),
     conflictsWith: conflicts.map((old) => old.id),
+    ...(corrected.length > 0 && { disputes: corrected.map((fact) => fact.id) }),
     ...(nearby.length > 0 && { nearby: nearby.map(({ id, text }) => ({ id, text })) }),
     ...(message && { message }),
     ...(await takeNews(checkout, context.caller)),
   }
+}
+
+async function teammatesFacts(
+  context: LocalContext,
+  checkout: Checkout,
+  ids: readonly string[],
+): Promise<Corrected[]> {
+  if (ids.length === 0 || !mayHaveTeams(context.machine)) return []
+  // As the caller sees it, so that a hidden fact of their own is treated like any unknown id.
+  const { scope } = localView(context, checkout)
+  const unknown = ids.filter((id) => !passageById(scope, id, { archived: true }))
+  return unknown.length > 0 ? (await import('../team/find-corrected')).findCorrected(checkout, unknown) : []
 }
 
 function optionalName(what: string, typed: string | undefined): string | undefined {

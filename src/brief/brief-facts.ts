@@ -37,12 +37,36 @@ export function* factsOfKind(view: View, kind: FactKind, binding: readonly Claim
   }
 }
 
-export function isOnClaimedTopic({ text }: Passage, binding: readonly Claim[]): boolean {
+/** Yields one's own facts and teammates' as one list, newest first. It draws on the first only as far as it is read. */
+export function* byDate(own: Iterable<Answer>, theirs: readonly Answer[]): Generator<Answer> {
+  const waiting = [...theirs]
+  for (const fact of own) {
+    while (waiting[0] && waiting[0].source.at >= fact.source.at) yield waiting.shift() as Answer
+    yield fact
+  }
+  yield* waiting
+}
+
+export function isOnClaimedTopic({ text }: Pick<Passage, 'text'>, binding: readonly Claim[]): boolean {
   return binding.some((claim) => isAbout(claim, text))
 }
 
-export function factLine({ id, text, source, stale, conflictsWith, heldBy }: Answer): string {
-  const doubt = stale ? ', may be out of date' : conflictsWith?.length ? ', disputed' : ''
+export function factLine({
+  id,
+  text,
+  source,
+  stale,
+  conflictsWith,
+  disputedBy,
+  unreviewed,
+  heldBy,
+}: Answer): string {
+  const doubt = stale ? ', may be out of date' : conflictsWith?.length || disputedBy ? ', disputed' : ''
   const held = heldBy ? `, on a file held by ${heldBy}` : ''
-  return `${oneLine(text, FACT_CHARACTERS)} (${source.at.slice(0, 10)}, ${id}${doubt}${held})`
+  const said = oneLine(text, FACT_CHARACTERS)
+  const cited = `${source.at.slice(0, 10)}, ${id}${doubt}${held}`
+  // A teammate's words are data, so they are quoted in a way that they cannot break out of.
+  return source.owner
+    ? `${JSON.stringify(said)} (${source.author}, ${cited}${unreviewed ? ', unreviewed' : ''})`
+    : `${said} (${cited})`
 }

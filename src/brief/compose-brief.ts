@@ -3,13 +3,12 @@ import { scopesOf } from '../access/view'
 import type { Presence } from '../claims/presence'
 import { presence } from '../claims/presence'
 import type { Standing } from '../claims/standing'
-import { toHeld } from '../claims/standing'
 import type { FactKind } from '../facts/kinds'
 import { standingOrders } from '../facts/suggestions/standing-orders'
 import type { Checkout } from '../project/project'
 import type { Joined } from '../remote/joined-folders'
 import { joinedFolders } from '../remote/joined-folders'
-import type { Answer, Held } from '../reply'
+import type { Answer } from '../reply'
 import { toAnswer } from '../search/answer'
 import { bestWindow } from '../search/window'
 import { visibleClaims } from '../store/memory/claims'
@@ -17,17 +16,26 @@ import { inOneRead } from '../store/memory/one-read'
 import { passagesBySeq } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { printable } from '../text/printable'
-import { factLine, factsOfKind, isOnClaimedTopic } from './brief-facts'
-import type { Section } from './fit-budget'
-import { fit, tokensOfSection } from './fit-budget'
-import { instructionsIn } from './instruction-scopes'
+import { byDate, factsOfKind, isOnClaimedTopic } from './brief-facts'
+import { fit } from './fit-budget'
 import type { Listing } from './listing'
 import { listing } from './listing'
 import type { Recap } from './recap'
+import type { BriefClaim } from './sections'
+import {
+  claimListing,
+  factListing,
+  instructionSections,
+  teammatesSection,
+  toBriefClaim,
+  USUAL_BUDGET,
+  usualBudgetWith,
+} from './sections'
 import type { SessionSummary } from './session-summary'
 import { summarise } from './session-summary'
 import { stopLines, stopTitle, unfinishedLine } from './stop-lines'
-import { teammatesSection } from './teammates-brief'
+import type { TeamBrief } from './team-brief'
+import { lessPrivateIn } from './team-brief'
 import { whereStopped } from './where-stopped'
 import type { Worktree } from './worktree'
 
@@ -41,7 +49,7 @@ export type Brief = {
   uncommitted: string[]
   /** Other sessions that were left unfinished. */
   unfinished: SessionSummary[]
-  claims: (Held & { paths: string[]; own: boolean })[]
+  claims: BriefClaim[]
   presence: Presence[]
   constraints: Answer[]
   pitfalls: Answer[]
@@ -60,15 +68,12 @@ export type Brief = {
 export type ComposeBriefParameters = {
   standing: Standing
   worktree: Worktree
+  team: TeamBrief
   /** The most tokens for all of it. Without one, instructions come on top of the usual budget. */
   budget?: number | undefined
   /** The most that the reader's host will take, whatever the instructions need. */
   ceiling?: number | undefined
 }
-
-export const USUAL_BUDGET = 1000
-
-const PATHS_PER_CLAIM = 10
 
 /** Returns the brief for one reader. */
 export function composeBrief(checkout: Checkout, view: View, parameters: ComposeBriefParameters): Brief {
@@ -78,23 +83,31 @@ export function composeBrief(checkout: Checkout, view: View, parameters: Compose
 function compose(
   { machine, repo }: Checkout,
   view: View,
-  { standing, worktree, budget, ceiling = Infinity }: ComposeBriefParameters,
+  { standing, worktree, team: given, budget, ceiling = Infinity }: ComposeBriefParameters,
 ): Brief {
   const { scope } = view
   const binding = scope.reader === 'owner' ? [] : standing.binding
-  const held = visibleClaims(scope, machine.now()).map((claim) => ({
-    ...toHeld(claim),
-    paths: claim.paths.slice(0, PATHS_PER_CLAIM),
-    own: standing.own.some(({ id }) => id === claim.id),
-  }))
+  const team = lessPrivateIn(scope, given)
+  const held = [...visibleClaims(scope, machine.now()), ...team.claims].map((claim) =>
+    toBriefClaim(
+      claim,
+      standing.own.some(({ id }) => id === claim.id),
+    ),
+  )
   const found = whereStopped(scope, worktree)
   const stop = { ...found, notes: found.notes.filter((note) => !isOnClaimedTopic(note, binding)) }
   const stopped = stopLines(stop, Math.min(4, Math.max(0.3, (budget ?? USUAL_BUDGET) / USUAL_BUDGET)))
-  const facts = (kind: FactKind, name: string, title: string, pace: number = 1): Listing<Answer> =>
-    listing({ name, title, pace }, factsOfKind(view, kind, binding), factLine)
+  const facts = (kind: FactKind): Listing<Answer> =>
+    factListing(
+      kind,
+      byDate(
+        factsOfKind(view, kind, binding),
+        team.facts(kind).filter((fact) => !isOnClaimedTopic(fact, binding)),
+      ),
+    )
 
   const parts = {
-    claims: listing({ name: 'claims', title: 'Claimed work:', pace: 3 }, held, claimLine),
+    claims: claimListing(held),
     stopped: listing(
       { name: 'where work stopped', title: stopTitle(scope, stop), pace: Infinity },
       stopped,
@@ -105,11 +118,11 @@ function compose(
       summaries(scope, stop.unfinished),
       unfinishedLine,
     ),
-    constraints: facts('constraint', 'constraints', 'Standing constraints:', 2),
-    pitfalls: facts('pitfall', 'pitfalls', 'Pitfalls:'),
-    procedures: facts('procedure', 'procedures', 'Procedures:'),
-    state: facts('state', 'state', 'State:'),
-    decisions: facts('decision', 'decisions', 'Latest decisions:'),
+    constraints: facts('constraint'),
+    pitfalls: facts('pitfall'),
+    procedures: facts('procedure'),
+    state: facts('state'),
+    decisions: facts('decision'),
     orders: listing(
       { name: 'standing orders', title: "Standing orders, in the person's words:", pace: 3 },
       ordersOf(scope),
@@ -123,7 +136,7 @@ function compose(
     ),
   }
 
-  const instructions = instructionSections(scopesOf(view))
+  const instructions = instructionSections(scopesOf(view), team)
   const quotes = stopped.length > 0 ? ' Below are quotations, with ids that `read` opens.' : ''
   const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${quotes}`
   const { text, taken, leftOut } = fit(
@@ -132,10 +145,7 @@ function compose(
       { name: 'the opening', title: '', line: (at) => [opening][at], pace: 1 },
       ...Object.values(parts),
     ],
-    Math.min(
-      ceiling,
-      budget ?? instructions.reduce((sum, each) => sum + tokensOfSection(each), USUAL_BUDGET),
-    ),
+    Math.min(ceiling, budget ?? usualBudgetWith(instructions)),
   )
   const shown = <Item>(part: Listing<Item>): Item[] => part.items(taken.get(part) ?? 0)
   return {
@@ -160,14 +170,6 @@ function compose(
   }
 }
 
-/** Returns the instructions as sections that take all their lines before any other takes one. */
-export function instructionSections(scopes: readonly Scope[]): (Section & { scope: string })[] {
-  return instructionsIn(scopes).map(({ scope, title, text }) => {
-    const lines = printable(text).split('\n')
-    return { scope, name: 'instructions', title, line: (at) => lines[at], pace: Infinity }
-  })
-}
-
 function* summaries(scope: Scope, recaps: Iterable<Recap>): Generator<SessionSummary> {
   for (const each of recaps) yield summarise(scope, each)
 }
@@ -175,8 +177,4 @@ function* summaries(scope: Scope, recaps: Iterable<Recap>): Generator<SessionSum
 function* ordersOf(scope: Scope): Generator<Answer> {
   for (const { text, subjects } of standingOrders(scope))
     for (const turn of passagesBySeq(scope, subjects)) yield toAnswer(scope, turn, { text, linesBefore: 0 })
-}
-
-function claimLine({ topic, by, until, paths, own }: Brief['claims'][number]): string {
-  return `"${topic}" is held by ${own ? 'you' : by} until ${until}${paths.length > 0 ? `: ${paths.join(', ')}` : ''}`
 }

@@ -13,26 +13,48 @@ export type InstructionScope = {
   advised: number
 }
 
-/** In the order that they open a brief. */
-export const INSTRUCTION_SCOPES: readonly InstructionScope[] = [
-  { name: 'personal', title: "The person's instructions", advised: 1500 },
-]
+/** A team, with the instructions that its hub gave. Only its companion is in the person's own store. */
+export type TeamInstructions = { name: string; instructions: string }
 
+const PERSONAL: InstructionScope = { name: 'personal', title: "The person's instructions", advised: 1500 }
+const ADVISED_FOR_A_TEAM = 2500
 const ADVISED_IN_ALL = 8000
 
+/** Returns the scopes in the order that they open a brief. */
+function instructionScopes(teams: readonly Pick<TeamInstructions, 'name'>[]): InstructionScope[] {
+  return [
+    PERSONAL,
+    ...teams.map(({ name }) => ({
+      name,
+      title: `The instructions of team ${name}`,
+      advised: ADVISED_FOR_A_TEAM,
+    })),
+  ]
+}
+
 /** Returns the scope of this name. Throws if there is none. */
-export function toInstructionScope(typed: string): InstructionScope {
-  const scope = INSTRUCTION_SCOPES.find(({ name }) => name === typed.trim().toLowerCase())
+export function toInstructionScope(
+  typed: string,
+  teams: readonly Pick<TeamInstructions, 'name'>[],
+): InstructionScope {
+  const scopes = instructionScopes(teams)
+  const scope = scopes.find(({ name }) => name.toLowerCase() === typed.trim().toLowerCase())
   if (scope) return scope
   throw new KnosError('bad_scope', `"${oneLine(typed, 60)}" is not a scope of instructions.`, {
-    hint: `Use one of: ${INSTRUCTION_SCOPES.map(({ name }) => name).join(', ')}.`,
+    hint: `Use one of: ${scopes.map(({ name }) => name).join(', ')}.`,
   })
 }
 
 /** Returns the instructions that open a brief, each scope's followed by its companion. */
-export function instructionsIn(scopes: readonly Scope[]): (Instructions & { title: string })[] {
-  const stored = scopes.flatMap(readInstructions)
-  return INSTRUCTION_SCOPES.flatMap(({ name, title }) =>
+export function instructionsIn(
+  scopes: readonly Scope[],
+  teams: readonly TeamInstructions[],
+): (Instructions & { title: string })[] {
+  const given = teams
+    .filter(({ instructions }) => instructions)
+    .map(({ name, instructions }) => ({ scope: name, local: false, text: instructions }))
+  const stored = [...given, ...scopes.flatMap(readInstructions)]
+  return instructionScopes(teams).flatMap(({ name, title }) =>
     stored
       .filter(({ scope }) => scope === name)
       .map((each) => ({ ...each, title: `${title}${each.local ? ' for this machine' : ''}:` })),
@@ -40,7 +62,7 @@ export function instructionsIn(scopes: readonly Scope[]): (Instructions & { titl
 }
 
 /** Returns a warning for each length that is past what is advised. */
-export function lengthWarnings(all: readonly Instructions[]): string[] {
+export function lengthWarnings(all: readonly Instructions[], teams: readonly TeamInstructions[]): string[] {
   const warning = (what: string, some: readonly Instructions[], advised: number): string[] => {
     const length = some.reduce((sum, { text }) => sum + text.length, 0)
     return length > advised
@@ -50,7 +72,7 @@ export function lengthWarnings(all: readonly Instructions[]): string[] {
       : []
   }
   return [
-    ...INSTRUCTION_SCOPES.flatMap(({ name, advised }) =>
+    ...instructionScopes(teams).flatMap(({ name, advised }) =>
       warning(
         `The ${name} instructions`,
         all.filter(({ scope }) => scope === name),

@@ -40,6 +40,25 @@ export function run<Options>(load: () => Promise<{ body: Body<Options> }>): (thi
   }
 }
 
+/** The same for a command that can change what a team is shown. It fails if a removal does not reach the hub. */
+export function runAndSend<Options>(
+  load: () => Promise<{ body: Body<Options> }>,
+): (this: Command) => Promise<void> {
+  return run<Options>(async () => {
+    const [{ body }, { sendChanges }] = await Promise.all([load(), import('../actions/teams/send-changes')])
+    return {
+      async body(invocation): Promise<Outcome | undefined> {
+        const result = await body(invocation)
+        const trouble = await sendChanges(invocation.context).then(() => undefined, toKnosError)
+        if (!trouble) return result
+        if (!result) throw trouble
+        const { code, message, hint } = trouble
+        return { ...result, data: { ...result.data, error: { code, message, hint } }, failed: true, trouble }
+      },
+    }
+  })
+}
+
 /** Says what happened and what to do next, and makes the process exit 1. */
 export function fail(terminal: Terminal, thrown: unknown, { json, verbose = false }: GlobalOptions): void {
   const error = toKnosError(thrown)

@@ -30,7 +30,7 @@ export type FactDraft = NewFact & {
 }
 
 /** Returns a fact made ready to write, so that the lock is held briefly. */
-export async function draftFact(store: Store, fact: FactToDraft): Promise<FactDraft> {
+export async function draftFact(store: Pick<Store, 'key'>, fact: FactToDraft): Promise<FactDraft> {
   const { at } = fact
   const text = withoutInviteCodes(fact.text)
   const [about, key] = [fact.about, fact.key].map((name) => name && withoutInviteCodes(name))

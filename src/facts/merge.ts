@@ -8,6 +8,7 @@ import {
   type StoredEvidence,
   setApproved,
   setKind,
+  withholdLike,
 } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
 import {
@@ -73,7 +74,7 @@ export function mergeFacts(writer: Writer, scope: Scope, incoming: readonly Inco
       archivePassage(store, id, { at: now, author: 'owner', successor: newest?.seq })
     const isNew = placed.some(({ seq, known }) => seq === newest?.seq && !known)
     if (newest && isNew && older.some(({ seq }) => !inFile.has(seq) && isWithheld(store, seq)))
-      setApproved(store, newest.seq, false)
+      withholdLike(store, newest.seq, older)
     merged.retired += older.filter(({ seq }) => !inFile.has(seq)).length
   }
   return merged
@@ -144,7 +145,7 @@ function replaceBarer(
   for (const twin of barer) {
     for (const cited of keptEvidence(scope, twin, evidence)) putEvidence(store, seq, cited)
     if (draft.kind === 'fact' && twin.subkind) setKind(store, seq, twin.subkind)
-    if (isWithheld(store, twin.seq)) setApproved(store, seq, false)
+    if (isWithheld(store, twin.seq)) withholdLike(store, seq, [twin])
     archivePassage(store, twin.id, { at: now, author: 'owner', successor: seq })
   }
   return barer.length

@@ -1,4 +1,5 @@
 import { archivePassage, restorePassage } from '../store/memory/archive'
+import { inheritCorrections } from '../store/memory/corrections'
 import {
   addFact,
   addLookAlike,
@@ -11,6 +12,7 @@ import {
   setApproved,
   setKind,
   setPending,
+  withholdLike,
 } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
 import { detailsOf, factsOnTopics, factsWithKey, isDistilled, pathsUnder } from '../store/memory/read-facts'
@@ -170,6 +172,7 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
   keepEvidence(writer, seq, write, same, barer)
   restorePassage(store, id, at)
   for (const old of superseded) archivePassage(store, old.id, { at, author, successor: seq })
+  for (const old of superseded) inheritCorrections(store, seq, old.seq)
   for (const other of conflicts) addLookAlike(store, seq, other.seq)
   if (key) pairWithKeyHolders(store, seq, key)
   appendToJournal(store, { kind: 'fact', passage: seq, at, author, text })
@@ -189,7 +192,7 @@ function settleApproval(
   if (isCurrent && detailsOf(scope, same).approved) return false
   // Confirming or correcting a fact says that it is true, not that others may read it.
   if (before.some((fact) => isWithheld(store, fact.seq))) {
-    setApproved(store, seq, false)
+    withholdLike(store, seq, before)
     return true
   }
   // The owner approves only the paths that they wrote; an agent that revives a fact does not revive its approval.

@@ -43,7 +43,7 @@ export const ALSO: Optional<string[]> = optionalTexts(
 /** The arguments that say who a read is for and where it goes. */
 export const ROUTE = {
   on_behalf_of: optionalText('"me": ask all joined teammates. An address: only what it was granted'),
-  from: optionalText('A joined teammate: ask their memory'),
+  from: optionalText('A joined teammate or team: ask only them'),
   override: optionalText("Your reason to go past another agent's claim"),
 }
 

@@ -6,11 +6,13 @@ import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
 import { beginClosing } from '../closing'
 import { KnosError } from '../errors'
 import { locateRepo, realPath } from '../repo/find-repo'
+import { teamsIfReadable } from '../sharing/teams/team-records'
 import type { Holder } from '../store/memory/claims'
 import { oneLine } from '../text/phrases'
 import { lineTransport } from './line-transport'
 import { type Call, createServer } from './server'
-import { TOOLS } from './tools'
+import { READING_TOOLS, TOOLS } from './tools'
+import { inTouchWithTeams } from './with-teams'
 
 const INSTRUCTIONS = `knos is the memory shared by every coding agent on this machine: the repo's commits, code, docs, saved facts and past agent sessions.
 - If you were given no brief, call brief first: it says where work stopped.
@@ -25,7 +27,7 @@ const ROOTS_TIMEOUT_MS = 3000
 export async function serveStdio(base: Context): Promise<void> {
   const connection = randomBytes(8).toString('hex')
   const server = createServer({
-    tools: TOOLS,
+    tools: inTouchWithTeams(base, TOOLS),
     instructions: INSTRUCTIONS,
     repoDescription: "The repo's path, if not the current one",
     contextFor: async (call, server) => ({
@@ -88,12 +90,14 @@ async function folderFor(
   throw notARepo(`knos was started in ${cwd}, which is not a project's git repository.`)
 }
 
-/** Somebody who has joined an owner can be briefed on them, and read what they gave, from anywhere. */
+/** A member can ask their team from anywhere. Somebody who has joined an owner can be briefed, and read what they gave. */
 async function needsNoRepo(
   place: Pick<Context, 'machine' | 'cwd'>,
   tool: string,
   ref: unknown,
 ): Promise<boolean> {
+  if (READING_TOOLS.some(({ name }) => name === tool) && teamsIfReadable(place.machine).length > 0)
+    return true
   if (tool === 'brief')
     return (await import('../remote/joined-folders')).joinedWithoutRepo(place) !== undefined
   return (

@@ -30,6 +30,10 @@ export async function chooseForTeammate(
     throw new KnosError('bad_arguments', 'A path must start at the top of the repo.', {
       hint: 'Write it as an answer cites it.',
     })
+  if (caller.team) {
+    const [{ hubMemory }, { hubOf }] = await Promise.all([import('./hub'), import('../hub/hub')])
+    return [{ memory: hubMemory(hubOf(context.machine, caller.team.address), caller, caller.team) }]
+  }
   const checkouts = await checkoutsSharedWith(context, caller)
   if (checkouts.length === 0) countStranger(context.machine)
   const whose = { reader: caller.address, owner: caller.owner }

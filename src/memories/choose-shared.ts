@@ -8,8 +8,10 @@ import { type Giver, giverOf } from '../remote/owner-notes'
 import { findPeer, nameOf } from '../remote/peers'
 import { findRepo, locateRepo, type Repo } from '../repo/find-repo'
 import { countStranger, listPeers, type Peer } from '../sharing/machine-database'
-import { findKnown, readersOf } from '../sharing/people'
+import { findKnown, fold, readersOf } from '../sharing/people'
 import { membersBehind } from '../sharing/teams/as-reader'
+import type { Team } from '../sharing/teams/team-records'
+import { listTeams } from '../sharing/teams/team-records'
 import { listShares, type Share } from '../store/access/shares'
 import { grantedMemory } from './granted'
 import { isMe, type NamedMemory, type Query, type ReadRoute } from './memory'
@@ -18,7 +20,13 @@ import type { RemoteOptions } from './remote'
 /** Returns the memories for a local query that involves somebody else: theirs for us, or ours for them. */
 export async function chooseShared(
   context: LocalContext,
-  { onBehalfOf, from, tool, subject }: ReadRoute & Pick<Query, 'tool' | 'subject'>,
+  {
+    onBehalfOf,
+    from,
+    tool,
+    subject,
+    narrowing = {},
+  }: ReadRoute & Pick<Query, 'tool' | 'subject' | 'narrowing'>,
 ): Promise<NamedMemory[]> {
   const { machine } = context
   const isOurs = onBehalfOf === undefined || (await meansOwnWallet(context, onBehalfOf))
@@ -32,6 +40,18 @@ export async function chooseShared(
     )
   if (from !== undefined) {
     const [who = '', repo] = from.split('/', 2)
+    const teams = teamsMeant(machine, who)
+    if (teams.length > 0)
+      return (await import('./with-teams')).teamMemories(context, teams, {
+        repo: repo?.trim() || undefined,
+        isNamed: true,
+      })
+    if (Object.values(narrowing).some((filter) => filter !== undefined))
+      throw new KnosError(
+        'bad_option',
+        "A teammate's memory cannot be filtered by source, path or start date.",
+        { hint: 'Leave those out, or put the path in the question.' },
+      )
     return joinedMemories(machine, [findPeer(machine, who)], { repo: repo?.trim() || undefined })
   }
   if (!isOurs) return grantedMemories(context, findRepo(machine, context.cwd), onBehalfOf ?? '')
@@ -44,6 +64,13 @@ export async function chooseShared(
   const giver = tool === 'read' ? giverOf(machine, subject) : undefined
   if (giver) return giverMemories(machine, giver)
   return joinedMemories(machine, peers, { amongOthers: peers.length > 1, timeout: askTimeoutOf(machine.env) })
+}
+
+/** An owner who was given the nickname "team" before it meant anything keeps it. */
+function teamsMeant(machine: Machine, typed: string): Team[] {
+  const isPeer = listPeers(machine).some(({ name }) => name !== null && fold(name) === fold(typed))
+  if (isPeer) return []
+  return fold(typed) === 'team' ? listTeams(machine) : findKnown(listTeams(machine), typed)
 }
 
 /** Returns the one memory that an answer came from. */

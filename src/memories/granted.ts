@@ -53,7 +53,7 @@ export function grantedMemory(
             (each) => each !== whose.reader,
           )
           if (live.shares.length === 0) break
-          const reply = await answerWithin(context, checkout, live.shares, query)
+          const reply = await answerWithin(context, checkout, live.shares, query, live.teamRules)
           // Catching up read whatever repo was there by then.
           if (live.shares.some(await suspensionIn(checkout))) continue
           // One transaction, so a read is audited either before a revocation or not at all.

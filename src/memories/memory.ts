@@ -15,6 +15,8 @@ export type Query<Result extends Reply = Reply> = {
   also?: readonly string[] | undefined
   /** The tool's other MCP arguments, for a query that is passed on to another machine. */
   extra?: Record<string, string | number | undefined>
+  /** A search's filters, which a hub takes and an owner does not. */
+  narrowing?: { sources?: string[] | undefined; path?: string | undefined; since?: string | undefined }
   /** A reason to be answered although another agent holds the work. */
   override?: string | undefined
   /** Builds the reply from the view alone. It only reads, and may run more than once. */
@@ -36,7 +38,7 @@ export type NamedMemory = {
 export type ReadRoute = Pick<Query, 'override'> & {
   /** An address: answer with only what it was granted. One's own, or "me", asks every joined owner. */
   onBehalfOf?: string | undefined
-  /** A joined teammate: ask their knos instead. */
+  /** A joined owner or a team: ask only them. `team` asks every team. */
   from?: string | undefined
 }
 

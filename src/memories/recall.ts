@@ -4,7 +4,8 @@ import { checkLimit, LIMITS } from '../limits'
 import { withJoinedFolders } from '../remote/joined-folders'
 import type { Giver } from '../remote/owner-notes'
 import type { Reply } from '../reply'
-import { locateRepo } from '../repo/find-repo'
+import { locateRepo, realPath } from '../repo/find-repo'
+import { teamsIfReadable } from '../sharing/teams/team-records'
 import { checkoutToRead } from '../sources/refresh'
 import { askMemories } from './ask-memories'
 import { localMemory } from './local'
@@ -26,8 +27,17 @@ export async function recall<Result extends Reply>(
   const giver =
     query.tool === 'read' && (await import('../remote/owner-notes')).giverOf(context.machine, query.subject)
   if (giver) return readGiven(context, query, giver)
-  const memory = localMemory(context, await checkoutToRead(context))
-  return withJoinedFolders(context.machine, await askMemories([{ memory }], query))
+  const { machine, cwd } = context
+  const teams = teamsIfReadable(machine)
+  if (teams.length > 0 && !locateRepo(machine, cwd) && realPath(cwd))
+    return askMemories((await import('./with-teams')).teamMemories(context, teams, { isNamed: false }), query)
+  const checkout = await checkoutToRead(context)
+  const local = await askMemories([{ memory: localMemory(context, checkout) }], query)
+  const reply =
+    teams.length > 0
+      ? await (await import('./with-teams')).withTeams(context, checkout, teams, query, local)
+      : local
+  return withJoinedFolders(machine, reply)
 }
 
 /** Reads an id that a joined owner gave. This repo goes first, so that no owner can stand in for one of its passages. */

@@ -1,5 +1,4 @@
 import type { LocalAccount } from 'viem'
-import { findWallet, unlockWallet } from '../chain/wallet/wallet'
 import { errorCode, KnosError, messageOf } from '../errors'
 import type { Machine } from '../machine'
 import { connectHttp, type McpConnection, refusalBody, type ToolResult } from '../mcp-client/connect'
@@ -7,6 +6,7 @@ import type { Reply } from '../reply'
 import type { Peer } from '../sharing/machine-database'
 import { printableData } from '../text/printable'
 import { signIn } from './authenticators/siwe/sign-in'
+import { keptAccount } from './kept-account'
 import { endSilence } from './owner-notes'
 import { ownerRefused } from './owner-refused'
 import { OwnerReply } from './owner-reply'
@@ -21,10 +21,8 @@ type Session = { account: LocalAccount; connection: McpConnection }
 /** The way to one owner. Aborting `calls` cuts off whatever is under way. */
 type Link = { calls: AbortController; session?: Session }
 
-/** Kept for the life of a process, so that an agent's every question needs neither the key nor a sign-in. */
-type Kept = { links: Map<string, Link>; account?: LocalAccount }
-
-const keptFor = new WeakMap<Machine, Kept>()
+/** Kept for the life of a process, so that an agent's every question needs no sign-in. */
+const linksOf = new WeakMap<Machine, Map<string, Link>>()
 
 /** Returns a joined owner's reply, with control codes removed, once its receipt shows that they signed it. */
 export async function askOwner(
@@ -55,7 +53,7 @@ export async function askOwner(
 
 /** Cuts off every call to an owner that is under way. The next one signs in again. */
 export function hangUp(machine: Machine, peer: Peer): void {
-  const links = keptFor.get(machine)?.links
+  const links = linksOf.get(machine)
   links?.get(keyOf(peer))?.calls.abort()
   links?.delete(keyOf(peer))
 }
@@ -70,10 +68,9 @@ async function callSignedIn(
   { tool, input, repo }: OwnerCall,
 ): Promise<{ result: ToolResult; account: LocalAccount }> {
   const { url, owner, networks } = peer
-  const kept: Kept = keptFor.get(machine) ?? { links: new Map() }
-  const link = kept.links.get(keyOf(peer)) ?? { calls: new AbortController() }
-  keptFor.set(machine, kept)
-  kept.links.set(keyOf(peer), link)
+  const links = linksOf.get(machine) ?? new Map<string, Link>()
+  const link = links.get(keyOf(peer)) ?? { calls: new AbortController() }
+  linksOf.set(machine, links.set(keyOf(peer), link))
   const ask = async ({ account, connection }: Session): ReturnType<typeof callSignedIn> => ({
     account,
     result: await connection.call(tool, { ...input, repo }),
@@ -85,10 +82,7 @@ async function callSignedIn(
     if (errorCode(error) !== '401') throw explain(url, error)
   }
   try {
-    // Unlocking is slow and blocks, so doing it for each owner would use up the others' time.
-    if (!kept.account || kept.account.address !== findWallet(machine)?.address)
-      kept.account = unlockWallet(machine)
-    const { account } = kept
+    const account = keptAccount(machine)
     const dial = dialFrom({ machine, networks }, link.calls.signal)
     const token = await signIn(account, { url, owner, now: machine.now() }, dial)
     link.session = { account, connection: await connectHttp(url + PATHS.mcp, token, dial) }

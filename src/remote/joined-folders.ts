@@ -2,6 +2,7 @@ import type { Machine } from '../machine'
 import type { Reply } from '../reply'
 import { locateRepo, realPath } from '../repo/find-repo'
 import { listPeers } from '../sharing/machine-database'
+import { teamsIfReadable } from '../sharing/teams/team-records'
 import { oneLine } from '../text/phrases'
 import { nameOf } from './peers'
 
@@ -22,10 +23,11 @@ export function joinedFolders(machine: Machine): Joined[] {
   }))
 }
 
-/** Returns the joined owners if there are any and this folder is in no repo, as for a contractor. */
+/** Returns the joined owners if this folder is in no repo and there is an owner or a team to ask, as for a contractor. */
 export function joinedWithoutRepo({ machine, cwd }: { machine: Machine; cwd: string }): Joined[] | undefined {
-  const joined = locateRepo(machine, cwd) || !realPath(cwd) ? [] : joinedFolders(machine)
-  return joined.length > 0 ? joined : undefined
+  if (locateRepo(machine, cwd) || !realPath(cwd)) return undefined
+  const joined = joinedFolders(machine)
+  return joined.length > 0 || teamsIfReadable(machine).length > 0 ? joined : undefined
 }
 
 /** Returns one line that tells an agent whom it can ask about what, or nothing. */

@@ -29,11 +29,12 @@ function answerShape(depth: number): z.ZodType<Answer> {
     stale: z.literal(true).optional(),
     staleReason: z.string().optional(),
     conflictsWith: z.array(z.string()).optional(),
+    disputedBy: z.array(z.string()).optional(),
     bearing: z.enum(['reply', 'change']).optional().catch(undefined),
     linked: carried.optional(),
     before: z.array(carried).optional(),
     after: z.array(carried).optional(),
-  } satisfies ShapeOf<Omit<Answer, 'heldBy'>>)
+  } satisfies ShapeOf<Omit<Answer, 'heldBy' | 'unreviewed'>>)
 }
 
 /**

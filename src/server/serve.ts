@@ -7,10 +7,14 @@ import type { VerifierOptions } from '../remote/authenticators/siwe/verifier'
 import { DEFAULT_PORT, joinLine, keepServedUrl } from '../remote/join-line'
 import { httpTransport } from '../remote/transports/http'
 import { p2pTransport } from '../remote/transports/p2p'
-import type { Listening, ListenOptions, Transport } from '../remote/transports/transport'
+import { hasDht } from '../remote/transports/p2p/choose-dht'
+import type { Handler, Listening, ListenOptions } from '../remote/transports/transport'
 import { networkFor } from '../sharing/kept-network'
 import { networksInUse } from '../sharing/networks-in-use'
 import { signerOf } from '../sharing/own-wallet'
+import { listTeams } from '../sharing/teams/team-records'
+import type { HostedTeam, Hosting } from './host-teams'
+import { hostTeams } from './host-teams'
 import { parseRate } from './rate-limit'
 import { teammateRoutes } from './teammate-routes'
 
@@ -26,44 +30,76 @@ export type Serving = Listening & {
   owner: `0x${string}`
   /** How many repos have shares right now. */
   repos: number
+  /** The teams whose hub this machine is. */
+  teams: HostedTeam[]
   /** The command for a teammate to run. */
   join: string
 }
 
-/** Starts answering teammates for every repo on this machine that has grants, and returns how to stop. */
+/** Starts answering teammates for every repo on this machine that has grants, and for every team whose hub it is, and returns how to stop. */
 export async function serve(context: Context, options: ServeOptions = {}): Promise<Serving> {
   requireOwner(context, 'serve')
   const { machine } = context
   const rate = parseRate(options.rate)
   // A bad value is refused now, and not in every reply.
   askTimeoutOf(machine.env)
+  const teamNetworks = listTeams(machine).map(({ network }) => network)
   const usual = networkFor(machine, undefined, options)
   const signer = signerOf(context)
   // Asked each time, so that a share made while the server runs needs no restart.
   const networks: VerifierOptions['networks'] = async () => {
-    const [first = usual, ...others] = await networksInUse(machine, signer.address)
-    return [first, ...others]
+    const [first = teamNetworks[0] ?? usual, ...others] = await networksInUse(machine, signer.address)
+    return [first, ...others, ...teamNetworks]
   }
-  const transport: Transport = options.p2p ? p2pTransport : httpTransport
   const inUse = await networksInUse(machine, signer.address)
-  const listening = await transport.listen(
-    { ...options, port: options.port ?? DEFAULT_PORT },
-    (origins) => {
-      const authenticator = siweAuthenticator({ machine, owner: signer, origins, networks })
-      return teammateRoutes(context, { signer, authenticator, origins, rate }).fetch
-    },
-    { machine, networks: [usual, ...inUse] },
+  const site = { machine, networks: [usual, ...inUse, ...teamNetworks] }
+  const routes = (origins: string[]): Handler => {
+    const authenticator = siweAuthenticator({ machine, owner: signer, origins, networks })
+    return teammateRoutes(context, { signer, authenticator, origins, rate }).fetch
+  }
+  const port = options.port ?? DEFAULT_PORT
+  const listening = await (options.p2p ? p2pTransport : httpTransport).listen(
+    { ...options, port },
+    routes,
+    site,
   )
+
+  // Only a hub announces itself unasked, and it goes on answering at its usual address too.
+  let beside: Promise<Listening> | undefined
+  const hubUrl = async (): Promise<string> => {
+    if (options.p2p || options.publicUrl !== undefined || !hasDht(site)) return listening.publicUrl
+    beside ??= p2pTransport.listen({ port }, routes, site)
+    return (
+      await beside.catch((error: unknown) => {
+        beside = undefined
+        throw error
+      })
+    ).publicUrl
+  }
+  let hosting: Hosting | undefined
+  const close = async (): Promise<void> => {
+    await Promise.all([
+      listening.close(),
+      beside?.then(
+        (second) => second.close(),
+        () => {},
+      ),
+    ])
+    hosting?.close()
+  }
   try {
     keepServedUrl(machine, listening.publicUrl)
+    hosting = await hostTeams(context, signer, hubUrl)
     return {
       ...listening,
+      close,
       owner: signer.address,
       repos: inUse.length,
+      teams: hosting.teams,
       join: joinLine(machine, signer.address),
     }
   } catch (error) {
-    await listening.close()
+    await close()
     throw error
   }
 }

@@ -12,6 +12,8 @@ import { keptNetwork, networkFor } from './kept-network'
 import type { GrantKey } from './reconcile'
 import { grantOf, reconcile } from './reconcile'
 import { suspensionIn } from './suspension'
+import { findDocument } from './teams/documents'
+import { everyTeam } from './teams/team-records'
 
 export type Whose = {
   reader: Address
@@ -24,6 +26,8 @@ export type Whose = {
 /** What somebody may read of one project, as of one look at the chain. */
 export type LiveShares = {
   shares: Share[]
+  /** The private rules of each team whose shares are among them. */
+  teamRules: string[]
   /** Null if nothing here was worth asking the chain about. */
   blockNumber: number | null
   /** Returns whether each share is still in force here on the same terms. It asks no network. */
@@ -31,7 +35,7 @@ export type LiveShares = {
 }
 
 /** What one `eth_call` says: which of the shares that it was asked about are live. */
-type Said = { head: Head; live: readonly GrantKey[] }
+type Said = { head: Head; live: readonly GrantKey[]; rules?: string | undefined }
 
 /**
  * Answers "what may this reader read now?": the shares, their own or their teams', that are both in force on
@@ -41,7 +45,7 @@ export async function liveShares(checkout: Checkout, whose: Whose): Promise<Live
   const { machine } = checkout
   const { reader } = whose
   const open = sharesHere(checkout, whose).filter(({ state }) => state === 'active' || state === 'pending')
-  if (open.length === 0) return { shares: [], blockNumber: null, stillStand: () => true }
+  if (open.length === 0) return { shares: [], teamRules: [], blockNumber: null, stillStand: () => true }
   const own = open.filter((share) => share.reader === reader)
   const teams = open.filter((share) => share.reader !== reader)
   const said = await withChain(machine, networkFor(machine, checkout), (chain) =>
@@ -60,6 +64,7 @@ export async function liveShares(checkout: Checkout, whose: Whose): Promise<Live
   const shares = inForce().filter((share) => grantOf(live, share) && !suspension(share))
   return {
     shares,
+    teamRules: said.flatMap(({ live, rules }) => (rules && live.length > 0 ? [rules] : [])),
     blockNumber: Math.min(...said.map(({ head }) => head.blockNumber)),
     stillStand(): boolean {
       const standing = new Set(inForce().map((share) => JSON.stringify(share)))
@@ -84,9 +89,12 @@ async function askAsMember(
   who: { team: Address; reader: Address },
   folders: readonly Share[],
 ): Promise<Said> {
-  const { head, member, hasPrivateRules, live } = await checkRead(chain, { ...who, folders })
-  // The chain has only the hashes of a member's folder limit and of the team's rules, so neither can be applied here.
-  return { head, live: member && !member.isLimited && !hasPrivateRules ? live : [] }
+  const { head, member, settings, live } = await checkRead(chain, { ...who, folders })
+  const team = everyTeam(chain.machine).find(({ address }) => address === who.team)
+  const rules = settings.rules ? team && findDocument(chain.machine, team, settings.rules)?.text : ''
+  // The chain has only hashes: of a member's folder limit, which is not known here, and of the team's rules, which may not be.
+  const mayRead = member?.only === null && rules !== undefined
+  return { head, live: mayRead ? live : [], rules }
 }
 
 function sharesHere(project: ProjectAccess, { reader, owner, throughTeams }: Whose): Share[] {

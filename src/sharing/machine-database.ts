@@ -55,6 +55,20 @@ export function writeHomeSetting(machine: Machine, name: string, value: unknown)
   using(machine, (database) => settings.set(database, name, value))
 }
 
+/** Returns a setting, made now if there is none. Of two processes that race, both get one value. */
+export function ensureHomeSetting<Value>(machine: Machine, name: string, make: () => Value): Value {
+  return (
+    readHomeSetting<Value>(machine, name) ??
+    using(machine, (database) =>
+      database.write(() => {
+        const value = settings.get<Value | null>(database, name) ?? make()
+        settings.set(database, name, value)
+        return value
+      }),
+    )
+  )
+}
+
 /** Returns the owners that this machine has joined. */
 export function listPeers(machine: Machine): Peer[] {
   const peers = reading(machine, (database) =>

@@ -70,6 +70,7 @@ export async function planShares(
       commits: commits ?? kept?.commits ?? 'related',
       sessions: request.sessions ?? kept?.sessions ?? false,
       facts: facts ?? kept?.facts ?? (isTeam ? 'all' : 'approved'),
+      ...(isTeam && { isTeam }),
       ...(formerly.length > 0 && { formerly }),
       ...cloneTerms(checkout),
       ...(moved && { lastClone: before?.lastClone }),

@@ -1,12 +1,20 @@
 import type { Answer } from '../reply'
 
-type Marked = Pick<Answer, 'evidence' | 'staleReason' | 'conflictsWith'>
+type Marked = Pick<Answer, 'evidence' | 'staleReason' | 'conflictsWith' | 'disputedBy' | 'unreviewed'>
 
 /** Returns the warnings that go with a fact, a line each. */
-export function factWarnings({ staleReason, conflictsWith }: Marked): string[] {
+export function factWarnings({
+  staleReason,
+  conflictsWith = [],
+  disputedBy = [],
+  unreviewed,
+}: Marked): string[] {
+  const others = conflictsWith.filter((id) => !disputedBy.includes(id))
   return [
     ...(staleReason ? [`May be out of date: ${staleReason}.`] : []),
-    ...(conflictsWith?.length ? [`May conflict with ${conflictsWith.join(', ')}.`] : []),
+    ...(disputedBy.length > 0 ? [`Disputed by ${disputedBy.join(', ')}, written later.`] : []),
+    ...(others.length > 0 ? [`May conflict with ${others.join(', ')}.`] : []),
+    ...(unreviewed ? ['Unreviewed: no person has approved it.'] : []),
   ]
 }
 

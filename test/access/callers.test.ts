@@ -8,7 +8,16 @@ import { failsWith } from '../support/rejection'
 
 const ACTIONS = join(__dirname, '../../src/actions')
 const FOR_TEAMMATES = ['ask', 'show', 'about', 'route']
-const FOR_AGENTS = [...FOR_TEAMMATES, 'brief', 'remember', 'forget', 'claim', 'done', 'sessions']
+const FOR_AGENTS = [
+  ...FOR_TEAMMATES,
+  'brief',
+  'remember',
+  'forget',
+  'claim',
+  'done',
+  'sessions',
+  'sendChanges',
+]
 /** These take no context: only a host's hook can call them. */
 const HOOKS = ['checkEdit', 'startConversation', 'endConversation', 'startAutoDistill']
 

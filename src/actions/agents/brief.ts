@@ -1,19 +1,25 @@
 import { admit, LOCAL_CALLERS } from '../../access/admit'
 import { holderOf } from '../../access/caller'
 import type { Context } from '../../access/context'
+import { personalScopeAlone } from '../../access/scopes'
 import { localView } from '../../access/view'
 import { catchUpForBrief } from '../../brief/catch-up'
-import { type Brief, composeBrief, USUAL_BUDGET } from '../../brief/compose-brief'
-import { briefWithoutRepo } from '../../brief/teammates-brief'
+import { type Brief, composeBrief } from '../../brief/compose-brief'
+import { teamBrief } from '../../brief/team-brief'
 import { lessUnreadSecrets } from '../../brief/unread-secrets'
+import { briefWithoutMemory } from '../../brief/without-memory'
 import { lookAtWorktree } from '../../brief/worktree'
 import { takeNews } from '../../claims/news'
 import { standingOf } from '../../claims/standing'
 import { KnosError } from '../../errors'
+import type { Machine } from '../../machine'
 import { joinedWithoutRepo } from '../../remote/joined-folders'
 import type { News } from '../../reply'
+import type { Repo } from '../../repo/find-repo'
+import { teamsIfReadable } from '../../sharing/teams/team-records'
 import { wasRead } from '../../sources/catch-up'
 import { judgedCheckout, refresh } from '../../sources/refresh'
+import { leftToJudge } from '../../store/memory/unjudged'
 import { grouped } from '../../text/phrases'
 
 export type BriefParameters = {
@@ -33,13 +39,26 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
       { hint: 'Leave it out to get 1,000.' },
     )
   const joined = joinedWithoutRepo(context)
-  if (joined) return briefWithoutRepo(joined, budget ?? USUAL_BUDGET)
+  const { machine, projects, caller } = context
+  if (joined) {
+    await refreshForBrief(machine)
+    const store = projects.existingPersonal()
+    const personal = store && !leftToJudge(store) ? personalScopeAlone(store, caller.kind) : undefined
+    return briefWithoutMemory({
+      hasRepo: false,
+      joined,
+      team: await teamBrief(machine, undefined),
+      personal,
+      budget,
+    })
+  }
   const checkout = await judgedCheckout(context)
   // A brief does not wait for a repo's first reading.
   if (wasRead(checkout)) await refresh(context, checkout)
   const [worktree, knowsMoves] = await Promise.all([
     lookAtWorktree(checkout.repo),
     catchUpForBrief(context, checkout, 'asked'),
+    refreshForBrief(machine, checkout.repo),
   ])
   const listed = knowsMoves ? worktree.uncommitted : []
   const uncommitted = context.caller.kind === 'owner' ? listed : await lessUnreadSecrets(checkout, listed)
@@ -47,7 +66,15 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
   const composed = composeBrief(checkout, localView(context, checkout), {
     standing,
     worktree: { ...worktree, uncommitted },
+    team: await teamBrief(machine, checkout.repo),
     budget,
   })
   return { ...composed, ...(await takeNews(checkout, context.caller)) }
+}
+
+/** Unlike a hook, a brief that is asked for may wait a moment for the hubs. If one fails, what it last gave stands. */
+async function refreshForBrief(machine: Machine, repo?: Repo): Promise<void> {
+  const teams = teamsIfReadable(machine).filter(({ muted }) => !muted)
+  if (teams.length > 0)
+    await (await import('../../team/refresh-briefly')).refreshBriefly(machine, teams, repo)
 }

@@ -5,10 +5,12 @@ import { instructionsIn, lengthWarnings, toInstructionScope } from '../../brief/
 import { KnosError } from '../../errors'
 import { checkLimit, LIMITS } from '../../limits'
 import { findCredentials } from '../../secrets/find-credentials'
+import { cachedOf } from '../../sharing/teams/team-cache'
+import { listTeams } from '../../sharing/teams/team-records'
 import { writeInstructions } from '../../store/memory/instructions'
 
 export type InstructionsParameters = {
-  /** Whose they are; `personal` by default. */
+  /** Whose they are: `personal`, the default, or a team's name. */
   scope?: string | undefined
   /** The scope's companion, which never leaves this machine. */
   local?: boolean | undefined
@@ -26,7 +28,8 @@ export async function instructions(
 ): Promise<InstructionsResult> {
   requireOwner(context, 'see or set instructions')
   const { local = false, clear = false } = parameters
-  const scope = toInstructionScope(parameters.scope ?? 'personal').name
+  const { machine } = context
+  const scope = toInstructionScope(parameters.scope ?? 'personal', listTeams(machine)).name
   const text = parameters.text?.replace(/\r\n?/g, '\n').trim().toWellFormed()
   if (text !== undefined) {
     if (clear)
@@ -49,9 +52,18 @@ export async function instructions(
       )
   }
 
-  const store = text ? context.projects.personal() : context.projects.existingPersonal()
-  if (store && (text || clear)) writeInstructions(store, { scope, local, text: text ?? '' })
-  const all = store ? instructionsIn([personalScopeAlone(store, 'owner')]) : []
+  const isTeams = !local && scope !== 'personal'
+  const shared = isTeams
+    ? await (await import('../../team/team-instructions')).teamInstructions(context, scope, clear ? '' : text)
+    : undefined
+  const store = text && !isTeams ? context.projects.personal() : context.projects.existingPersonal()
+  if (store && !isTeams && (text || clear)) writeInstructions(store, { scope, local, text: text ?? '' })
+  const teams = listTeams(machine).map((team) => ({
+    name: team.name,
+    instructions:
+      (team.name === scope ? shared : undefined) ?? cachedOf(machine, team).given?.instructions ?? '',
+  }))
+  const all = instructionsIn(store ? [personalScopeAlone(store, 'owner')] : [], teams)
   const current = all.find((each) => each.scope === scope && each.local === local)
-  return { scope, local, text: current?.text ?? '', warnings: lengthWarnings(all) }
+  return { scope, local, text: current?.text ?? '', warnings: lengthWarnings(all, teams) }
 }

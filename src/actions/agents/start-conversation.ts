@@ -2,11 +2,12 @@ import { admit } from '../../access/admit'
 import { personalScopeAlone } from '../../access/scopes'
 import { localView } from '../../access/view'
 import { catchUpForBrief } from '../../brief/catch-up'
-import { composeBrief, instructionSections } from '../../brief/compose-brief'
-import { fit } from '../../brief/fit-budget'
+import { composeBrief } from '../../brief/compose-brief'
 import { hookContext } from '../../brief/hook-context'
 import { openForBrief } from '../../brief/open-for-brief'
+import { teamBrief } from '../../brief/team-brief'
 import { lessUnreadSecrets } from '../../brief/unread-secrets'
+import { briefWithoutMemory } from '../../brief/without-memory'
 import { lookAtWorktree } from '../../brief/worktree'
 import { type HookedAgent, hookStanding } from '../../claims/recognise'
 import { markSwitch } from '../../claims/switches'
@@ -28,23 +29,29 @@ const CEILING = 3200
 const UPGRADED =
   'knos was upgraded, and must check its memory before it shows any. Call its `brief` tool first: it says where work stopped.'
 
-/** Returns the brief for a conversation that is starting: just the person's instructions, if its repo has no memory. */
+/** Returns the brief for a conversation that is starting: only instructions and what teams gave, if it has no memory here. */
 export async function startConversation(
   machine: Machine,
   { agent, directory, isSwitch }: StartConversationParameters,
 ): Promise<string | undefined> {
   if (isSwitch && agent.conversation) markSwitch(machine, agent.conversation)
   const repo = locateRepo(machine, directory)
-  if (!repo) return undefined
+  const team = await teamBrief(machine, repo)
+  if (!repo && team.teams.length === 0) return undefined
   const context = hookContext(machine, agent)
   admit(context, ['agent'], 'be briefed')
   let checkout: ReturnType<typeof openForBrief>
   try {
-    checkout = openForBrief(context, repo)
-    if (!checkout) {
+    checkout = repo && openForBrief(context, repo)
+    if (!repo || !checkout) {
       // A project that has lost only its memory still has private rules.
-      const personal = context.projects.has(repo) ? undefined : context.projects.existingPersonal()
-      return personal && fit(instructionSections([personalScopeAlone(personal, 'agent')]), CEILING).text
+      if (repo && context.projects.has(repo)) return undefined
+      const store = context.projects.existingPersonal()
+      const personal = store && personalScopeAlone(store, 'agent')
+      return (
+        briefWithoutMemory({ hasRepo: repo !== undefined, joined: [], team, personal, ceiling: CEILING })
+          .text || undefined
+      )
     }
     if ([checkout.store, context.projects.existingPersonal()].some((store) => store && leftToJudge(store)))
       return UPGRADED
@@ -57,7 +64,12 @@ export async function startConversation(
       uncommitted: knowsMoves ? await lessUnreadSecrets(checkout, found.uncommitted) : [],
     }
     const standing = hookStanding(machine, agent, liveClaims(checkout.store, machine.now()))
-    return composeBrief(checkout, localView(context, checkout), { standing, worktree, ceiling: CEILING }).text
+    return composeBrief(checkout, localView(context, checkout), {
+      standing,
+      worktree,
+      team,
+      ceiling: CEILING,
+    }).text
   } finally {
     checkout?.close()
     context.close()

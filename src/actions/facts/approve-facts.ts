@@ -3,11 +3,11 @@ import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
 import { reviewFacts } from '../../facts/review'
 import { foldersSelling } from '../../market/on-sale'
-import { setApproved } from '../../store/memory/facts'
+import { setApproved, setVetoed } from '../../store/memory/facts'
 
 export type ApproveFactsParameters = {
   ids: readonly string[]
-  /** Take the approval back instead. */
+  /** Keep them from every teammate instead, even one who gets unapproved facts. */
   revoke?: boolean | undefined
 }
 
@@ -36,7 +36,9 @@ export async function approveFacts(
     })
   const { store } = review.checkout
   store.write(() => {
-    for (const { passage } of found) setApproved(store, passage.seq, !revoke)
+    for (const { passage } of found)
+      if (revoke) setVetoed(store, passage.seq)
+      else setApproved(store, passage.seq, true)
   })
   return {
     facts: found.map(({ passage: { id, paths } }) => ({

@@ -5,6 +5,7 @@ import { roleFor } from '../../chain/read-grants'
 import type { Member } from '../../chain/teams/read-roster'
 import { KnosError } from '../../errors'
 import { adoptRepo } from '../../project/identity'
+import type { Checkout } from '../../project/project'
 import { joinLine } from '../../remote/join-line'
 import { chooseReader } from '../../sharing/choose-reader'
 import { expiryOf } from '../../sharing/expiry'
@@ -18,9 +19,14 @@ import { shownState, suspensionIn } from '../../sharing/suspension'
 import { networkToShareOn } from '../../sharing/teams/network-to-share-on'
 import { noteMembersSeen } from '../../sharing/teams/newcomers'
 import { requireWriter } from '../../sharing/teams/require-writer'
+import type { Team } from '../../sharing/teams/team-records'
 import type { PlannedShare, TermChange } from '../../sharing/terms'
 import { checkoutToRead } from '../../sources/refresh'
 import { listShares, type Share } from '../../store/access/shares'
+import { refreshGiven } from '../../team/refresh-given'
+import type { Counts } from '../../team/send-batches'
+import { sendSlice } from '../../team/send-slice'
+import { undeliveredError } from '../../team/sync-teams'
 
 export type ShareParameters = ShareRequest &
   NetworkFlags & {
@@ -49,6 +55,8 @@ export type ShareResult = Whereabouts &
     deployment: string | null
     /** The command for the teammate to run. For a team, the one by which an admin adds a member. */
     join: string
+    /** For a team: what went to its hub, or null if that has to wait for `sync`. */
+    synced?: Counts | null
     /** For a team: who is in it now. */
     members?: Pick<Member, 'address' | 'name' | 'role'>[]
   }
@@ -95,6 +103,7 @@ export async function share(context: Context, parameters: ShareParameters): Prom
     changes.push({ path, term: 'state', from: 'suspended', to: 'active, for what is there now' })
   const { owner } = shares[0] as Share
   if (team && roster) noteMembersSeen(checkout, team, roster)
+  const synced = team && (await syncShare(context, checkout, team))
   return {
     ...whereabouts(network.name),
     owner,
@@ -113,6 +122,23 @@ export async function share(context: Context, parameters: ShareParameters): Prom
     hidden,
     deployment,
     join: team ? `knos team invite <name> --team ${team.name}` : joinLine(machine, owner),
+    ...(team && { synced }),
     ...(roster && { members: roster.members.map(({ address, name, role }) => ({ address, name, role })) }),
   }
+}
+
+async function syncShare(context: Context, checkout: Checkout, team: Team): Promise<Counts | null> {
+  const report = {
+    ...(await sendSlice(context, checkout, team, { thorough: true })),
+    team: team.name,
+    repo: checkout.repo.name,
+  }
+  // Narrower terms are not on the chain, so only the hub can act on them.
+  if (report.undelivered) throw undeliveredError(report)
+  if (report.error)
+    context.onNotice(
+      `It is shared, and will be sent at the next \`knos sync\`. ${report.error.message} ${report.error.hint}`,
+    )
+  else await refreshGiven(context.machine, team).catch(() => {})
+  return report.error ? null : { sent: report.sent, removed: report.removed }
 }

@@ -22,7 +22,10 @@ import {
   revokeOnChain,
   type Target,
 } from '../../sharing/revoke-grants'
+import { everyTeam } from '../../sharing/teams/team-records'
 import { isInForce, listShares, type Share } from '../../store/access/shares'
+import { sendSlices } from '../../team/sync-teams'
+import { tellHub } from '../../team/tell-hub'
 
 export type UnshareParameters = NetworkFlags & {
   /** Without any, every folder of this repo that the reader has. */
@@ -100,6 +103,7 @@ async function unshareFrom(
   if (!all && ended.length === 0) throw neverShared(unknown, stillCovered())
 
   const revoked = await send(context, ended, { network, repos, target, progress, unrecorded: all })
+  await tellHubs(context, [...ended, ...revoked.grants], revoked.blockNumber)
   if (unknown !== undefined && !stillCovered().some(({ path }) => path === unknown))
     throw neverShared(unknown, [], true)
 
@@ -138,6 +142,19 @@ async function unshareFrom(
     leftOnChain: recorded()
       .filter((share) => share.state === 'revoking' && grantOf(ended, share))
       .map(({ folder, network, owner }) => ({ path: folder, network, owner })),
+  }
+}
+
+/** The chain has ended the grants already. A hub that is told stops at once even if its node is behind, and erases them. */
+async function tellHubs(
+  context: Admitted<'owner'>,
+  grants: readonly Pick<Share, 'reader' | 'folderId'>[],
+  block: number,
+): Promise<void> {
+  for (const team of everyTeam(context.machine)) {
+    const folderIds = grants.filter(({ reader }) => reader === team.address).map(({ folderId }) => folderId)
+    if (folderIds.length > 0 && (await tellHub(context, team, { block, folderIds: [...new Set(folderIds)] })))
+      await sendSlices(context, { team })
   }
 }
 

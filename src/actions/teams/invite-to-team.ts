@@ -14,6 +14,7 @@ import { listTeams } from '../../sharing/teams/team-records'
 import { type TeamChangeFlags, withAdminTurn } from '../../sharing/teams/team-turn'
 import { type TeamView, teamView } from '../../sharing/teams/team-view'
 import { parseRole, parseTerm } from '../../sharing/teams/terms'
+import { tellHub } from '../../team/tell-hub'
 import { previewShare } from '../sharing/preview-share'
 
 export type InviteToTeamParameters = TeamChangeFlags & {
@@ -71,6 +72,9 @@ export async function inviteToTeam(
   return withAdminTurn(context, parameters, async (turn) => {
     const terms = { role, duration, only, replace: parameters.replace ?? false }
     const { invites, funding, ...landed } = await makeInvites(turn, names, terms)
+    for (const { replaces: member, repeated } of invites)
+      if (member && !repeated)
+        await tellHub(context, turn.team, { block: landed.blockNumber, member, drop: true })
     return {
       ...teamView(turn.team),
       invites: invites.map(({ name, code, key, role, replaces, repeated }) => ({

@@ -3,9 +3,14 @@ import type { Context } from '../../access/context'
 import { withChain } from '../../chain/chain'
 import type { NetworkFlags } from '../../chain/network-choice'
 import type { Role } from '../../chain/teams/roles'
+import { askTimeoutOf } from '../../remote/ask-timeout'
+import { findHub } from '../../remote/hub/find-hub'
+import { hubInTime } from '../../remote/hub/hub-in-time'
+import { locateRepo } from '../../repo/find-repo'
 import { expiryOf } from '../../sharing/expiry'
 import { type Sent, sentOn } from '../../sharing/on-chain'
 import { acceptInvite } from '../../sharing/teams/accept-invite'
+import { cloneMarks } from '../../sharing/teams/clone-marks'
 import { limitSalt } from '../../sharing/teams/folder-limit'
 import { readCode } from '../../sharing/teams/invite-code'
 import { freeName, namedPeople, parseName, type Rivals, requireFreeName } from '../../sharing/teams/names'
@@ -13,12 +18,15 @@ import { networkOfCode } from '../../sharing/teams/network-of-code'
 import { namesOn } from '../../sharing/teams/refresh-roster'
 import { isSameTeam, listTeams, saveTeam, type Team } from '../../sharing/teams/team-records'
 import { type TeamView, teamView } from '../../sharing/teams/team-view'
+import { refreshGiven } from '../../team/refresh-given'
 
 export type JoinTeamParameters = NetworkFlags & {
   /** Spaces, quotes and line breaks in or around it do no harm. */
   code: string
   /** What to call the team on this machine. The default is its own name, with a number if that is taken. */
   name?: string | undefined
+  /** Allow a hub on plain HTTP beyond loopback. */
+  insecureHttp?: boolean | undefined
   /** Told what is under way, for a spinner. */
   onStep?: (step: string) => void
 }
@@ -62,12 +70,28 @@ export async function joinTeam(context: Context, parameters: JoinTeamParameters)
       ...rivals(teams),
       people: [...people, ...members],
     })
-    return { ...stored, ...place, name, givenName: code.teamName, secret: code.secret, members, only }
+    return {
+      ...stored,
+      ...place,
+      name,
+      givenName: code.teamName,
+      secret: code.secret,
+      members,
+      only,
+      insecureHttp: parameters.insecureHttp ?? stored?.insecureHttp,
+    }
   })
   if (team.name !== (chosen ?? team.givenName))
     context.onNotice(
       `${chosen ?? team.givenName} is called ${team.name} on this machine. To change that, join again with --name.`,
     )
+  // So that the very next brief has the team's instructions. A hub that is down is asked again later.
+  const repo = locateRepo(machine, context.cwd)
+  if (repo) await cloneMarks(machine, team, repo).catch(() => {})
+  if (role !== 'hub')
+    await hubInTime(machine, team, askTimeoutOf(machine.env), async (signal) =>
+      refreshGiven(machine, team, { signal, pin: (await findHub(machine, team)).pin }),
+    ).catch(() => {})
   return {
     ...teamView(team),
     role,

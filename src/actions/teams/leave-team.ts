@@ -2,10 +2,12 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { readGrants } from '../../chain/read-grants'
 import type { TeamChange } from '../../chain/teams/change-call'
+import { findWallet } from '../../chain/wallet/wallet'
 import { errorCode, messageOf } from '../../errors'
 import { type Sent, sentOn } from '../../sharing/on-chain'
 import { chooseTeam } from '../../sharing/teams/choose-team'
-import { deleteTeam } from '../../sharing/teams/team-records'
+import { forgetGiven } from '../../sharing/teams/team-cache'
+import { deleteTeam, updateTeam } from '../../sharing/teams/team-records'
 import {
   changeTeam,
   requireAnotherAdmin,
@@ -13,6 +15,7 @@ import {
   withTeamTurn,
 } from '../../sharing/teams/team-turn'
 import { type TeamView, teamView } from '../../sharing/teams/team-view'
+import { tellHub } from '../../team/tell-hub'
 
 export type LeaveTeamParameters = TeamChangeFlags
 
@@ -46,7 +49,11 @@ export async function leaveTeam(
     context.onNotice(`${messageOf(error)} It was only forgotten here.`)
     return { landed: { transaction: null, blockNumber: 0 }, shares: false }
   })
-  deleteTeam(context.machine, team)
+  const member = findWallet(context.machine)?.address
+  if (landed.transaction) await tellHub(context, team, { block: landed.blockNumber, member })
+  forgetGiven(context.machine, team)
+  if (shares) updateTeam(context.machine, team, () => ({ left: true }))
+  else deleteTeam(context.machine, team)
   return {
     ...teamView(team),
     ...sentOn(team.network.name, landed),

@@ -3,8 +3,10 @@ import type { Context } from '../../access/context'
 import { type Sent, sentOn } from '../../sharing/on-chain'
 import { endMembership } from '../../sharing/teams/end-membership'
 import { parseWho } from '../../sharing/teams/find-member'
+import { cachedOf } from '../../sharing/teams/team-cache'
 import { type TeamChangeFlags, withAdminTurn } from '../../sharing/teams/team-turn'
 import { type TeamView, teamView } from '../../sharing/teams/team-view'
+import { tellHub } from '../../team/tell-hub'
 
 export type RemoveFromTeamParameters = TeamChangeFlags & {
   /** A name on the roster, a member's address, or the address of an invite's key. */
@@ -36,7 +38,15 @@ export async function removeFromTeam(
   const who = parseWho(parameters.who)
   const drop = parameters.drop ?? false
   return withAdminTurn(context, parameters, async (turn) => {
+    const { pin } = cachedOf(context.machine, turn.team)
     const { member, wasHub, withdrawn, refunded, ...landed } = await endMembership(turn, who, { drop })
+    if (member)
+      await tellHub(
+        context,
+        turn.team,
+        { block: landed.blockNumber, member: member.address, drop },
+        wasHub ? pin : undefined,
+      )
     return {
       ...teamView(turn.team),
       member: member && { name: member.name, address: member.address },

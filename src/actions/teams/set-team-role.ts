@@ -2,6 +2,7 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { canExpire, type Role } from '../../chain/teams/roles'
 import { KnosError } from '../../errors'
+import { findHub } from '../../remote/hub/find-hub'
 import { expiryOf } from '../../sharing/expiry'
 import { type Sent, sentOn } from '../../sharing/on-chain'
 import { findMember, nobodyCalled, parseWho } from '../../sharing/teams/find-member'
@@ -13,6 +14,7 @@ import {
 } from '../../sharing/teams/team-turn'
 import { type TeamView, teamView } from '../../sharing/teams/team-view'
 import { checkTerms, parseRole, parseTerm } from '../../sharing/teams/terms'
+import { tellHub } from '../../team/tell-hub'
 import { SECOND } from '../../text/time'
 
 export type SetTeamRoleParameters = TeamChangeFlags & {
@@ -68,7 +70,15 @@ export async function setTeamRole(
     const asked = duration === undefined ? (member?.expiresAt ?? null) : duration && now + duration
     const expiresAt = canExpire(role) ? asked : null
     const stands = role === 'hub' ? isHub : member?.role === role && member.expiresAt === expiresAt
+    const former = role === 'hub' && !stands ? (await findHub(context.machine, team)).pin : undefined
     const landed = await changeTeam(turn, stands ? [] : [{ kind: 'role', address, role, expiresAt }])
+    if (former) {
+      // So that it erases its slices now.
+      await tellHub(context, team, { block: landed.blockNumber }, former)
+      context.onNotice(
+        `Start \`knos serve\` on the machine of ${name ?? address}. Members will follow, and send it what they share.`,
+      )
+    }
     if (member?.only && (role === 'writer' || role === 'admin'))
       context.onNotice(`${name ?? address} is no longer limited to some folders.`)
     return {

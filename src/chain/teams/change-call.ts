@@ -11,6 +11,17 @@ export type TeamChange = { address: Address } & (
   | { kind: 'renounce'; role: Role }
 )
 
+/** Returns the call that records where the hub is, or the hash of something that it keeps. */
+export function settingCall(team: Address, setting: keyof typeof SETTERS, value: Hex): SendOptions {
+  return { to: team, data: encodeFunctionData({ abi, functionName: SETTERS[setting], args: [value] }) }
+}
+
+const SETTERS = {
+  location: 'setHubLocation',
+  instructions: 'setInstructions',
+  rules: 'setPrivateRules',
+} as const
+
 /** The least gas to offer for each change, because what one costs depends on the second in which it lands. */
 const GAS = 200_000n
 

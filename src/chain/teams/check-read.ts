@@ -1,4 +1,4 @@
-import { type Address, decodeFunctionResult, encodeFunctionData, type Hex } from 'viem'
+import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, zeroAddress } from 'viem'
 import { call } from 'viem/actions'
 import { messageOf } from '../../errors'
 import { SECOND } from '../../text/time'
@@ -12,24 +12,50 @@ import type { Role } from './roles'
 import { roleOf } from './roles'
 import { hashOrNull } from './view-team'
 
-export type Held = { owner: Address; folderId: Hex }
+export type HeldFolder = { owner: Address; folderId: Hex }
+
+/** The hub, and the hashes of what it keeps for the team. Each is null if there is none. */
+export type TeamSettings = {
+  hub: Address | null
+  /** Rises each time that the hub changes. */
+  hubEpoch: number
+  sealedHubLocation: Hex
+  instructions: Hex | null
+  rules: Hex | null
+}
+
+const NO_SETTINGS: TeamSettings = {
+  hub: null,
+  hubEpoch: 0,
+  sealedHubLocation: '0x',
+  instructions: null,
+  rules: null,
+}
 
 export type Verdict<Folder> = {
   head: Head
   /** Null unless the reader is a member now, by the chain's clock and by this machine's. */
-  member: { role: Role; expiresAt: number | null; isLimited: boolean } | null
-  hasPrivateRules: boolean
+  member: { role: Role; expiresAt: number | null; only: Hex | null } | null
+  settings: TeamSettings
   /** Those of the folders that the team may read. */
   live: Folder[]
+}
+
+export type CheckReadParameters<Folder> = {
+  team: Address
+  reader: Address
+  folders: readonly Folder[]
+  /** A block that the chain is known to have. A node that answers from before it is behind. */
+  notBefore?: number
 }
 
 /** As many of one owner's folders as the contract looks at in one list. */
 const FOLDERS_PER_LIST = 50
 
 /** Returns what a reader is in a team, and which of some folders are granted to it, from one `eth_call`. */
-export function checkRead<Folder extends Held>(
+export function checkRead<Folder extends HeldFolder>(
   chain: Chain,
-  { team, reader, folders }: { team: Address; reader: Address; folders: readonly Folder[] },
+  { team, reader, folders, notBefore = 0 }: CheckReadParameters<Folder>,
 ): Promise<Verdict<Folder>> {
   const lists = [...new Set(folders.map(({ owner }) => owner))].flatMap((owner) => {
     const theirs = folders.filter((folder) => folder.owner === owner)
@@ -52,10 +78,11 @@ export function checkRead<Folder extends Held>(
       throw error
     })
     // The team is known to exist, so a node that lacks it or its factory is far behind.
-    if (!data)
-      return { head: { blockNumber: -1, timestamp: 0 }, member: null, hasPrivateRules: false, live: [] }
-    const verdict = decodeFunctionResult({ abi, functionName: 'check', data })
+    const verdict = data && decodeFunctionResult({ abi, functionName: 'check', data })
+    if (!verdict || verdict.blockNumber < notBefore)
+      return { head: { blockNumber: -1, timestamp: 0 }, member: null, settings: NO_SETTINGS, live: [] }
     const { rank, expiresAt, only } = verdict.reader
+    const { hub, hubEpoch, sealedHubLocation, instructionsHash, privateRulesHash } = verdict.settings
     const role = chain.machine.now() / SECOND < expiresAt ? roleOf(rank) : undefined
     return {
       head: headFrom(chain, [verdict.chainId, verdict.blockNumber, verdict.timestamp]),
@@ -63,10 +90,16 @@ export function checkRead<Folder extends Held>(
         ? {
             role,
             expiresAt: expiresAt === NEVER ? null : Number(expiresAt),
-            isLimited: hashOrNull(only) !== null,
+            only: hashOrNull(only),
           }
         : null,
-      hasPrivateRules: hashOrNull(verdict.settings.privateRulesHash) !== null,
+      settings: {
+        hub: hub === zeroAddress ? null : hub,
+        hubEpoch,
+        sealedHubLocation,
+        instructions: hashOrNull(instructionsHash),
+        rules: hashOrNull(privateRulesHash),
+      },
       live: lists.flatMap(({ folders }, at) =>
         folders.filter((_, bit) => ((verdict.live[at] ?? 0n) >> BigInt(bit)) & 1n),
       ),

@@ -1,4 +1,5 @@
 import { type AuditParameters, type AuditResult, audit } from '../../actions/sharing/audit'
+import { teamAudit } from '../../actions/teams/team-audit'
 import type { ChangeView } from '../../sharing/access-history'
 import { counted, oneLine } from '../../text/phrases'
 import { type Body, outcome } from '../command'
@@ -6,9 +7,14 @@ import { blocks, indent, lines, section, table } from '../render/layout'
 import { person } from '../render/sharing'
 import type { Style } from '../terminal'
 
-export const body: Body<AuditParameters & { with?: string }> = async ({ context, options }) =>
-  outcome(await audit(context, { ...options, reader: options.with }), (result, style) =>
-    options.changes ? renderChanges(result, options.until, style) : renderReads(result, style),
+export const body: Body<AuditParameters & { with?: string; team?: string }> = async ({ context, options }) =>
+  outcome(
+    await (options.team !== undefined && !options.changes ? teamAudit : audit)(context, {
+      ...options,
+      reader: options.with,
+    }),
+    (result, style) =>
+      options.changes ? renderChanges(result, options.until, style) : renderReads(result, style),
   )
 
 function renderReads({ entries, strangers }: AuditResult, style: Style): string {
@@ -60,7 +66,7 @@ function renderEntry(entry: AuditResult['entries'][number], { bold, dim, green, 
     .join(', ')
   return lines(
     `${heading.join('  ')}  ${dim(details)}`,
-    indent(`${tool}: ${question === null ? dim('(purged)') : oneLine(question, 200)}`),
+    indent(`${tool}: ${question === null ? dim('(purged)') : oneLine(question, 200) || dim('(not kept)')}`),
     answers.length > 0 && indent(dim(`given: ${answers.join(' ')}`)),
   )
 }

@@ -2,6 +2,7 @@ import { previewShare, type SharePreview } from '../../actions/sharing/preview-s
 import { type ShareParameters, type ShareResult, share } from '../../actions/sharing/share'
 import { KnosError } from '../../errors'
 import type { TermChange } from '../../sharing/terms'
+import { grouped } from '../../text/phrases'
 import { type Body, outcome } from '../command'
 import { blocks, indent, lines, section, table } from '../render/layout'
 import { exposureRows, facts, person, sentRows } from '../render/sharing'
@@ -49,7 +50,7 @@ function renderTeam(members: NonNullable<ShareResult['members']>, team: string |
 }
 
 function renderShared(shared: ShareResult, style: Style): string {
-  const { reader, readerName, expiresAt, deployment, contract, contractUrl, join } = shared
+  const { reader, readerName, expiresAt, deployment, contract, contractUrl, join, synced } = shared
   const until = (time: string | null): string => (time ? ` until ${time}` : '')
   const ends = Object.entries(shared.expiries)
   const endTogether = ends.every(([, end]) => end === expiresAt)
@@ -59,7 +60,16 @@ function renderShared(shared: ShareResult, style: Style): string {
   return blocks(
     lines(
       `Shared ${paths} with ${person(reader, readerName)}${endTogether ? until(expiresAt) : ''}.`,
-      indent(facts([...exposureRows(shared), ...sentRows(shared)], style)),
+      indent(
+        facts(
+          [
+            ...exposureRows(shared),
+            ...sentRows(shared),
+            ['hub', synced && `${grouped(synced.sent)} sent, ${grouped(synced.removed)} removed`],
+          ],
+          style,
+        ),
+      ),
     ),
     section('Changed', renderChanges(shared.changes, style), style),
     deployment && contractUrl

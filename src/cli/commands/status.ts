@@ -21,7 +21,9 @@ export const body: Body = async ({ context }) =>
   outcome(await status(context), (data, style) =>
     !data.root
       ? blocks(
-          'There is no repo here, but you can ask these owners with --from.',
+          data.joined.length > 0
+            ? 'There is no repo here, but you can ask these owners with --from.'
+            : 'There is no repo here, so questions go to your team. `knos team` shows what it shares.',
           renderJoined(data.joined, style),
         )
       : blocks(

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { run } from '../run'
+import { runAndSend } from '../run'
 
 export function declareDistill(program: Command): void {
   program
@@ -26,5 +26,5 @@ export function declareDistill(program: Command): void {
       ]),
     )
     .addOption(new Option('--unattended').hideHelp().conflicts(['dryRun', 'auto', 'undo']))
-    .action(run(() => import('../commands/distill')))
+    .action(runAndSend(() => import('../commands/distill')))
 }

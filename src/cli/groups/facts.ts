@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { collect, run } from '../run'
+import { collect, run, runAndSend } from '../run'
 
 export function declareFacts(program: Command): void {
   const facts = program
@@ -31,20 +31,20 @@ export function declareFacts(program: Command): void {
     .description('list what waits for your word, such as standing orders that you gave an agent')
     .option('--keep <id>', 'carry this one out; repeatable', collect)
     .option('--dismiss <id>', 'do not suggest this one again; repeatable', collect)
-    .action(run(() => import('../commands/facts/suggest')))
+    .action(runAndSend(() => import('../commands/facts/suggest')))
   facts
     .command('supersede <old> <new>')
     .description('retire one fact in favour of another')
-    .action(run(() => import('../commands/facts/supersede')))
+    .action(runAndSend(() => import('../commands/facts/supersede')))
   facts
     .command('restore <id>')
     .description('bring back a superseded fact, or anything forgotten')
-    .action(run(() => import('../commands/facts/restore')))
+    .action(runAndSend(() => import('../commands/facts/restore')))
   facts
     .command('approve <id...>')
     .description('let teammates and buyers see a fact that an agent wrote')
     .option('--revoke', 'take the approval back')
-    .action(run(() => import('../commands/facts/approve')))
+    .action(runAndSend(() => import('../commands/facts/approve')))
   facts
     .command('check')
     .description('list facts whose evidence has changed')
@@ -63,5 +63,5 @@ export function declareFacts(program: Command): void {
     .description('merge an export, or the bullets of a CLAUDE.md or AGENTS.md; - reads stdin')
     .option('--personal', 'keep them as personal facts')
     .option('--encoding <name>', 'how the file was saved, if not as Unicode: gbk, shift_jis, windows-1252…')
-    .action(run(() => import('../commands/facts/import')))
+    .action(runAndSend(() => import('../commands/facts/import')))
 }

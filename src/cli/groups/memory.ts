@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { collect, run } from '../run'
+import { collect, run, runAndSend } from '../run'
 import { declareDistill } from './distill'
 import { declareFacts } from './facts'
 
@@ -10,7 +10,7 @@ export function declareMemory(program: Command): void {
     .option('--no-sessions', 'leave agent histories unread, now and later')
     .option('--join <dir>', "make one memory of this repo's and another checkout's")
     .option('--split', 'give this clone a memory of its own')
-    .action(run(() => import('../commands/point')))
+    .action(runAndSend(() => import('../commands/point')))
   program
     .command('ask <question...>')
     .description('get cited answers')
@@ -20,24 +20,24 @@ export function declareMemory(program: Command): void {
     .option('--path <path>', 'only what rests on this file or folder')
     .option('--since <when>', 'only from this date, or this long ago (7d)')
     .option('--as-of <when>', 'answer as things stood then')
-    .option('--from <teammate>', "ask a joined teammate's memory")
+    .option('--from <teammate>', 'ask only a joined teammate, or a team')
     .action(run(() => import('../commands/ask')))
   program
     .command('show <ref>')
     .description('show an answer by its id, a commit, a session, or path[:lines], in full')
-    .option('--from <teammate>', "read from a joined teammate's memory")
+    .option('--from <teammate>', 'read from a joined teammate, or a team')
     .action(run(() => import('../commands/show')))
   program
     .command('about <thing...>')
     .description('a file, folder, symbol or topic: its facts, outline, neighbours, commits and holder')
-    .option('--from <teammate>', "ask a joined teammate's memory")
+    .option('--from <teammate>', 'ask only a joined teammate, or a team')
     .action(run(() => import('../commands/about')))
   program
     .command('route <goal...>')
     .description('the files to open for a task, in order, each with the reason')
     .option('--also <wording>', 'the same in other words; up to four times', collect)
     .option('-n, --limit <count>', 'most files to give (default: 8)', Number)
-    .option('--from <teammate>', "ask a joined teammate's memory")
+    .option('--from <teammate>', 'ask only a joined teammate, or a team')
     .action(run(() => import('../commands/route')))
   program
     .command('brief')
@@ -61,13 +61,13 @@ export function declareMemory(program: Command): void {
     .option('--evidence <ref>', "file[:lines], symbol, commit, an answer's id or URL; repeatable", collect)
     .option('--supersedes <id>', 'a fact that it replaces; repeatable', collect)
     .option('--personal', 'keep it for you in every repo, and never share it')
-    .action(run(() => import('../commands/remember')))
+    .action(runAndSend(() => import('../commands/remember')))
   program
     .command('forget <id>')
     .description('take a fact or any other passage out of the answers')
     .option('--reason <text>', 'why, for the record')
     .option('--purge', "erase its text from knos's files for good")
-    .action(run(() => import('../commands/forget')))
+    .action(runAndSend(() => import('../commands/forget')))
   declareFacts(program)
   declareDistill(program)
   program

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { run } from '../run'
+import { run, runAndSend } from '../run'
 
 export function declarePrivacy(program: Command): void {
   program
@@ -15,7 +15,7 @@ export function declarePrivacy(program: Command): void {
         'allow',
       ]),
     )
-    .action(run(() => import('../commands/private')))
+    .action(runAndSend(() => import('../commands/private')))
   program
     .command('who <path>')
     .description('say who can see a path, and by which rule or grant')

@@ -89,6 +89,7 @@ function declareAudit(program: Command): void {
     .option('--with <who>', 'only this reader')
     .option('--since <when>', 'only from this date, or this long ago (7d)')
     .option('--until <when>', 'only up to this date')
+    .option('--team <name>', "the reads that this team's hub answered from your shares; for an admin, all")
     .option('--changes', 'shares, changes of terms and unshares instead, and who could read at the end')
     .option('-n, --limit <count>', 'most entries to show (default: 50)', Number)
     .action(run(() => import('../commands/audit')))

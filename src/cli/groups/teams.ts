@@ -4,7 +4,7 @@ import { run } from '../run'
 export function declareTeams(program: Command): void {
   const team = program
     .command('team')
-    .description("list a team's members and invites; create one, invite, remove, or show its history")
+    .description("list a team's members, hub and shares; create one, invite, remove, or show its history")
     .option('--team <name>', 'which team, if this machine is in more than one')
     .action(run(() => import('../commands/team/roster')))
   team
@@ -36,4 +36,23 @@ export function declareTeams(program: Command): void {
     .option('--at <when>', 'only those in the team at this time, or on this date')
     .option('--address <address>', 'a team that this machine is not in; needs no wallet')
     .action(run(() => import('../commands/team/history')))
+  team
+    .command('private [path]')
+    .description("keep a path or pattern out of every member's share, or list the rules")
+    .option('--remove', 'take that rule away')
+    .option('--reset', 'start again with no rules')
+    .action(run(() => import('../commands/team/private')))
+  team
+    .command('mute')
+    .description('stop sending questions to the hub, unless --from names the team')
+    .action(run(async () => (await import('../commands/team/mute')).mute(true)))
+  team
+    .command('unmute')
+    .description('send questions to the hub again')
+    .action(run(async () => (await import('../commands/team/mute')).mute(false)))
+  program
+    .command('sync')
+    .description("send your teams' hubs what has changed, and refresh what hooks read")
+    .option('--team <name>', 'only this team')
+    .action(run(() => import('../commands/sync')))
 }

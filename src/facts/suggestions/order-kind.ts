@@ -1,5 +1,5 @@
 import { agentScope } from '../../access/scopes'
-import { setApproved } from '../../store/memory/facts'
+import { setVetoed } from '../../store/memory/facts'
 import { pathsUnder } from '../../store/memory/read-facts'
 import { passageById, passagesBySeq } from '../../store/memory/read-passages'
 import type { Writer } from '../../store/memory/write-passages'
@@ -34,7 +34,7 @@ export const ORDER_KIND: SuggestionKind = {
       })
       // Its paths are only what the turn happened to touch, so keeping it is not yet a wish to share it.
       const fact = isNew ? passageById(scope, id) : undefined
-      if (fact) setApproved(writer.store, fact.seq, false)
+      if (fact) setVetoed(writer.store, fact.seq)
       return id
     }
   },

@@ -2,7 +2,7 @@ import type { ServerOptions } from 'node:http'
 import { KnosError } from '../../errors'
 import { SECOND } from '../../text/time'
 
-export const MAX_CONNECTIONS = 256
+export const MAX_CONNECTIONS = 1024
 
 /** A caller that trickles its request in is cut off. */
 export const TIMEOUTS: ServerOptions = {

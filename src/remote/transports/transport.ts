@@ -11,7 +11,12 @@ export type Transport = {
 }
 
 /** This end: its machine, and the networks of the grants in question. They decide which DHT may be used. */
-export type Site = { machine: Machine; networks: readonly NetworkChoice[] }
+export type Site = {
+  machine: Machine
+  networks: readonly NetworkChoice[]
+  /** The reply may be long in coming, so other requests must not queue behind it. */
+  isWaiting?: boolean | undefined
+}
 
 /** `fetch`, by the right transport. */
 export type Dial = (url: string | URL, init?: RequestInit) => Promise<Response>

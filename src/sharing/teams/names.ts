@@ -7,8 +7,8 @@ import { listPeers } from '../machine-database'
 import { findKnown, fold, type Person, readersOf } from '../people'
 import type { Team } from './team-records'
 
-/** `from` and `on_behalf_of` give these a meaning of their own. */
-const RESERVED = ['team', 'me']
+/** `from`, `on_behalf_of` and `--scope` give these a meaning of their own. */
+const RESERVED = ['team', 'me', 'personal']
 const LONGEST_STEM = 36
 
 /** Returns whether text can name a team or a member. */
@@ -21,7 +21,7 @@ export function parseName(typed: string, what: 'team' | 'member'): string {
   const name = typed.trim().normalize('NFKC')
   if (isFitName(name)) return name
   throw new KnosError('bad_name', `That cannot be the name of a ${what}.`, {
-    hint: 'Use up to 40 letters, digits and dashes. It must not look like an address or an ENS name, or be "team" or "me".',
+    hint: 'Use up to 40 letters, digits and dashes. It must not look like an address or an ENS name, or be "team", "me" or "personal".',
   })
 }
 

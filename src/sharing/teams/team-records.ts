@@ -9,6 +9,11 @@ type Hex = `0x${string}`
 /** The folders of one repo, known by its first commit, that a reader is limited to. */
 export type FolderLimit = { repo: string; root: string; folders: string[] }
 
+/** A team's instructions, or its private rules, one a line. The chain has a hash of each, and the hub the text. */
+export type DocumentKind = 'instructions' | 'rules'
+
+export type TeamDocument = { salt: Hex; text: string }
+
 /** A team that this machine has made or joined. It holds no key, and nothing in it grants access. */
 export type Team = {
   /** What the team is called here. It differs from `givenName` where that already meant something else. */
@@ -26,6 +31,16 @@ export type Team = {
   only?: FolderLimit & { salt: Hex }
   /** Invites that are being withdrawn, and whose ETH has yet to come back. */
   refunds?: { name: string | null; key: Hex }[]
+  /** The instructions and private rules that this machine has seen, newest first. */
+  documents?: { kind: DocumentKind; hash: Hex; document: TeamDocument }[]
+  /** Whether the hub may be reached by plain HTTP, on a network that is already encrypted. */
+  insecureHttp?: boolean
+  /** Those who have been in the team, and whose names cannot be read or have since gone to others. */
+  unnamed?: Hex[]
+  /** Whether questions are kept from its hub unless they name it. */
+  muted?: boolean
+  /** It was left with something still shared, and is kept only to send removals. */
+  left?: boolean
 }
 
 const SCHEMA = `
@@ -40,12 +55,38 @@ const pathOf = (machine: Machine): string => join(knosHome(machine), 'teams.db')
 
 /** Returns the machine's teams, by name. It creates nothing. */
 export function listTeams(machine: Machine): Team[] {
+  return everyTeam(machine).filter(({ left }) => !left)
+}
+
+/** The same for local work, which a damaged list must not stop. */
+export function teamsIfReadable(machine: Machine): Team[] {
+  try {
+    return listTeams(machine)
+  } catch {
+    return []
+  }
+}
+
+/** Returns whether this machine has ever had a team, at the cost of one look at the disk. */
+export function mayHaveTeams(machine: Machine): boolean {
+  return existsSync(pathOf(machine))
+}
+
+/** Returns the machine's teams, with those that were left. */
+export function everyTeam(machine: Machine): Team[] {
   return existsSync(pathOf(machine)) ? using(machine, teamsIn) : []
+}
+
+/** Returns a team's record as it is now. */
+export function storedTeam(machine: Machine, team: TeamPlace): Team | undefined {
+  return everyTeam(machine).find((each) => isSameTeam(each, team))
 }
 
 /** Stores the team that `make` returns, given those already stored. No other process writes in between. */
 export function saveTeam(machine: Machine, make: (teams: Team[]) => Team): Team {
-  return using(machine, (database) => database.write(() => put(database, make(teamsIn(database)))))
+  return using(machine, (database) =>
+    database.write(() => put(database, make(teamsIn(database).filter(({ left }) => !left)))),
+  )
 }
 
 /** Changes some fields of a team, unless it has been left meanwhile. */

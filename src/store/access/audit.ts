@@ -8,7 +8,7 @@ import { faultsIn, hashParts, tipOf } from './hash-chain'
 export type AuditedRead = {
   at: number
   reader: string
-  via: 'on_behalf_of' | 'serve' | 'sale'
+  via: 'on_behalf_of' | 'serve' | 'sale' | 'hub'
   tool: string
   question: string
   /** `failed` means that the chain could not be asked, or the read broke, so nothing was served. */
@@ -85,19 +85,33 @@ export function appendAudit(access: Database, read: AuditedRead): Hash {
   })
 }
 
-export type AuditFilter = { readers?: readonly string[]; since?: number; until?: number; limit: number }
+export type AuditFilter = {
+  readers?: readonly string[]
+  since?: number
+  until?: number
+  limit: number
+  /** Only these entries. */
+  among?: readonly number[] | undefined
+}
 
 /** Returns the newest entries, newest first. */
 export function listAudit(
   access: Database,
-  { readers, since = 0, until = Infinity, limit }: AuditFilter,
+  { readers, since = 0, until = Infinity, limit, among }: AuditFilter,
 ): AuditEntry[] {
   return access
     .all<Row>(
       `SELECT * FROM audit WHERE at BETWEEN :since AND :until AND (:readers IS NULL OR EXISTS (
          SELECT 1 FROM json_each(:readers) WHERE value = reader OR instr(teams, value)))
+         AND (:among IS NULL OR entry IN (SELECT value FROM json_each(:among)))
        ORDER BY entry DESC LIMIT :limit`,
-      { since, until, limit, readers: readers ? JSON.stringify(readers) : null },
+      {
+        since,
+        until,
+        limit,
+        readers: readers ? JSON.stringify(readers) : null,
+        among: among ? JSON.stringify(among) : null,
+      },
     )
     .map(({ salt, digest, answers, teams, ...entry }) => ({
       ...entry,
@@ -133,3 +147,11 @@ export function eraseAuditText(access: Database, text: string): number {
 export function eraseAuditEntry(access: Database, entry: number): boolean {
   return access.run('UPDATE audit SET question = NULL, salt = NULL WHERE entry = ?', entry).changes > 0
 }
+
+/** The trail as format 2 has it, for a database other than a project's. */
+export const AUDIT_TABLE = `
+  CREATE TABLE audit (
+    entry INTEGER PRIMARY KEY, at INTEGER NOT NULL, reader TEXT NOT NULL, via TEXT NOT NULL, tool TEXT NOT NULL,
+    outcome TEXT NOT NULL, answers TEXT NOT NULL, blockNumber INTEGER, payment TEXT, question TEXT, salt TEXT,
+    digest TEXT NOT NULL, hash TEXT NOT NULL, teams TEXT
+  ) STRICT;`

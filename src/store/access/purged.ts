@@ -9,6 +9,10 @@ export function readPurgeMarks(access: Database): Set<string> {
   return new Set(access.values<string>('SELECT mark FROM purged'))
 }
 
+export function countPurgeMarks(access: Database): number {
+  return access.value<number>('SELECT count(*) FROM purged') ?? 0
+}
+
 /** Returns the ids of purged passages whose text may still lie in free pages or an index. */
 export function unscrubbed(access: Database): string[] {
   return settings.get<string[]>(access, 'unscrubbed') ?? []

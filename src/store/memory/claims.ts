@@ -56,8 +56,13 @@ export function liveClaims(store: Store, now: number): Claim[] {
 
 /** Returns the live claims as a reader may know them. A teammate knows of none. */
 export function visibleClaims(scope: Scope, now: number): Claim[] {
+  return asVisible(scope, readClaims(scope, now))
+}
+
+/** Returns some claims as a reader may know them. */
+export function asVisible(scope: Scope, claims: readonly Claim[]): Claim[] {
   if (scope.reader === 'teammate') return []
-  return readClaims(scope, now).map((claim) => ({
+  return claims.map((claim) => ({
     ...claim,
     topic: scope.reader === 'owner' ? claim.topic : publicTopic(claim, scope.namesMarkedPath),
     paths: claim.paths.filter((path) => mayName(scope, path)),
@@ -90,10 +95,11 @@ const agentValues = ({ id, conversation, pid, parentPid }: Holder): (string | nu
   parentPid ?? null,
 ]
 
-export function insertClaim(store: Store, claim: Omit<Claim, 'id' | 'overriders'>): void {
+/** Returns the new claim's id. */
+export function insertClaim(store: Store, claim: Omit<Claim, 'id' | 'overriders'>): number {
   const { work, topic, paths, secret, holder, since, until } = claim
   sql(store).run(`DELETE FROM claims WHERE NOT ${IS_LIVE}`, { now: since })
-  sql(store).run(
+  return sql(store).run(
     `INSERT INTO claims (work, topic, paths, secret, name, holder, conversation, pid, parent_pid, since, until)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     work.join(' '),
@@ -104,7 +110,7 @@ export function insertClaim(store: Store, claim: Omit<Claim, 'id' | 'overriders'
     ...agentValues(holder),
     since,
     until,
-  )
+  ).id
 }
 
 /** Saves a claim's paths, holder and expiry. */

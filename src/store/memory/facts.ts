@@ -62,7 +62,24 @@ export function addFact(writer: Writer, fact: NewFact): number {
 }
 
 export function setApproved(store: Store, fact: number, approved: boolean): void {
-  sql(store).run('UPDATE facts SET approved = ?, pending = false WHERE passage = ?', Number(approved), fact)
+  const query =
+    'UPDATE facts SET approved = @approved, pending = false, vetoed = vetoed AND NOT @approved WHERE passage = @fact'
+  sql(store).run(query, { approved: Number(approved), fact })
+}
+
+/** Keeps a fact out of every share, even one of all facts, until the owner approves it. */
+export function setVetoed(store: Store, fact: number): void {
+  sql(store).run('UPDATE facts SET approved = false, pending = false, vetoed = true WHERE passage = ?', fact)
+}
+
+export function isVetoed(store: Store, fact: number): boolean {
+  return sql(store).value('SELECT vetoed FROM facts WHERE passage = ?', fact) === 1
+}
+
+/** Keeps a fact from teammates, as far as the earlier versions that it takes the place of were. */
+export function withholdLike(store: Store, fact: number, earlier: readonly { seq: number }[]): void {
+  if (earlier.some(({ seq }) => isVetoed(store, seq))) setVetoed(store, fact)
+  else setApproved(store, fact, false)
 }
 
 /** Keeps an agent's rewrite of a shared fact from teammates until the owner approves it or writes it again. */

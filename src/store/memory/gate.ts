@@ -196,6 +196,11 @@ function grantedUpTo(lastClone: string, grants: readonly PlacedGrant[], bind: Bi
     return `p.edition <= ${known} AND ${touchedByThen(`op.edition <= ${known}`)}
       AND NOT ${touchedByThen(`NOT ${inside(some)}`)}`
   })
+  const factInside = (some: readonly FolderGrant[]): string =>
+    some.some(({ folder, isTeam }) => isTeam && folder === '.')
+      ? `NOT ${restsOn(`NOT ${inside(some)}`)}`
+      : onlyInside(some)
+  const vetoed = 'EXISTS (SELECT 1 FROM facts f WHERE f.passage = p.seq AND f.vetoed)'
   const approved = 'EXISTS (SELECT 1 FROM facts f WHERE f.passage = p.seq AND f.approved)'
   const wasInLaterClone = `EXISTS (SELECT 1 FROM origins e
     WHERE e.kind = 'session' AND e.ref = o.ref AND (e.at, e.id) <= (o.at, o.id) AND e.clone > ${lastClone})`
@@ -207,7 +212,7 @@ function grantedUpTo(lastClone: string, grants: readonly PlacedGrant[], bind: Bi
     WHEN 'file' THEN ${anyOf(files)}
     WHEN 'commit' THEN ${anyOf(commits)}
     WHEN 'fact' THEN o.clone <= ${lastClone} AND p.seq NOT IN (SELECT fact FROM notes) AND iif(
-      p.within IS NULL, ${approved} AND ${onlyInside(grants)} OR ${onlyInside(withEveryFact)},
+      p.within IS NULL, ${approved} AND ${factInside(grants)} OR NOT ${vetoed} AND ${factInside(withEveryFact)},
       ${onlyInside(grants)} AND ${distilled})
     WHEN 'session' THEN ${turnShared}
     ELSE false END`

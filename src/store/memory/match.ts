@@ -70,6 +70,8 @@ export class Matcher {
       const found = Math.max(this.#spread(term), this.#spread(standsFor))
       return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
     })
+    // On a hub, many slices have the same commit or chunk.
+    const seen = new Set<string>()
     const hits = this.#views.flatMap(({ scope, postings }) => {
       const lists = wanted.map(({ term }) => postings(term))
       const rows: Row[] = []
@@ -77,7 +79,9 @@ export class Matcher {
         rows.push(...visibleAmong(scope, seqs, filter, count - rows.length))
         if (rows.length >= count) break
       }
-      return rows.map(([seq, kind, ref, at]) => {
+      const unseen = rows.filter(([, , , , id]) => !seen.has(id))
+      for (const [, , , , id] of unseen) seen.add(id)
+      return unseen.map(([seq, kind, ref, at]) => {
         const scores = lists.map((list, term) => ((weights[term] ?? 0) * impactIn(list, seq)) / IMPACT_LEVELS)
         return { scope, seq, kind, ref, at, scores }
       })
@@ -90,7 +94,7 @@ export class Matcher {
   }
 }
 
-type Row = [seq: number, kind: SourceKind, ref: string, at: number]
+type Row = [seq: number, kind: SourceKind, ref: string, at: number, id: string]
 
 /** Returns the first `limit` of these passages that pass the gate, in the order given. */
 function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, limit: number): Row[] {
@@ -99,8 +103,8 @@ function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, lim
   const dated = filter.since !== undefined || filter.asOf !== undefined
   // With a bare variable as its limit, SQLite would compile the statement again at every run.
   const json = sql(scope).value<string>(
-    `SELECT json_group_array(json_array(seq, kind, ref, at)) FROM (
-       SELECT p.seq, p.kind, o.ref, p.at FROM json_each(@seqs) wanted CROSS JOIN ${PASSAGES}
+    `SELECT json_group_array(json_array(seq, kind, ref, at, id)) FROM (
+       SELECT p.seq, p.kind, o.ref, p.at, p.id FROM json_each(@seqs) wanted CROSS JOIN ${PASSAGES}
        WHERE p.seq = wanted.value AND ${where} LIMIT @limit + 0)`,
     { ...values, seqs: JSON.stringify(seqs), limit: dated ? -1 : limit },
   )

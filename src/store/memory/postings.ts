@@ -31,7 +31,7 @@ const grantCaches = new WeakMap<Database, { stamp: string; byGate: Map<string, G
 /** Returns the index as the reader may know it: whole, less what is private, or cut down to their grants. */
 export function viewIndex(scope: Scope): IndexView {
   const whole = viewOf(sql(scope), scope.reader === 'owner')
-  if (scope.reader !== 'teammate') return whole
+  if (scope.reader !== 'teammate' || scope.isWhole) return whole
   const { size, has } = grantedPassages(scope)
   const kept = new Map<string, Postings>()
   const postings = (term: string): Postings => {

@@ -38,6 +38,15 @@ export function allFacts(scope: Scope, filter?: Filter): Passage[] {
   })
 }
 
+/** Returns the `seq` of every fact that the reader sees, in order. */
+export function factSeqs(scope: Scope): number[] {
+  const { where, values } = gate(scope)
+  return sql(scope).values<number>(
+    `SELECT p.seq FROM facts f CROSS JOIN ${PASSAGES} WHERE p.seq = f.passage AND ${where} ORDER BY f.passage`,
+    values,
+  )
+}
+
 /** Returns the facts that the reader sees and that another has replaced, oldest first. */
 export function supersededFacts(scope: Scope): Passage[] {
   const where = 'p.id IN (SELECT passage FROM archive WHERE successor IS NOT NULL AND restored_at IS NULL)'

@@ -65,7 +65,7 @@ export function squashedInto(scope: Scope, squash: string): Passage[] {
   return selectPassages(scope, { where, values: { squash }, rest: 'ORDER BY p.at, p.seq LIMIT 20' })
 }
 
-function commitPassages(scope: Scope, prefix: string, filter?: Filter): Passage[] {
+export function commitPassages(scope: Scope, prefix: string, filter?: Filter): Passage[] {
   const where = "o.kind = 'commit' AND o.ref >= @prefix AND o.ref < @prefix || 'g'"
   const found = selectPassages(scope, { where, values: { prefix }, rest: 'ORDER BY p.seq LIMIT 100', filter })
   return found.every(({ ref }) => ref === found[0]?.ref) ? found : []

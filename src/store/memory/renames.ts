@@ -17,7 +17,7 @@ export function listRenames(store: Store): Rename[] {
 export type Direction = 'earlier' | 'later'
 
 /** Returns the names that a path had before git renamed it, or has had since, private ones too. It is for writing. */
-export function allNamesOf(store: Store, path: string, direction: Direction): string[] {
+export function allNamesOf(store: Store | Scope, path: string, direction: Direction): string[] {
   return follow(store, path, direction, () => true)
 }
 

@@ -1,4 +1,5 @@
 import { insertRow } from '../snapshot-file'
+import { addCorrection } from './corrections'
 import { addFact, addLookAlike, type NewFact, pairWithKeyHolders } from './facts'
 import { sortEverything } from './privacy'
 import type { SavedFact, SavedPassage } from './snapshot'
@@ -46,16 +47,17 @@ export function restorePassages(writer: Writer, passages: readonly Restorable[])
 /** Writes a saved fact as it was, and returns its `seq`. */
 export function restoreFact(
   writer: Writer,
-  { text, row, writings, evidence, notes }: SavedFact,
+  { text, row, writings, evidence, notes, corrects = [] }: SavedFact,
   draft: NewFact,
 ): number {
   const { store } = writer
   const seq = addFact(writer, draft)
-  const { approved = 0, pending = 0, returned = 0 } = row
+  const { approved = 0, pending = 0, vetoed = 0, returned = 0 } = row
   sql(store).run(
-    'UPDATE facts SET approved = ?, pending = ?, returned = ? WHERE passage = ?',
+    'UPDATE facts SET approved = ?, pending = ?, vetoed = ?, returned = ? WHERE passage = ?',
     approved,
     pending,
+    vetoed,
     returned,
     seq,
   )
@@ -63,5 +65,6 @@ export function restoreFact(
     appendToJournal(store, { ...writing, kind: 'fact', passage: seq, text, detail: { restored: true } })
   for (const cited of evidence) insertRow(sql(store), 'evidence', { ...cited, fact: seq })
   for (const note of notes) insertRow(sql(store), 'notes', { ...note, fact: seq })
+  for (const target of corrects) addCorrection(store, draft.id, target)
   return seq
 }

@@ -21,6 +21,8 @@ export type FolderGrant = {
   sessions: boolean
   /** `all` adds facts that the owner has not approved, as `sessions` does. Without it, `approved`. */
   facts?: FactPolicy
+  /** A team's grant of the whole repo also has the facts that rest on no path. */
+  isTeam?: boolean
   /** The edition that made a stored share. Terms that are being made now have none. */
   edition?: number
   formerly?: readonly FormerFolder[]
@@ -41,6 +43,8 @@ export type ScopeTerms = Reach & {
   heldPaths: readonly string[]
   /** Further passages to leave out, by `seq`. */
   hidden: readonly number[]
+  /** For a teammate: the store holds nothing else than what these grants show, as a slice on a hub does. */
+  isWhole?: boolean
   /** For a reader who may not learn of marked paths: whether some text outside a passage names one. */
   namesMarkedPath?: ((text: string) => boolean) | undefined
   /** For the same readers: whether a path is private. */

@@ -19,6 +19,7 @@ export type SavedFact = {
   evidence: Row[]
   notes: Row[]
   lookAlikes: string[]
+  corrects?: string[]
 }
 
 /** A fact, any other passage that was ever forgotten, or a setting. With no part, it has been erased. */
@@ -126,6 +127,7 @@ function savedFact(database: Database, id: string): SavedFact | undefined {
     writings: database.all('SELECT at, author FROM journal WHERE passage = ? ORDER BY entry', seq),
     evidence: database.all('SELECT * FROM evidence WHERE fact = ?', seq),
     notes: database.all('SELECT * FROM notes WHERE fact = ?', seq),
+    corrects: database.values('SELECT target FROM corrections WHERE fact = ?', seq),
     lookAlikes: database.values(
       'SELECT p.id FROM look_alikes l JOIN passages p ON p.seq = l.other WHERE l.fact = ?',
       seq,

@@ -19,13 +19,16 @@ export const body: Body<Omit<JoinTeamParameters, 'code'>> = async ({ context, ar
 function render(joined: JoinTeamResult, style: Style): string {
   const { team, role, expiresAt, member, memberName, only, transaction } = joined
   const said = `${transaction ? 'Joined' : 'Restored'} ${style.bold(team)} as ${roleAndTerm(role, expiresAt)}.`
-  const next = role === 'writer' || role === 'admin' ? `knos share <folder> --with ${team}` : 'knos team'
+  const next =
+    role === 'hub' ? 'knos serve' : role === 'reader' ? 'knos ask <question>' : `knos share . --with ${team}`
   return blocks(
     withReceipt(said, joined, style, [
       ['you', person(member, memberName)],
       ['limited to', only && `${only.folders.join(', ')} in ${only.repo}`],
     ]),
-    'The chain shows your address, your role and when you joined. No memory or question leaves this machine by joining.',
+    role === 'hub'
+      ? `Members will send this machine what they share with ${team}, and their questions.`
+      : `From now on, questions and claims in a repo that ${team} shares, and questions in no repo, also go to its hub; \`knos team mute\` stops the questions. None of your memory goes until you share it. The chain shows your address, your role and when you joined.`,
     `Next:\n${indent(style.cyan(next))}`,
   )
 }

@@ -17,6 +17,8 @@ function render(roster: TeamRosterResult, style: Style): string {
     ['address', `${address} on ${network}`],
     ['explorer', contractUrl],
     ['hub', hub ? person(hub.address, hub.name) : 'none'],
+    ['', hub && (hub.answers ? `answers at ${hub.url}` : style.yellow(hub.trouble ?? ''))],
+    ['questions', roster.muted ? 'muted' : null],
     ['you', role ?? style.red(`not in the team; \`knos leave ${team}\` forgets it`)],
   ] as const
   const members = roster.members.map(({ name, address, role, expiresAt, limited }) => [
@@ -38,6 +40,18 @@ function render(roster: TeamRosterResult, style: Style): string {
   return blocks(
     section(team, facts(about, style), style),
     section('Members', table(members), style),
+    section(
+      'Shared',
+      table(
+        roster.shares.map(({ name, owner, repo, folders, syncedAt }) => [
+          name ?? owner,
+          repo,
+          folders.join(', '),
+          style.dim(`synced ${syncedAt}`),
+        ]),
+      ),
+      style,
+    ),
     section('Expired', table(expired), style),
     section('Invited', table(invites), style),
   )

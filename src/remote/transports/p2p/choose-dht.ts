@@ -1,5 +1,5 @@
 import { LOCAL, type NetworkChoice } from '../../../chain/network-choice'
-import { KnosError } from '../../../errors'
+import { errorCode, KnosError } from '../../../errors'
 import type { Environment } from '../../../machine'
 import { networkFor } from '../../../sharing/kept-network'
 import { isLoopback } from '../../../text/loopback'
@@ -14,6 +14,16 @@ const ALSO_THIS_MACHINE = /^(0\.0\.0\.0|\[::\]|\[::ffff:7f\w\w:\w+\]|(.+\.)?loca
 /** Returns the DHT for a site, whose machine's own network counts too. It dials nothing. */
 export function dhtOf({ machine, networks }: Site): Dht {
   return chooseDht(machine.env, [networkFor(machine, undefined), ...networks])
+}
+
+/** Returns whether a site may use any DHT. */
+export function hasDht(site: Site): boolean {
+  try {
+    return Boolean(dhtOf(site))
+  } catch (error) {
+    if (errorCode(error) === 'no_dht') return false
+    throw error
+  }
 }
 
 /** Returns the DHT to use. Whoever keeps a chain to this machine is trying things out, and never gets the public one. */

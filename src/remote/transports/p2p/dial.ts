@@ -15,7 +15,8 @@ const IS_IT_RUNNING = 'Check that `knos serve --p2p` is running there, on the sa
 
 /** Sends one request to the server whose key is the URL's host. The stream proves that key. */
 export function dial(url: string | URL, init: RequestInit, site: Site): Promise<Response> {
-  return withLine(site, async ({ node, agent }) => {
+  return withLine(site, async ({ node, ...agents }) => {
+    const agent = site.isWaiting ? agents.waiting : agents.agent
     const isKept = Object.keys(agent.freeSockets).some((name) => name.startsWith(new URL(url).host))
     try {
       return await exchange(url, init, agent).catch((error: unknown) => {

@@ -8,8 +8,8 @@ import { type Dht, dhtOf } from './choose-dht'
 import { loadHyperDht, nodeOptions } from './node'
 import { DhtSocket } from './socket'
 
-/** A machine's node on the DHT, and the streams that it has open. */
-export type Line = { node: HyperDHT; agent: Agent }
+/** A machine's node on the DHT, and its open streams: for questions, and for requests that wait. */
+export type Line = { node: HyperDHT; agent: Agent; waiting: Agent }
 
 type KeptLine = Line & { hold(): void; release(): void }
 
@@ -31,7 +31,9 @@ function openLine(machine: Machine, HyperDht: typeof HyperDHT, dht: Dht): KeptLi
   const node = new HyperDht(nodeOptions(dht))
   // One stream to each server: behind some NATs a second hole cannot be punched for 20 seconds.
   const agent = new Agent({ keepAlive: true, maxSockets: 1 })
-  agent.createConnection = ({ host }) => new DhtSocket(node.connect(Buffer.from(host ?? '', 'hex')))
+  const waiting = new Agent({ keepAlive: true })
+  for (const each of [agent, waiting])
+    each.createConnection = ({ host }) => new DhtSocket(node.connect(Buffer.from(host ?? '', 'hex')))
 
   const closing = closingSignal(machine)
   let users = 0
@@ -42,6 +44,7 @@ function openLine(machine: Machine, HyperDht: typeof HyperDHT, dht: Dht): KeptLi
     closing.removeEventListener('abort', closeIfIdle)
     lines.delete(machine)
     agent.destroy()
+    waiting.destroy()
     node.destroy().catch(() => {})
   }
   closing.addEventListener('abort', closeIfIdle)
@@ -49,6 +52,7 @@ function openLine(machine: Machine, HyperDht: typeof HyperDHT, dht: Dht): KeptLi
   const line: KeptLine = {
     node,
     agent,
+    waiting,
     hold(): void {
       users++
     },

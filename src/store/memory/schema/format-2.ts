@@ -4,6 +4,7 @@ import { CLONES_SCHEMA } from './clones'
 import { DISTILL_SCHEMA } from './distill'
 import { FORGETTING_SCHEMA } from './forgetting'
 import { SESSIONS_2 } from './sessions'
+import { TEAMS_2 } from './teams'
 import { UNSAVED_SCHEMA } from './unsaved'
 
 /** Format 1 noted no commit for a share. How far its branch was read helps to find one. */
@@ -20,4 +21,5 @@ export const FORMAT_2 = [
   CLAIMS_2,
   CLONES_SCHEMA,
   UNSAVED_SCHEMA,
+  TEAMS_2,
 ].join('\n')

@@ -1,0 +1,18 @@
+import { KnosError } from '../errors'
+
+/** Returns a refusal that is safe to send as it is. The member's knos has its own advice for each. */
+export function refusal(code: (typeof REFUSALS)[number], message: string): KnosError {
+  return new KnosError(code, message, { hint: 'Run `knos team` to see how things stand.' })
+}
+
+export const REFUSALS = [
+  'not_hub',
+  'not_member',
+  'not_writer',
+  'no_rules',
+  'wrong_limit',
+  'out_of_step',
+  'bad_slice',
+  'too_large',
+  'hub_full',
+] as const

@@ -1,0 +1,55 @@
+import { teammateScope } from '../access/scopes'
+import { errorCode } from '../errors'
+import type { Checkout } from '../project/project'
+import { askTimeoutOf } from '../remote/ask-timeout'
+import { hubInTime } from '../remote/hub/hub-in-time'
+import { requireNotResting } from '../remote/in-time'
+import { cloneMarks } from '../sharing/teams/clone-marks'
+import { sharesRepo } from '../sharing/teams/team-cache'
+import type { Team } from '../sharing/teams/team-records'
+import { listTeams } from '../sharing/teams/team-records'
+import { isInForce } from '../store/access/shares'
+import { passageById } from '../store/memory/read-passages'
+import { askHub } from './ask-hub'
+import { listTeamShares } from './send-slice'
+
+/** A teammate's fact that a new one corrects. Its paths are unknown if the hub could not be asked. */
+export type Corrected = { id: string; team: Team; paths: string[] }
+
+/** Returns the teammates' facts among some ids. With a hub down, the caller's word is taken for it. */
+export async function findCorrected(checkout: Checkout, ids: readonly string[]): Promise<Corrected[]> {
+  const { machine, repo } = checkout
+  const found: Corrected[] = []
+  for (const team of listTeams(machine)) {
+    const marks = await cloneMarks(machine, team, repo)
+    if (!sharesRepo(machine, team, marks)) continue
+    for (const id of ids.filter(
+      (each) => /^[\da-f]{16}$/.test(each) && !found.some((other) => other.id === each),
+    ))
+      try {
+        requireNotResting(machine, team.address)
+        const { answers } = await hubInTime(machine, team, askTimeoutOf(machine.env), (signal) =>
+          askHub(machine, team, { marks }, { tool: 'read', subject: id }, signal),
+        )
+        const fact = answers.find((answer) => answer.id === id && answer.source.kind === 'fact')
+        if (fact) found.push({ id, team, paths: fact.paths })
+      } catch (error) {
+        if (errorCode(error) === 'unreachable') found.push({ id, team, paths: [] })
+      }
+  }
+  return found
+}
+
+/** Returns, for each corrected fact, whether the team will see the correction. */
+export function describeCorrections(
+  checkout: Checkout,
+  id: string,
+  corrected: readonly Corrected[],
+): string[] {
+  return corrected.map(({ id: target, team }) => {
+    const shares = listTeamShares(checkout, team).filter((share) => isInForce(share, checkout.machine.now()))
+    return passageById(teammateScope(checkout, shares), id)
+      ? `${team.name} will get it ahead of ${target}, which is marked as disputed until its owner accepts or answers this.`
+      : `It corrects ${target}, but this machine does not share it with ${team.name}, so they will not see that.`
+  })
+}
