@@ -12,6 +12,10 @@ export type AnswerSource = {
   author?: string
   /** The agent host that a session ran in. */
   host?: string
+  /** For a commit that the current branch lacks: a branch that has it. */
+  branch?: string
+  /** For a commit of a branch that was squashed: the sha of the squash. */
+  squashedInto?: string
   /** For a teammate's answer: their address, and the repo of theirs that it is from. */
   owner?: string
   repo?: string

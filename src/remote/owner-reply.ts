@@ -15,7 +15,7 @@ const Source = z.object({
   author: z.string().optional(),
   host: z.string().optional(),
   repo: name.optional(),
-} satisfies ShapeOf<Omit<AnswerSource, 'owner'>>)
+} satisfies ShapeOf<Omit<AnswerSource, 'owner' | 'branch' | 'squashedInto'>>)
 
 /** Answers carry answers one level deep. The bound keeps a hostile reply from overflowing the stack. */
 function answerShape(depth: number): z.ZodType<Answer> {

@@ -14,7 +14,7 @@ export function toAnswer(
   passage: Passage,
   window: Window = { text: passage.text, linesBefore: 0 },
 ): Answer {
-  const { id, kind, author, host } = passage
+  const { id, kind, author, host, otherBranch, squash } = passage
   const isCode = kind === 'file' || kind === 'symbol'
   const ref = isCode ? `${passage.ref}:${(passage.line ?? 1) + window.linesBefore}` : passage.ref
   const at = isCode ? fileDate(scope, passage.ref, passage.at) : passage.at
@@ -29,14 +29,17 @@ export function toAnswer(
       at: isoTime(at),
       ...(author && { author }),
       ...(host && { host }),
+      ...(otherBranch && { branch: otherBranch }),
+      ...(squash && { squashedInto: squash }),
     },
   }
 }
 
-function labelOf({ kind, at, host, author, name, subkind }: Passage, ref: string): string {
+function labelOf(passage: Passage, ref: string): string {
+  const { kind, at, host, author, name, subkind } = passage
   switch (kind) {
     case 'commit':
-      return `commit ${ref.slice(0, 8)} ${isoDay(at)}`
+      return `commit ${ref.slice(0, 8)} ${isoDay(at)}${placeOf(passage)}`
     case 'session':
       return `${host} session ${ref.slice(0, 8)} ${isoDay(at)}, ${author}`
     case 'file':
@@ -46,4 +49,9 @@ function labelOf({ kind, at, host, author, name, subkind }: Passage, ref: string
     case 'fact':
       return `${subkind} by ${author} ${isoDay(at)}`
   }
+}
+
+function placeOf({ otherBranch, squash }: Passage): string {
+  if (squash) return ` (squashed into ${squash.slice(0, 8)})`
+  return typeof otherBranch === 'string' ? ` (on ${otherBranch || 'another branch'}, not this branch)` : ''
 }

@@ -2,7 +2,13 @@ import { marksOf } from '../facts/marks'
 import { LIMITS } from '../limits'
 import type { Answer } from '../reply'
 import type { Passage } from '../store/memory/passage'
-import { chunksOfFile, commitBySha, passageById, passagesBeside } from '../store/memory/read-passages'
+import {
+  chunksOfFile,
+  commitBySha,
+  passageById,
+  passagesBeside,
+  squashedInto,
+} from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { isShaPrefix } from '../text/sha-prefix'
 import { toAnswer } from './answer'
@@ -67,7 +73,10 @@ function inContext(scope: Scope, passage: Passage): Answer {
   return {
     ...answer,
     ...(linked && { linked: glimpse(linked) }),
-    before: beside('before'),
+    before: [
+      ...(passage.kind === 'commit' ? squashedInto(scope, passage.ref).map(glimpse) : []),
+      ...beside('before'),
+    ],
     after: beside('after'),
   }
 }

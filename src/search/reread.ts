@@ -18,6 +18,8 @@ const PHRASE_BONUS = 0.1
 const SPEAKER = { meant: 1.25, other: 0.9 }
 const LEAST_IN_A_REPLY = 3
 const IN_A_TEST = 0.8
+/** What another branch did is not how things are here. */
+const ON_ANOTHER_BRANCH = 0.5
 /** For each better answer from the same file or session, and for nearly repeating one. */
 const SAME_SOURCE = 0.93
 const NEAR_COPY = 0.4
@@ -64,7 +66,12 @@ function phrasing(asked: readonly string[], stems: readonly string[]): number {
   return joined.size / Math.max(1, asked.length - 1)
 }
 
-function voice({ speaker }: Question, { kind, author, ref }: Passage, asked: readonly string[]): number {
+function voice(
+  { speaker }: Question,
+  { kind, author, ref, otherBranch }: Passage,
+  asked: readonly string[],
+): number {
+  if (typeof otherBranch === 'string') return ON_ANOTHER_BRANCH
   if (kind === 'session') return author === speaker ? SPEAKER.meant : SPEAKER.other
   return (kind === 'file' || kind === 'symbol') && isTest(ref) && !asked.includes('test') ? IN_A_TEST : 1
 }

@@ -2,6 +2,7 @@ import type { Context } from '../access/context'
 import { agentScope, ownerScope, teammateScope } from '../access/scopes'
 import type { Checkout } from '../project/project'
 import { refresh, refreshBranches } from '../sources/refresh'
+import { countUnfetched, NOT_FETCHED } from '../store/memory/gaps'
 import { listVisible, type Visible } from '../store/memory/list-visible'
 import type { FolderGrant } from '../store/memory/scope'
 
@@ -49,6 +50,8 @@ export async function exposureOf(
       .sort()
       .map((reason) => ({ kind, reason, count: causes.filter((each) => each === reason).length }))
   })
+  const unfetched = countUnfetched(teammateScope(checkout, grants), paths)
+  if (unfetched > 0) hidden.unshift({ kind: 'file', count: unfetched, reason: NOT_FETCHED })
   const visible = {
     file: shown.file.size,
     commit: shown.commit.size,
