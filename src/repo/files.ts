@@ -10,10 +10,24 @@ export type TreeEntry = { path: string; blob: string; kind: 'file' | 'symlink' |
 
 const KINDS: Record<string, TreeEntry['kind']> = { '120000': 'symlink', '160000': 'submodule' }
 
+/** Windows takes a command line of 32,000 characters. */
+const LONGEST_ARGUMENTS = 20_000
+
 /** Returns the tracked and untracked files of the worktree that git does not ignore, as the disk spells them. */
 export async function listWorktree(repo: Repo): Promise<string[]> {
   const names = await gitList(repo, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], '\0')
   return [...new Set(names.map((name) => name.replace(/\/$/, '')))]
+}
+
+/** Returns those of the paths that git ignores. */
+export function listIgnored(repo: Repo, paths: readonly string[]): Promise<string[]> {
+  // It fails when there are none.
+  return gitList(
+    repo,
+    ['check-ignore', '-z', '--stdin'],
+    '\0',
+    paths.map((path) => `./${path}\0`).join(''),
+  ).catch(() => [])
 }
 
 /** Returns the tracked files that a sparse checkout leaves off the disk. */
@@ -29,14 +43,29 @@ export async function listUntrackedFolders(repo: Repo): Promise<string[]> {
   return names.filter((name) => name.endsWith('/')).map((name) => name.slice(0, -1))
 }
 
-/** Returns every file in a commit; none if a partial clone lacks its trees. */
-export async function listTree(repo: Repo, commit: string): Promise<TreeEntry[]> {
-  const rows = await gitList(repo, ['ls-tree', '-r', '-z', '--full-tree', commit], '\0').catch(
-    (error: unknown) => {
-      if (isPartial(repo) && errorCode(error) === 'git_failed') return []
-      throw error
-    },
-  )
+/** Returns every file in a commit, or at least those at `paths`; none if a partial clone lacks its trees. */
+export async function listTree(
+  repo: Repo,
+  commit: string,
+  paths: readonly string[] = [],
+): Promise<TreeEntry[]> {
+  const rows = await gitList(
+    repo,
+    [
+      '--literal-pathspecs',
+      'ls-tree',
+      '-r',
+      '-z',
+      '--full-tree',
+      commit,
+      '--',
+      ...(paths.join().length < LONGEST_ARGUMENTS ? paths : []),
+    ],
+    '\0',
+  ).catch((error: unknown) => {
+    if (isPartial(repo) && errorCode(error) === 'git_failed') return []
+    throw error
+  })
   return rows.map((row) => {
     const tab = row.indexOf('\t')
     const [mode = '', , blob = ''] = row.slice(0, tab).split(' ')

@@ -41,7 +41,11 @@ export function gitFailure(
 ): KnosError {
   const lines = complaint.trim().split('\n')
   const reason = lines.find((line) => line.startsWith('fatal:')) ?? lines[0]
-  return new KnosError('git_failed', `git ${args[0]} failed: ${reason || outcome}`, {
-    hint: 'Check that `git status` works there, with git 2.31 or later.',
-  })
+  return new KnosError(
+    'git_failed',
+    `git ${args.find((arg) => !arg.startsWith('-'))} failed: ${reason || outcome}`,
+    {
+      hint: 'Check that `git status` works there, with git 2.31 or later.',
+    },
+  )
 }

@@ -50,7 +50,7 @@ export const followedSource: Source = underNewRules('followed under', async (che
   (await import('./follow-content')).followEverything(checkout),
 )
 
-const erasedSource = underNewRules('erased under', async (checkout) =>
+export const erasedSource: Source = underNewRules('erased under', async (checkout) =>
   (await import('./erase-gone')).eraseGone(checkout),
 )
 

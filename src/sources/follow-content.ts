@@ -3,12 +3,14 @@ import { currentRules, ensureSorted, writeMemory } from '../access/sorting'
 import { errorCode } from '../errors'
 import { LIMITS } from '../limits'
 import type { Checkout } from '../project/project'
+import { headCommit } from '../repo/branches'
 import type { FileVersion, Rename } from '../repo/commits'
-import { readCommits } from '../repo/commits'
+import { readCommits, stagedRenames } from '../repo/commits'
 import { readBlobs } from '../repo/files'
 import type { Repo } from '../repo/find-repo'
 import { existingCommits } from '../repo/history-roots'
 import { lstatOf } from '../repo/stamps'
+import { readPurgeMarks } from '../store/access/purged'
 import { addFollowed, readRulesText } from '../store/access/rules'
 import { nameInClone } from '../store/memory/clone-store'
 import type { MarkedPath } from '../store/memory/marked'
@@ -42,7 +44,9 @@ export async function prepareToFollow(
   checkout: Checkout,
   { before, after }: TreeChange,
 ): Promise<(changed: readonly string[]) => void> {
-  if (!currentRules(checkout).namesMarkedPath) return () => {}
+  // With no file new and none gone, there is nothing to compare.
+  const hasSamePaths = before.size === after.size && [...after].every((path) => before.has(path))
+  if (hasSamePaths || !currentRules(checkout).namesMarkedPath) return () => {}
   ensureSorted(checkout)
   const isGone = (path: string): boolean => before.has(path) && !after.has(path)
   const isNew = (path: string): boolean => !before.has(path)
@@ -66,6 +70,7 @@ export async function prepareToFollow(
 /** Looks through all that is stored for the content of marked files that have gone, as a new rule needs. */
 export async function followEverything(checkout: Checkout): Promise<void> {
   const { repo, store, access } = checkout
+  await followStaged(checkout)
   // Each file that is found is marked, and may itself have moved on.
   for (let rules = ''; rules !== readRulesText(access); ) {
     ensureSorted(checkout)
@@ -83,6 +88,14 @@ export async function followEverything(checkout: Checkout): Promise<void> {
     )
     if (rules === readRulesText(access)) state.set(store, nameInClone(store, 'followed under'), rules)
   }
+}
+
+/** Notes the renames that are staged. Only a marked path or purged text needs that, so without either git is spared. */
+export async function followStaged(checkout: Checkout): Promise<void> {
+  const { repo, access } = checkout
+  const isNeeded = currentRules(checkout).namesMarkedPath || readPurgeMarks(access).size > 0
+  const staged = isNeeded && (await headCommit(repo)) ? await stagedRenames(repo) : []
+  if (staged.length > 0) writeMemory(checkout, () => {}, staged)
 }
 
 /** Marks the other name of a marked file that one commit moved and changed too much for git to call it a rename. */

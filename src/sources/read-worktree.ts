@@ -1,17 +1,19 @@
 import { readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { currentRules, writeMemory } from '../access/sorting'
+import { currentRules, ensureSorted } from '../access/sorting'
 import type { Checkout } from '../project/project'
 import { headCommit } from '../repo/branches'
-import { stagedRenames } from '../repo/commits'
 import { blobHash, listTree } from '../repo/files'
-import { readPurgeMarks } from '../store/access/purged'
 import { SPARSE } from '../store/memory/gaps'
+import { markedIn } from '../store/memory/marked'
 import { state } from '../store/memory/state'
-import { dropFile, ensureTree, treeFiles, writeMark } from '../store/memory/trees'
+import { dropFile, ensureTree, readMark, treeFiles, writeMark } from '../store/memory/trees'
 import { findFile } from '../store/memory/write-files'
 import { createDrafter, draftFile, reasonToSkip } from './draft'
+import { followStaged } from './follow-content'
+import { takeWorktreeChanges } from './freshness'
 import { inBatches } from './in-batches'
+import { scanEdits } from './scan-edits'
 import { type ScannedFile, scanWorktree } from './scan-worktree'
 import type { ReadOptions } from './source'
 import { type FileChange, fileStorer, skippedFile } from './store-files'
@@ -20,29 +22,39 @@ import { type FileChange, fileStorer, skippedFile } from './store-files'
 export async function readWorktree(checkout: Checkout, options: ReadOptions): Promise<boolean> {
   const { repo, store } = checkout
   const tree = ensureTree(store, `worktree:${repo.root}`)
-  const [{ files, watched }, head] = await Promise.all([scanWorktree(repo), headCommit(repo)])
-  const stored = treeFiles(store, tree)
-  const changed = [...files.values()].filter(
-    ({ path, stamp }) => stored.get(path)?.stamp !== stamp || stamp === '',
-  )
+  const edits = await scanEdits(checkout, takeWorktreeChanges(checkout))
+  const [{ files, watched }, head] = await Promise.all([edits ?? scanWorktree(repo), headCommit(repo)])
+  const stored = treeFiles(store, tree, edits && [...files.keys()])
+  // A file that is stored wrongly matters more than one that is not stored yet.
+  const changed = [...files.values()]
+    .filter(({ path, stamp }) => stored.get(path)?.stamp !== stamp || stamp === '')
+    .sort((a, b) => Number(stored.has(b.path)) - Number(stored.has(a.path)))
   const gone = [...stored].filter(([path]) => !files.has(path))
+  if (!edits) await followStaged(checkout)
 
-  // Only a marked path or purged text needs following, so without either the extra git process is spared.
-  const { namesMarkedPath, markedAs } = currentRules(checkout)
-  const staged =
-    head && (namesMarkedPath || readPurgeMarks(checkout.access).size > 0) ? await stagedRenames(repo) : []
+  // Where only edits are known, each is compared with its own past and with the marked files.
+  ensureSorted(checkout)
+  const marked = edits ? markedIn(store, tree) : []
+  const toCompare = edits && [
+    ...changed.map(({ name }) => name),
+    ...marked.filter(({ isAsCommitted }) => !isAsCommitted).map(({ path }) => path),
+  ]
   const committed = new Map(
-    (head && changed.length > 0 ? await listTree(repo, head) : []).map(({ path, blob }) => [path, blob]),
+    (head && changed.length > 0 ? await listTree(repo, head, toCompare) : []).map(({ path, blob }) => [
+      path,
+      blob,
+    ]),
   )
-  // A move that git was not told of shows as old content at a new path. Any copy of a marked file counts as one.
-  const earlier = [...[...stored].map(([path, { blob }]) => [path, blob] as const), ...committed]
-  const pathsByBlob = (keep: (path: string) => unknown): Map<string, string> =>
-    new Map(
-      earlier.filter(([path, blob]) => blob.length >= 40 && keep(path)).map(([path, blob]) => [blob, path]),
-    )
-  const vacated = pathsByBlob((path) => !files.has(path))
-  const marked = pathsByBlob((path) => namesMarkedPath && markedAs(path))
-  if (staged.length > 0) writeMemory(checkout, () => {}, staged)
+  const earlier = [
+    ...stored,
+    ...treeFiles(
+      store,
+      tree,
+      marked.map(({ path }) => path),
+    ),
+  ].map(([path, { blob }]) => [path, blob] as const)
+  const earlierPaths = pathsByBlob([...earlier, ...committed])
+  const { markedAs } = currentRules(checkout)
 
   async function* changes(): AsyncGenerator<FileChange> {
     const read = fileReader(checkout)
@@ -50,15 +62,15 @@ export async function readWorktree(checkout: Checkout, options: ReadOptions): Pr
       const change = await read(file)
       const isEdited = committed.get(file.path) !== change.blob
       const isNew = stored.size > 0 ? stored.get(file.path)?.blob !== change.blob : isEdited
+      // A move that git was not told of shows as old content at a new path. Any copy of a marked file counts as one.
+      const alike = isNew && file.stats?.size ? (earlierPaths.get(change.blob) ?? []) : []
       const from =
-        isNew && file.stats?.size
-          ? (marked.get(change.blob) ?? (isEdited ? vacated.get(change.blob) : undefined))
-          : undefined
+        alike.findLast(markedAs) ?? (isEdited ? alike.findLast((path) => !files.has(path)) : undefined)
       const movedFrom = from === file.path ? undefined : from
       yield { ...change, editedAt: isEdited ? file.stats?.mtimeMs : undefined, movedFrom }
     }
   }
-  const before = new Set(stored.size > 0 ? stored.keys() : committed.keys())
+  const before = new Set(stored.size > 0 || edits ? stored.keys() : committed.keys())
   const storeFiles = await fileStorer(checkout, tree, { before, after: new Set(files.keys()) })
   let whole = true
   const save = (batch: FileChange[]): void => {
@@ -67,10 +79,20 @@ export async function readWorktree(checkout: Checkout, options: ReadOptions): Pr
   const finished = await inBatches(changes(), { ...options, stage: 'files', total: changed.length, save })
   store.write(() => {
     for (const [path] of gone) dropFile(store, tree, path)
-    writeMark(store, tree, finished && whole ? { watched } : undefined)
+    // Meanwhile a purge may have asked for a whole scan, by taking the mark away.
+    const isCurrent = finished && whole && !(edits && !readMark(store, `worktree:${repo.root}`))
+    writeMark(store, tree, isCurrent ? { watched } : undefined)
     if (finished) state.set(store, `read:${repo.root}`, true)
   })
   return finished
+}
+
+/** A skipped file has its reason in place of a blob. */
+function pathsByBlob(versions: readonly (readonly [path: string, blob: string])[]): Map<string, string[]> {
+  const paths = new Map<string, string[]>()
+  for (const [path, blob] of versions)
+    if (blob.length >= 40) paths.get(blob)?.push(path) ?? paths.set(blob, [path])
+  return paths
 }
 
 function fileReader(checkout: Checkout): (file: ScannedFile) => Promise<FileChange> {

@@ -68,9 +68,21 @@ export async function refresh(
   const now = context.machine.now()
   const last = lastLook.get(checkout)
   if (last?.current && now - last.at < context.lookEvery) return true
+  // An agent's server must answer within its host's time limit. A person, or a teammate's read, can wait.
+  const mayHandOver = context.caller.kind === 'agent' && context.lookEvery > 0 && read === readIfRoom
+  const handOver = (): Promise<typeof import('./read-on')> => import('./read-on')
+  if (
+    mayHandOver &&
+    (!wasRead(checkout) || last?.current === false) &&
+    (await (await handOver()).isReadElsewhere(checkout))
+  ) {
+    lastLook.set(checkout, { at: now, current: false })
+    return false
+  }
   const current = wasRead(checkout)
     ? await read(context, checkout, LOCAL_SOURCES, BUDGET_MS)
     : await readSources(context, checkout, LOCAL_SOURCES)
+  if (mayHandOver && !current) (await handOver()).readOn(checkout)
   lastLook.set(checkout, { at: now, current })
   if (context.caller.kind === 'owner') for (const notice of takeNotices(checkout)) context.onNotice(notice)
   return current
@@ -81,7 +93,7 @@ export async function readIfRoom(
   context: Context,
   checkout: Checkout,
   sources: readonly Source[],
-  budget?: number,
+  budget: number = wasRead(checkout) ? Infinity : BUDGET_MS,
 ): Promise<boolean> {
   try {
     return await readSources(context, checkout, sources, budget)

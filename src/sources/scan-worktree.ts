@@ -8,25 +8,21 @@ import type { WorktreeMark } from './freshness'
 /** It has no `stats` if it is a file or a whole folder that a sparse checkout leaves out. */
 export type ScannedFile = { path: string; name: string; stamp: string; stats?: Stats }
 
+export type Scan = WorktreeMark & { files: Map<string, ScannedFile> }
+
 /** A file clock ticks coarsely, so a second change this soon after the first might not show. */
 const CLOCK_TICK_MS = 10
 /** How many folders without a listed file are watched for their first one. */
 const WATCHED_EMPTY_FOLDERS = 500
 
 /** Returns the files that git does not ignore, by repo path, and what to watch for others appearing. */
-export async function scanWorktree(repo: Repo): Promise<WorktreeMark & { files: Map<string, ScannedFile> }> {
-  // The real clock, since file times come from it.
-  const started = Date.now()
+export async function scanWorktree(repo: Repo): Promise<Scan> {
+  const settledStamp = stamper()
   const [names, untracked, skipped] = await Promise.all([
     listWorktree(repo),
     listUntrackedFolders(repo),
     listSkipped(repo),
   ])
-  // What changed while git was listing may have been missed. An empty stamp has it looked at again.
-  const settledStamp = (stats: Stats | undefined): string =>
-    stats && stats.ctimeMs > started - CLOCK_TICK_MS && stats.ctimeMs <= Date.now() + CLOCK_TICK_MS
-      ? ''
-      : stampOf(stats)
 
   const folders = new Map<string, Stats | undefined>([['.', lstatOf(repo.root)]])
   const isRealFolder = (folder: string): boolean => {
@@ -61,6 +57,16 @@ export async function scanWorktree(repo: Repo): Promise<WorktreeMark & { files: 
     ...gitFiles.map((path): [string, string] => [path, settledStamp(lstatOf(path))]),
   ]
   return { files, watched }
+}
+
+/** Returns a `stampOf` for a scan that starts now. What changes during it gets an empty stamp, and is looked at again. */
+export function stamper(): typeof stampOf {
+  // The real clock, since file times come from it.
+  const started = Date.now()
+  return (stats) =>
+    stats && stats.ctimeMs > started - CLOCK_TICK_MS && stats.ctimeMs <= Date.now() + CLOCK_TICK_MS
+      ? ''
+      : stampOf(stats)
 }
 
 function subfolders({ root }: Repo, folder: string): string[] {

@@ -5,11 +5,10 @@ import { currentRules } from '../../access/sorting'
 import { toRule } from '../../access/to-rule'
 import { SOURCE_KINDS } from '../../reply'
 import { findRepo } from '../../repo/find-repo'
-import { followedSource, wasRead } from '../../sources/catch-up'
+import { erasedSource, followedSource, wasRead } from '../../sources/catch-up'
 import { judgedCheckout, readSources } from '../../sources/refresh'
 import { addRule, readRules } from '../../store/access/rules'
 import { countVisible, type KindCounts } from '../../store/memory/counts'
-import { findTree, writeMark } from '../../store/memory/trees'
 
 export type AddPrivateParameters = {
   /** A path, or a pattern in gitignore syntax. Start it with `!` to exempt something. */
@@ -36,9 +35,8 @@ export async function addPrivate(
   const checkout = await judgedCheckout(context)
   const hidden = countVisible(agentScope(checkout))
   const added = addRule(checkout.access, rule)
-  // Staged renames are looked for only while there is a rule to follow, so the files need another look.
-  writeMark(checkout.store, findTree(checkout.store, `worktree:${checkout.repo.root}`), undefined)
-  if (wasRead(checkout)) await readSources(context, checkout, [followedSource])
+  // Done now, so that the next question need not.
+  if (wasRead(checkout)) await readSources(context, checkout, [followedSource, erasedSource])
   const left = countVisible(agentScope(checkout))
   for (const kind of SOURCE_KINDS) hidden[kind] -= left[kind]
   const { markedAs, ruleFor } = currentRules(checkout)

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import type { PointParameters } from '../../actions/point'
 import { point } from '../../actions/point'
+import { readUnattended } from '../../actions/read-unattended'
 import { renderCounts } from '../../text/kind-counts'
 import { type Body, outcome } from '../command'
 import { renderSessionCounts } from '../render/agents'
@@ -10,12 +11,15 @@ import { renderGaps } from '../render/gaps'
 import { lines } from '../render/layout'
 import { renderVanished } from '../render/vanished'
 
-export const body: Body<PointParameters> = async ({ context, args: [dir = '.'], options }) =>
-  outcome(
-    await point(
-      { ...context, cwd: resolve(context.cwd, dir) },
-      { ...options, join: options.join && resolve(context.cwd, options.join) },
-    ),
+export const body: Body<PointParameters & { unattended?: boolean }> = async ({
+  context,
+  args: [dir = '.'],
+  options,
+}) => {
+  const there = { ...context, cwd: resolve(context.cwd, dir) }
+  if (options.unattended) return void (await readUnattended(there))
+  return outcome(
+    await point(there, { ...options, join: options.join && resolve(context.cwd, options.join) }),
     ({ repo, counts, skipped, vanished, histories, ...result }, style) =>
       lines(
         renderRegrouping(options, result),
@@ -28,3 +32,4 @@ export const body: Body<PointParameters> = async ({ context, args: [dir = '.'], 
         style.dim('Next: knos ask "why …?", or knos connect to give your agents the same memory.'),
       ),
   )
+}

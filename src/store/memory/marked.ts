@@ -44,3 +44,12 @@ export function cameAfter(store: Store, path: string, other: string): boolean {
   const idOf = '(SELECT id FROM paths WHERE path = ?)'
   return sql(store).value(`SELECT ${idOf} > ${idOf}`, path, other) === 1
 }
+
+/** Returns each marked path of the repo, and whether a worktree has it just as it was committed. */
+export function markedIn(store: Store, tree: number): { path: string; isAsCommitted: number }[] {
+  return sql(store).all(
+    `SELECT t.path, EXISTS (SELECT 1 FROM tree_files f WHERE f.tree = ? AND f.path = t.path AND f.edited_at IS NULL) AS isAsCommitted
+     FROM paths t WHERE privacy = ${MARKED_BY_HAND} AND substr(t.path, 1, 1) <> '/'`,
+    tree,
+  )
+}

@@ -69,11 +69,17 @@ export function fileStamps(
   return JSON.parse(json ?? '[]')
 }
 
-/** Returns the stamp and blob of each file in a tree, by path. */
-export function treeFiles(store: Store, tree: number): Map<string, { stamp: string; blob: string }> {
+/** Returns the stamp and blob of each file in a tree, or of just the ones at `paths`, by path. */
+export function treeFiles(
+  store: Store,
+  tree: number,
+  paths?: readonly string[],
+): Map<string, { stamp: string; blob: string }> {
   const rows = sql(store).all<{ path: string; stamp: string; blob: string }>(
-    'SELECT f.path, f.stamp, o.version AS blob FROM tree_files f JOIN origins o ON o.id = f.origin WHERE f.tree = ?',
+    `SELECT f.path, f.stamp, o.version AS blob FROM tree_files f JOIN origins o ON o.id = f.origin WHERE f.tree = ?
+     ${paths ? 'AND f.path IN (SELECT value FROM json_each(?))' : ''}`,
     tree,
+    ...(paths ? [JSON.stringify(paths)] : []),
   )
   return new Map(rows.map((row) => [row.path, row]))
 }
