@@ -21,6 +21,7 @@ const SUITES: Record<string, Suite> = {
   weeks: { takes: '<folder of weeks> [knos.js of another build]', load: () => import('./suites/weeks') },
   start: { takes: '<repo>', load: () => import('./suites/start') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
+  large: { takes: '<repo> [files]...', load: () => import('./suites/large') },
   transcript: { takes: '<repo>', load: () => import('./suites/transcript') },
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { collect, run, runAndSend } from '../run'
 import { declareDistill } from './distill'
 import { declareFacts } from './facts'
@@ -10,7 +10,11 @@ export function declareMemory(program: Command): void {
     .option('--no-sessions', 'leave agent histories unread, now and later')
     .option('--join <dir>', "make one memory of this repo's and another checkout's")
     .option('--split', 'give this clone a memory of its own')
-    .action(runAndSend(() => import('../commands/point')))
+    .addOption(new Option('--unattended').hideHelp())
+    .action(function (this: Command): Promise<void> {
+      // An agent's question starts the unattended read, and must send nothing anywhere.
+      return (this.opts().unattended ? run : runAndSend)(() => import('../commands/point')).call(this)
+    })
   program
     .command('ask <question...>')
     .description('get cited answers')
