@@ -19,12 +19,17 @@ export function doubtsAbout(
   seen: Set<number> = new Set(),
 ): Doubt[] {
   seen.add(fact.seq)
-  return evidence.flatMap(({ kind, ref, fingerprint }): Doubt[] => {
-    if (kind === 'fact') return doubtsAboutBasis(scope, ref, seen)
-    const fate = fateOf(scope, { kind, ref, fingerprint })
-    if (!fingerprint || fate === 'same') return []
-    return [{ reason: `${ref} ${fate === 'gone' ? 'is gone' : 'has changed'}`, path: fingerprint.path }]
-  })
+  return evidence.flatMap((each) =>
+    each.kind === 'fact' ? doubtsAboutBasis(scope, each.ref, seen) : doubtsAboutCode(scope, each),
+  )
+}
+
+/** Returns the doubt that one piece of evidence raises, if it is code that has changed or gone. */
+export function doubtsAboutCode(scope: Scope, evidence: StoredEvidence): Doubt[] {
+  const { ref, fingerprint } = evidence
+  const fate = fateOf(scope, evidence)
+  if (!fingerprint || fate === 'same') return []
+  return [{ reason: `${ref} ${fate === 'gone' ? 'is gone' : 'has changed'}`, path: fingerprint.path }]
 }
 
 function doubtsAboutBasis(scope: Scope, id: string, seen: Set<number>): Doubt[] {

@@ -25,7 +25,7 @@ export function networkOfCode(
     throw new KnosError('wrong_chain', `That code is for another chain: ${code.network}, not ${wanted}.`, {
       hint:
         code.network === LOCAL
-          ? 'The local network is one KNOS_HOME. Use the same one as the admin, with --network local.'
+          ? "Add --network local, with KNOS_LOCAL_CHAIN set to the admin's local-chain.db."
           : `To join there, add --network ${code.network}.`,
     })
   const kept = listTeams(machine).find((team) => team.network.name === wanted)?.network

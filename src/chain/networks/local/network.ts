@@ -1,4 +1,4 @@
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { bytesToHex, createAddressFromString } from '@ethereumjs/util'
 import { type Hex, toHex, zeroHash } from 'viem'
 import { knosHome, type Machine } from '../../../machine'
@@ -9,9 +9,11 @@ import { blockAt, blockOf, headBlock, type LocalBlock, openLocalChain } from './
 import { BASE_FEE, type CallRequest, GAS_LIMIT, mine, runCall } from './evm'
 import { StoredState } from './state'
 
-/** Returns the embedded chain: a real EVM whose state lives under `KNOS_HOME`, shared by every process. */
+/** Returns the embedded chain: a real EVM whose state is one file, shared by every process and by homes that name it. */
 export function localNetwork(machine: Machine): Network {
-  const database = openLocalChain(join(knosHome(machine), 'local-chain.db'))
+  const database = openLocalChain(
+    resolve(machine.env.KNOS_LOCAL_CHAIN || join(knosHome(machine), 'local-chain.db')),
+  )
   const now = (): number => Math.floor(machine.now() / SECOND)
 
   function find(tag = 'latest'): LocalBlock | undefined {
