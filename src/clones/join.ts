@@ -3,9 +3,11 @@ import { KnosError } from '../errors'
 import { openOffers } from '../market/on-sale'
 import { listClones, saveClone } from '../project/clones'
 import { writeLink } from '../project/links'
+import { dropNotices } from '../project/notices'
 import type { Checkout, Project } from '../project/project'
 import type { Projects } from '../project/projects'
 import { listKnownClones, locateClone } from '../project/recognise'
+import { passOnRelatives } from '../project/relatives'
 import { locateRepo, realPath } from '../repo/find-repo'
 import { loadPurged } from '../sources/purge-marks'
 import { appendAudit, eraseAuditEntry, listAudit } from '../store/access/audit'
@@ -40,6 +42,8 @@ export async function joinMemories(
   // Agents went on writing to the source until they saw the new links.
   const late = await mergeProject(target, source, numberFor)
   copyReads(target, source)
+  passOnRelatives(source, target)
+  dropNotices(target.access)
   projects.close()
   rmSync(source.folder, { recursive: true, force: true })
   return { ...merged, facts: merged.facts + late.facts, turns: merged.turns + late.turns }

@@ -34,7 +34,7 @@ export function clonesIn(folder: string): Clone[] {
   return peek(join(folder, 'access.db'), listClones) ?? []
 }
 
-/** Reads from a database of any format, without migrating it. Returns undefined if it cannot be read. */
+/** Opens a database of any format for a moment, without migrating it. Returns undefined if that fails. */
 export function peek<Result>(path: string, read: (database: Database) => Result): Result | undefined {
   if (!existsSync(path) || isEmptied(path)) return undefined
   let database: Database | undefined

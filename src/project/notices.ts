@@ -21,3 +21,8 @@ export function takeNotices({ access, store }: Checkout): string[] {
   if (notices.length > 0) unlessDiskRefuses(() => settings.set(access, name, []))
   return notices
 }
+
+/** Drops what is still untold in any clone, once it is no longer true. */
+export function dropNotices(access: Database): void {
+  access.run("DELETE FROM settings WHERE name GLOB 'notices *'")
+}

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { readOrigin } from '../repo/config'
 import type { Repo } from '../repo/find-repo'
 import { worktreeRoots } from '../repo/stamps'
+import { isShared } from '../store/access/merge-rules'
 import { reconsiderOtherHistories } from '../store/memory/histories'
 import { findClone, lastClone, listClones, saveClone, takeNumbers } from './clones'
 import type { Location } from './folder'
@@ -10,6 +11,8 @@ import type { Project } from './project'
 import { listKnownClones } from './recognise'
 import { findRelatives, lastSessionAt } from './relatives'
 import { signsOf } from './signs'
+
+const OUTSIDE_SHARES = 'Its facts and sessions stay out of each share until you run that `knos share` again.'
 
 /** Gives a further clone its number in a project, and returns that. */
 export function addClone(project: Project, repo: Repo): number {
@@ -30,6 +33,7 @@ export function addClone(project: Project, repo: Repo): number {
       number,
       `This is a clone of ${clones[0]?.roots[0]}, and uses the same memory. If it is another project, run \`knos point --split\`.`,
     )
+    if (isShared(access)) leaveNotice(access, number, OUTSIDE_SHARES)
     return number
   })
 }

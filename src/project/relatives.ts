@@ -1,13 +1,15 @@
 // Relatives are memories that may be of one project, and are kept apart until the owner joins them.
+
 import { basename, dirname, join } from 'node:path'
 import { quotePosix } from '../hosts/launch/quote'
 import type { Repo } from '../repo/find-repo'
 import { mergeRules } from '../store/access/merge-rules'
 import { readRules } from '../store/access/rules'
+import type { Database } from '../store/database'
 import { latestExchangeAt } from '../store/memory/histories'
 import { storeOn } from '../store/memory/store'
 import { settings } from '../store/settings'
-import { clonesIn, peek } from './folder'
+import { clonesIn, listProjectFolders, peek } from './folder'
 import { commitsIn, historyOnRecord } from './history-on-record'
 import { leaveNotice } from './notices'
 import type { Project } from './project'
@@ -80,6 +82,22 @@ export function carryRules(project: Project): void {
       settings.set(access, 'relatives', notedIn(project).map(withThese))
     })
   }
+}
+
+/** Once a memory is joined into another, gives that its relatives, and has all that followed its rules follow the other's. */
+export function passOnRelatives(source: Project, target: Project): void {
+  const [gone, heir] = [basename(source.folder), basename(target.folder)]
+  const rename = (access: Database, own: string, more: readonly Noted[]): void =>
+    access.write(() => {
+      const noted = [...(settings.get<Noted[]>(access, 'relatives') ?? []), ...more]
+        .map((each) => (each.name === gone ? { ...each, name: heir } : each))
+        .filter(({ name }, at, all) => name !== own && all.findIndex((each) => each.name === name) === at)
+      settings.set(access, 'relatives', noted)
+    })
+  for (const { folder } of listProjectFolders(target.machine))
+    peek(join(folder, 'access.db'), (access) =>
+      rename(access, basename(folder), folder === target.folder ? notedIn(source) : []),
+    )
 }
 
 /** Returns the relatives that still have a memory. */

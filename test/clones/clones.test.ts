@@ -148,6 +148,14 @@ describe('a repo that may be another project', () => {
     expect(await finds(copy.agent, 'walnut')).to.equal(0)
     const checks = await checkSources(copy.owner as never, findRepo(first.machine, copy.repo.root))
     expect(checks.find(({ name }) => name === 'clones')?.fix).to.include(`--join ${first.repo.root}`)
+
+    const fork = cloneFrom(first.owner, first.url)
+    fork.repo.git('remote', 'remove', 'origin')
+    expect(await finds(fork.agent, 'invoices')).to.equal(1)
+    await point(first.owner, { join: copy.repo.root })
+    expect(await noticesOf(copy.owner)).to.equal('')
+    await addPrivate(first.owner, { path: 'src' })
+    expect(await finds(fork.agent, 'invoices')).to.equal(0)
   })
 
   it('starts afresh at the path of another, which loses nothing and is found when it comes back', async () => {
