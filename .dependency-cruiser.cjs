@@ -4,7 +4,7 @@ const LAYERS = [
   'server viewer hooks demo',
   'mcp',
   'actions',
-  'memories hub team clones distill doctor eval',
+  'memories hub team clones backup distill doctor eval',
   'search facts claims brief',
   'sharing remote market',
   'access sources',

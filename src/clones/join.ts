@@ -68,7 +68,7 @@ function folderMeant(projects: Projects, { machine, folder }: Checkout, typed: s
 }
 
 /** A grant that is still on the chain needs its record here, if only to be revoked. */
-function hasReaders(project: Project): boolean {
+export function hasReaders(project: Project): boolean {
   return listShares(project.access).some(({ state }) => state !== 'revoked') || openOffers(project).length > 0
 }
 

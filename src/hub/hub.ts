@@ -9,6 +9,7 @@ import { AUDIT_TABLE } from '../store/access/audit'
 import type { Database } from '../store/database'
 import { openDatabase } from '../store/database'
 import { newKey } from '../store/memory/store'
+import type { Format } from '../store/migrate'
 import { refusal } from './refusal'
 import type { Slice } from './slices'
 import { openSlices } from './slices'
@@ -48,6 +49,11 @@ const SCHEMA = `
   -- The last manifest of each slice that was erased, so that none of its old ones counts as new.
   CREATE TABLE erased (slice TEXT PRIMARY KEY, number INTEGER NOT NULL) STRICT;`
 
+export const HUB_FORMAT: Format = {
+  migrations: [SCHEMA],
+  ifDamaged: 'Move it aside, and start `knos serve` again. It holds the audit trail, and no slice.',
+}
+
 const hosted = new WeakMap<Machine, Map<string, Hub>>()
 
 export function hubFolder(machine: Machine, { address, network }: Team): string {
@@ -61,10 +67,7 @@ export function openHub(
   { address, since, chain }: Pick<Hub, 'address' | 'since' | 'chain'>,
 ): Hub {
   const folder = hubFolder(machine, team)
-  const database = openDatabase(join(folder, 'hub.db'), {
-    migrations: [SCHEMA],
-    ifDamaged: 'Move it aside, and start `knos serve` again. It holds the audit trail, and no slice.',
-  })
+  const database = openDatabase(join(folder, 'hub.db'), HUB_FORMAT)
   database.exec('PRAGMA secure_delete = ON')
   const slices = openSlices(join(folder, 'slices'), onNotice)
   const hub: Hub = {

@@ -7,6 +7,7 @@ import { scrubSnapshot } from '../store/memory/snapshot'
 import { personalPath } from '../store/memory/store'
 import { scrub } from '../store/scrub'
 import { snapshotTime } from '../store/snapshot-file'
+import { clearStaging } from '../store/staging'
 import type { Project } from './project'
 import type { Projects } from './projects'
 import { deleteSetAside } from './set-aside'
@@ -29,6 +30,7 @@ export function scrubAll(projects: Projects, { machine, folder, access, store }:
     scrubStore(each)
   }
   for (const each of [folder, knosHome(machine)]) deleteSetAside(each)
+  clearStaging(machine)
   scrub(access)
   access.write(() =>
     setUnscrubbed(

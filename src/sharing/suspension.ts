@@ -2,7 +2,7 @@ import { quotePosix } from '../hosts/launch/quote'
 import { projectIdOf } from '../project/identity'
 import { checkoutOfClone } from '../project/other-clones'
 import type { Checkout } from '../project/project'
-import { listShares, type Share, type ShareState } from '../store/access/shares'
+import { isPaused, listShares, type Share, type ShareState } from '../store/access/shares'
 import type { Departure, Watched } from '../store/access/watches'
 import { cloneOf } from '../store/memory/clone-store'
 import { HOUR, isoDay } from '../text/time'
@@ -30,6 +30,8 @@ export function isMistimed({ sharedAt, endsAt }: Share, now: number): boolean {
 const CLONE_GONE =
   'It is suspended: the clone that it was made in is gone. Unshare it, or share it again to serve this one.'
 
+const PAUSED = 'It came from a backup, and is not served until you run `knos restore --shares`.'
+
 /** Returns the test for shares that no longer mean what they did when they were made. */
 export async function suspensionIn(checkout: Checkout): Promise<Suspension> {
   const byClone = new Map<number, Suspension>()
@@ -39,7 +41,7 @@ export async function suspensionIn(checkout: Checkout): Promise<Suspension> {
   }
   const here = cloneOf(checkout.store)
   if (!byClone.has(here)) byClone.set(here, await suspensionInClone(checkout))
-  return (share) => (byClone.get(share.clone ?? 0) ?? (() => CLONE_GONE))(share)
+  return (share) => (isPaused(share) ? PAUSED : (byClone.get(share.clone ?? 0) ?? (() => CLONE_GONE))(share))
 }
 
 async function suspensionInClone(checkout: Checkout): Promise<Suspension> {

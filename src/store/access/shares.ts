@@ -66,6 +66,14 @@ export function isInForce({ state, endsAt }: Share, now: number): boolean {
   return state === 'active' && now < (endsAt ?? Infinity)
 }
 
+/** Begins the `project` of a share that came from a backup. No repo has such an id, so the share is not served. */
+export const RESTORED = 'restored from '
+
+/** Returns whether a share came from a backup, and waits for its owner's word. */
+export function isPaused({ state, project }: Share): boolean {
+  return (state === 'active' || state === 'pending') && project.startsWith(RESTORED)
+}
+
 /** Returns a folder's salt and id, if it was ever shared. */
 export function findFolder(access: Database, folder: string): FolderSecret | undefined {
   return access.get('SELECT salt, folderId FROM folders WHERE folder = ?', folder)
