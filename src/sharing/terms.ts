@@ -2,7 +2,7 @@ import { CURRENT_EDITION } from '../edition'
 import { KnosError } from '../errors'
 import type { Share } from '../store/access/shares'
 import type { CommitPolicy, FactPolicy, FolderGrant } from '../store/memory/scope'
-import { counted, oneLine } from '../text/phrases'
+import { oneLine } from '../text/phrases'
 import { DAY, readDuration, SECOND } from '../text/time'
 import { endOf } from './expiry'
 
@@ -91,14 +91,14 @@ type Terms = FolderGrant & Expiry & Pick<Share, 'published' | 'readerName'>
 /** Returns each term in which a share differs from the one that it replaces. */
 export function changesBetween(before: Terms | undefined, after: Terms): TermChange[] {
   if (!before) return []
-  const [old, now] = [inWords(before), inWords(after)]
+  const [old, now] = [inWords(before, after), inWords(after, after)]
   return Object.entries(now).flatMap(([term, to]) => {
     const from = old[term]
     return from && to && from !== to ? [{ path: after.folder, term, from, to }] : []
   })
 }
 
-function inWords(terms: Terms): Record<string, string | undefined> {
+function inWords(terms: Terms, now: Terms): Record<string, string | undefined> {
   const { folder, commits, sessions, branch, published, readerName, edition = CURRENT_EDITION } = terms
   return {
     folder,
@@ -112,8 +112,8 @@ function inWords(terms: Terms): Record<string, string | undefined> {
         : 'all that knos now reads'
       : undefined,
     branch,
-    'served from': `clone ${(terms.clone ?? 0) + 1}`,
-    'facts and sessions': `of ${counted((terms.lastClone ?? 0) + 1, 'clone')}`,
+    'served from': terms.clone === now.clone ? 'this clone' : 'another clone',
+    'facts and sessions': terms.lastClone === now.lastClone ? 'of every clone' : 'of earlier clones',
     public: published ? 'yes' : 'no',
     name: readerName ?? 'none',
   }
