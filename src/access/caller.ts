@@ -13,6 +13,8 @@ export type Teammate = {
   onlyOn?: string | undefined
   /** The name of the one shared repo to read. Without it, all are read. */
   repo?: string | undefined
+  /** The OAuth client that asks in their name, as the audit trail calls it. No knos stands between it and the reply. */
+  client?: string | undefined
   /** On a hub: the team that is read. */
   team?: TeamRead
   /** Told of each audit entry, for the receipt. */

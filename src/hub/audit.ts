@@ -6,7 +6,10 @@ import type { SliceRecord } from './slices'
 
 type Hex = `0x${string}`
 
-export type HubRead = Pick<AuditedRead, 'reader' | 'tool' | 'question' | 'outcome' | 'blockNumber'> & {
+export type HubRead = Pick<
+  AuditedRead,
+  'reader' | 'client' | 'tool' | 'question' | 'outcome' | 'blockNumber'
+> & {
   /** The slice of each answer, by its id. */
   owners?: Readonly<Record<string, { owner: string; place: string }>>
 }

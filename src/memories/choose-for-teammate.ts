@@ -32,7 +32,9 @@ export async function chooseForTeammate(
     })
   if (caller.team) {
     const [{ hubMemory }, { hubOf }] = await Promise.all([import('./hub'), import('../hub/hub')])
-    return [{ memory: hubMemory(hubOf(context.machine, caller.team.address), caller, caller.team) }]
+    const hub = hubOf(context.machine, caller.team.address)
+    const memory = hubMemory(hub, caller, caller.team)
+    return [{ memory: caller.client ? (await import('./with-names')).withNames(hub, memory) : memory }]
   }
   const checkouts = await checkoutsSharedWith(context, caller)
   if (checkouts.length === 0) countStranger(context.machine)

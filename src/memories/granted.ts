@@ -39,6 +39,7 @@ export function grantedMemory(
           blockNumber,
           teams,
           via: caller.kind === 'teammate' ? 'serve' : 'on_behalf_of',
+          client: caller.kind === 'teammate' ? caller.client : undefined,
           answers: everyAnswer(answers).map(({ id }) => id),
         })
         if (caller.kind === 'teammate') caller.onJournalled?.({ hash, blockNumber })

@@ -35,6 +35,7 @@ export function hubMemory(hub: Hub, caller: Teammate, { only, marks }: TeamRead)
         const question = [query.subject, ...(query.also ?? [])].join('\n')
         const hash = auditRead(hub, {
           reader: caller.address,
+          client: caller.client,
           tool: query.tool,
           question,
           outcome,

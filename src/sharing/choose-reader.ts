@@ -1,12 +1,17 @@
 import type { NetworkChoice } from '../chain/network-choice'
+import { findWallet } from '../chain/wallet/wallet'
 import { KnosError } from '../errors'
+import type { Machine } from '../machine'
 import { listShares } from '../store/access/shares'
 import type { ProjectAccess } from './kept-network'
 import type { Person } from './people'
-import { fold, nicknamed, readersByName, readersOf, resolvePeople } from './people'
+import { findKnown, fold, nicknamed, readersByName, readersOf, resolvePeople } from './people'
 import { teamMeant } from './teams/as-reader'
 import type { Team } from './teams/team-records'
 import { listTeams } from './teams/team-records'
+
+/** The word for this machine's own wallet, unless a reader has it as a nickname. */
+const MYSELF = 'myself'
 
 /** Returns whom a new share is for, under the name that it will keep. */
 export async function chooseReader(
@@ -25,8 +30,17 @@ export async function chooseReader(
   const known = readersByName(
     shares.filter(({ state, readerName }) => state === 'active' || !readerName?.includes('.')),
   )
-  const [person] = await resolvePeople(machine, typed, { known, network })
+  const isSelf = fold(typed) === MYSELF && findKnown(known, typed).length === 0
+  const [person] = isSelf ? [myself(machine)] : await resolvePeople(machine, typed, { known, network })
   // A nickname is free for a new key once its old one has no share.
   const holders = [...readersOf(shares.filter(({ state }) => state !== 'revoked')), ...listTeams(machine)]
   return nicknamed(person, name, holders)
+}
+
+function myself(machine: Machine): Person {
+  const wallet = findWallet(machine)
+  if (wallet) return { address: wallet.address, name: MYSELF }
+  throw new KnosError('no_wallet', 'This machine has no wallet to share with yet.', {
+    hint: 'Run `knos wallet`, which makes one.',
+  })
 }

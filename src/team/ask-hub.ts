@@ -87,8 +87,8 @@ export async function askHub(
   return { ...printableData(kept), receipts: [receipt], own }
 }
 
-/** A fact is quoted from what its author signed, so the hub chooses only which part. */
-async function asSigned(
+/** Returns an answer under its person's name. A fact is quoted from what its author signed, so the hub chooses only which part. */
+export async function asSigned(
   team: Team,
   answer: Answer,
   { owner, signed }: Provenance,

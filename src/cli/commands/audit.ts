@@ -61,7 +61,13 @@ function renderEntry(entry: AuditResult['entries'][number], { bold, dim, green, 
     readerName ?? reader,
     (outcome === 'allowed' ? green : red)(outcome),
   ]
-  const details = [via, entry.teams && 'as a member', blockNumber !== null && `block ${blockNumber}`, payment]
+  const details = [
+    via,
+    entry.client && `through ${entry.client}`,
+    entry.teams && 'as a member',
+    blockNumber !== null && `block ${blockNumber}`,
+    payment,
+  ]
     .filter(Boolean)
     .join(', ')
   return lines(

@@ -153,6 +153,7 @@ export const ROUTES = {
           at: time,
           reader: address,
           via: z.literal('hub'),
+          client: name.optional(),
           tool: name,
           question: z.string().nullable(),
           outcome: z.enum(['allowed', 'denied', 'failed']),

@@ -21,6 +21,8 @@ export type AuditedRead = {
   payment?: string | null
   /** For a member's read: the teams whose grants it was answered from. */
   teams?: string[] | undefined
+  /** For a read by an OAuth token: the client that holds it. */
+  client?: string | undefined
 }
 
 /** The question is null once it has been purged. */
@@ -30,16 +32,17 @@ export type AuditEntry = Omit<AuditedRead, 'question'> & {
   hash: Hash
 }
 
-type Row = Omit<AuditEntry, 'answers' | 'teams'> & {
+type Row = Omit<AuditEntry, 'answers' | 'teams' | 'client'> & {
   answers: string
   teams: string | null
+  client: string | null
   salt: string | null
   digest: string
 }
 
 function hashOf(previous: string, row: Omit<Row, 'hash'>): Hash {
-  const { entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest, teams } = row
-  // Format 1 had no teams, and an entry without any is hashed as it was then.
+  const { entry, at, reader, via, tool, outcome, answers, blockNumber, payment, digest, teams, client } = row
+  // Format 1 had no teams or clients, and an entry with neither is hashed as it was then.
   const parts = [
     entry,
     at,
@@ -52,6 +55,7 @@ function hashOf(previous: string, row: Omit<Row, 'hash'>): Hash {
     payment,
     digest,
     ...(teams ? [teams] : []),
+    ...(client ? [{ client }] : []),
   ]
   return hashParts(previous, ...parts)
 }
@@ -70,6 +74,7 @@ export function appendAudit(access: Database, read: AuditedRead): Hash {
       answers: JSON.stringify(read.answers),
       payment: read.payment ?? null,
       teams: read.teams?.length ? JSON.stringify(read.teams) : null,
+      client: read.client ? Buffer.from(read.client).toString() : null,
       question,
       salt,
       digest: hashParts(salt, question),
@@ -77,7 +82,7 @@ export function appendAudit(access: Database, read: AuditedRead): Hash {
     const hash = hashOf(tip.hash, row)
     access.run(
       `INSERT INTO audit VALUES (:entry, :at, :reader, :via, :tool, :outcome, :answers, :blockNumber, :payment,
-         :question, :salt, :digest, :hash, :teams)`,
+         :question, :salt, :digest, :hash, :teams, :client)`,
       { ...row, hash },
     )
     settings.set(access, 'audit', { entry: row.entry, hash })
@@ -113,10 +118,11 @@ export function listAudit(
         among: among ? JSON.stringify(among) : null,
       },
     )
-    .map(({ salt, digest, answers, teams, ...entry }) => ({
+    .map(({ salt, digest, answers, teams, client, ...entry }) => ({
       ...entry,
       answers: JSON.parse(answers),
       ...(teams && { teams: JSON.parse(teams) }),
+      ...(client && { client }),
     }))
 }
 
@@ -153,5 +159,5 @@ export const AUDIT_TABLE = `
   CREATE TABLE audit (
     entry INTEGER PRIMARY KEY, at INTEGER NOT NULL, reader TEXT NOT NULL, via TEXT NOT NULL, tool TEXT NOT NULL,
     outcome TEXT NOT NULL, answers TEXT NOT NULL, blockNumber INTEGER, payment TEXT, question TEXT, salt TEXT,
-    digest TEXT NOT NULL, hash TEXT NOT NULL, teams TEXT
+    digest TEXT NOT NULL, hash TEXT NOT NULL, teams TEXT, client TEXT
   ) STRICT;`
