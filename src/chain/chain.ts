@@ -29,14 +29,18 @@ export type Chain = NetworkFacts & {
 }
 
 /** Returns the chosen network, ready to use. Nothing is sent until it is asked something. */
-export async function openChain(machine: Machine, { name, rpcUrls }: NetworkChoice): Promise<Chain> {
+export async function openChain(
+  machine: Machine,
+  { name, rpcUrls }: NetworkChoice,
+  signal?: AbortSignal,
+): Promise<Chain> {
   const facts = networkFacts(name)
   const patience = patienceOf(machine.env)
   const urls = rpcUrlsOf({ name, rpcUrls })
   const network =
     name === LOCAL
       ? (await import('./networks/local/network')).localNetwork(machine)
-      : jsonRpcNetwork({ name, chainId: facts.chainId, urls, timeout: patience.request })
+      : jsonRpcNetwork({ name, chainId: facts.chainId, urls, timeout: patience.request, signal })
   const outbox = openOutbox(join(knosHome(machine), 'outbox.db'))
   const close = (): void => {
     outbox.close()
@@ -54,13 +58,14 @@ export async function openChain(machine: Machine, { name, rpcUrls }: NetworkChoi
   }
 }
 
-/** Runs `work` on the chosen network, closes it, and reports any failure as a KnosError. */
+/** Runs `work` on the chosen network, closes it, and reports any failure as a KnosError. `signal` cuts off its requests. */
 export async function withChain<Result>(
   machine: Machine,
   choice: NetworkChoice,
   work: (chain: Chain) => Promise<Result>,
+  signal?: AbortSignal,
 ): Promise<Result> {
-  const chain = await openChain(machine, choice)
+  const chain = await openChain(machine, choice, signal)
   try {
     return await work(chain)
   } catch (error) {

@@ -10,6 +10,8 @@ export type JsonRpcOptions = {
   urls: string[]
   /** How long to keep asking nodes that are busy, in milliseconds. */
   timeout: number
+  /** Ends every request, so that a silent node does not hold the process. */
+  signal?: AbortSignal | undefined
 }
 
 /** Rounds through every URL before giving up on nodes that are down. A busy one is waited for instead. */
@@ -18,13 +20,13 @@ const FIRST_PAUSE_MS = 100
 const LONGEST_PAUSE_MS = 2000
 
 /** Returns a network reached over HTTP, which retries, and falls back from one URL to the next. */
-export function jsonRpcNetwork({ name, chainId, urls, timeout }: JsonRpcOptions): Network {
+export function jsonRpcNetwork({ name, chainId, urls, timeout, signal }: JsonRpcOptions): Network {
   const nodes = urls.map((url) => ({ url, checked: false }))
   let preferred = 0
 
   async function ask(node: (typeof nodes)[number], call: RpcCall): Promise<unknown> {
     if (!node.checked) {
-      const served = Number(await post(node.url, { method: 'eth_chainId' }))
+      const served = Number(await post(node.url, { method: 'eth_chainId' }, signal))
       if (served !== chainId)
         throw new KnosError(
           'wrong_chain',
@@ -33,7 +35,7 @@ export function jsonRpcNetwork({ name, chainId, urls, timeout }: JsonRpcOptions)
         )
       node.checked = true
     }
-    return post(node.url, call)
+    return post(node.url, call, signal)
   }
 
   async function request(call: RpcCall): Promise<unknown> {
@@ -56,7 +58,7 @@ export function jsonRpcNetwork({ name, chainId, urls, timeout }: JsonRpcOptions)
       const backoff = Math.min(FIRST_PAUSE_MS * 2 ** (round - 1), LONGEST_PAUSE_MS)
       const pause = Math.max(backoff, busy?.retryAfter ?? 0)
       const hopeless = !busy && (round >= ROUNDS || failures.every(({ code }) => code === 'wrong_chain'))
-      if (hopeless || performance.now() + pause > deadline) throw busy ?? failures[0]
+      if (hopeless || signal?.aborted || performance.now() + pause > deadline) throw busy ?? failures[0]
       await sleep(pause)
     }
   }

@@ -32,12 +32,15 @@ export class NodeBusy extends KnosError {
 }
 
 /** Asks one URL once, and returns the result. Throws `NodeRefusal`, `NodeBusy`, or that it cannot be reached. */
-export async function post(url: string, call: RpcCall): Promise<unknown> {
+export async function post(url: string, call: RpcCall, cutOff?: AbortSignal): Promise<unknown> {
   let response: Response | undefined
   const onResponse = (received: Response): void => {
     response = received
   }
-  const { error, result } = await getHttpRpcClient(url, { timeout: REQUEST_TIMEOUT_MS, onResponse })
+  // A signal in viem's own options would take the place of its timeout's.
+  const fetchFn: typeof fetch = (input, init) =>
+    fetch(input, { ...init, signal: AbortSignal.any([init?.signal, cutOff].flatMap((each) => each ?? [])) })
+  const { error, result } = await getHttpRpcClient(url, { timeout: REQUEST_TIMEOUT_MS, onResponse, fetchFn })
     .request({ body: call })
     .catch((failure: unknown) => {
       // viem's error is not kept as the cause: it quotes the whole URL, API key and all.
