@@ -1,7 +1,7 @@
 import { compoundOf, fold, PARTICLES, tokensOf, wordsOf, wordsOfToken } from './words'
 
 /** Raise this when any term or impact would come out differently: every memory then rebuilds its index. */
-export const TERMS_VERSION = 1
+export const TERMS_VERSION = 2
 /** How many steps an impact is rounded to. */
 export const IMPACT_LEVELS = 15
 

@@ -11,6 +11,19 @@ const SPACED =
 const TOKEN = new RegExp(`[${SPACED}]+|[${UNSPACED}]+`, 'g')
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`)
 const IDENTIFIER_BREAK = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/
+/** Accents, Hebrew and Arabic vowel points, the Arabic stretch, and the Indic nukta. Other Indic marks are vowels. */
+const OPTIONAL_MARKS =
+  // biome-ignore lint/suspicious/noMisleadingCharacterClass: each mark is meant alone.
+  /[\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u093c\u09bc\u0a3c\u0abc\u0b3c\u1ab0-\u1aff\u1dc0-\u1dff]/g
+/** Letters that Unicode does not take apart, and forms of one letter. */
+// biome-ignore format: a table.
+const TYPED_AS: Readonly<Record<string, string>> = {
+  ı: 'i', ł: 'l', ø: 'o', đ: 'd', ð: 'd', ħ: 'h', ŧ: 't', ŋ: 'n', ə: 'e', ß: 'ss', æ: 'ae', œ: 'oe', þ: 'th', ς: 'σ', ґ: 'г',
+  '\u0671': '\u0627', '\u0649': '\u064a', '\u06cc': '\u064a', '\u06a9': '\u0643', '\u0629': '\u0647',
+}
+/** Soft hyphens and joiners, which cannot be seen inside a word. */
+const UNSEEN = /\u00ad|\u200c|\u200d|\u2060/g
+const HEBREW_HYPHEN = '\u05be'
 export const PARTICLES: ReadonlySet<string> = new Set(['out', 'up', 'down', 'off', 'back', 'over'])
 const LONGEST_WORD = 80
 const CACHED_TOKENS = 100_000
@@ -19,7 +32,9 @@ const cache = new Map<string, readonly Word[]>()
 
 /** Returns the runs of letters and digits in a text, as typed. */
 export function tokensOf(text: string): string[] {
-  return (/[^\0-\x7f]/.test(text) ? text.normalize('NFKC') : text).match(TOKEN) ?? []
+  const isAscii = !/[^\0-\x7f]/.test(text)
+  const plain = isAscii ? text : text.normalize('NFKC').replace(UNSEEN, '').replaceAll(HEBREW_HYPHEN, ' ')
+  return plain.match(TOKEN) ?? []
 }
 
 /** Returns whether a token is in a script that puts no spaces between words. */
@@ -27,10 +42,15 @@ export function isUnspaced(token: string): boolean {
   return token.charCodeAt(0) > 0xff && STARTS_UNSPACED.test(token)
 }
 
-/** Returns the text in lower case, without accents. */
+/** Returns the text in lower case, without the marks that people leave out when they type. */
 export function fold(text: string): string {
   const lower = text.toLowerCase()
-  return /[^\0-\x7f]/.test(lower) ? lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '') : lower
+  if (!/[^\0-\x7f]/.test(lower)) return lower
+  return lower
+    .normalize('NFD')
+    .replace(OPTIONAL_MARKS, '')
+    .replace(/[^\0-\x7f]/g, (letter) => TYPED_AS[letter] ?? letter)
+    .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16))
 }
 
 /** Returns each pair of neighbouring characters, which finds any word of an unspaced script. */
