@@ -5,7 +5,7 @@ import { commitMessages, filesMention } from '../support/repo-text'
 import type { Row } from '../support/row'
 import { scratchPlace, search, withAgent } from '../support/subject'
 
-type Case = { question: string; subject: string }
+type Case = { question: string; subject: string; also: string[] }
 
 const QUESTIONS = 50
 
@@ -21,16 +21,23 @@ export async function run(repos: string[]): Promise<Row[]> {
       )
       .slice(0, QUESTIONS)
     let ours = 0
+    let worded = 0
     await withAgent(scratchPlace(repo), async (agent) => {
-      for (const { question } of cases) ours += Number((await search(agent, question)).status === 'nothing')
+      for (const { question, also } of cases) {
+        ours += Number((await search(agent, question)).status === 'nothing')
+        worded += Number((await search(agent, question, { also })).status === 'nothing')
+      }
     })
     const plain = new PlainFts(messages)
     const theirs = cases.filter(({ question }) => plain.search(question, 1).length === 0).length
-    rows.push({
-      work: `Things ${basename(repo)} never mentions: \`nothing\``,
-      knos: `${ours} of ${cases.length}`,
-      baseline: `FTS5 ${theirs}`,
-    })
+    rows.push(
+      {
+        work: `Things ${basename(repo)} never mentions: \`nothing\``,
+        knos: `${ours} of ${cases.length}`,
+        baseline: `FTS5 ${theirs}`,
+      },
+      { work: 'The same, with three other wordings', knos: `${worded} of ${cases.length}`, baseline: '' },
+    )
   }
   return rows
 }

@@ -6,8 +6,11 @@ import type { Candidate } from './find'
 /** What a turn gains from its best neighbour, and from how much of the question its whole session has. */
 const FROM_NEIGHBOUR = 0.3
 const FROM_SESSION = 0.7
-/** The reply to a turn that has the whole question may answer it without repeating a word. */
-const FOR_A_REPLY = 0.6
+/** A turn with none of the words may be the answer to one that has this much of the question, or what it answers. */
+const LEADS_ON = 0.6
+/** The share of that turn's score that goes to the next one, and to the one before. */
+const FOR_THE_NEXT = 0.6
+const FOR_THE_PREVIOUS = 0.4
 /** Only the best few sessions are worth fetching the turns of. */
 const SESSIONS = 8
 
@@ -40,10 +43,18 @@ export function inConversation(candidates: readonly Candidate[], filter: Filter,
         score: (hit.score + FROM_NEIGHBOUR * neighbour + FROM_SESSION * overall) / (1 + FROM_SESSION),
       }
     })
-    const reply = asked >= 2 && best.covered >= asked ? beside(best.seq, 1) : 0
-    return reply && !own.has(reply) && outdatedLists(best.scope, [reply], filter).length === 0
-      ? [...scored, { ...best, seq: reply, isReply: true as const, score: best.score * FOR_A_REPLY }]
-      : scored
+    const leading = asked >= 2 ? scored.filter(({ covered }) => covered >= asked * LEADS_ON) : []
+    const silent = new Map<number, Candidate>()
+    for (const hit of leading)
+      for (const [step, share] of [
+        [1, FOR_THE_NEXT],
+        [-1, FOR_THE_PREVIOUS],
+      ] as const) {
+        const [seq, score] = [beside(hit.seq, step), hit.score * share]
+        if (seq && !own.has(seq) && score > (silent.get(seq)?.score ?? 0))
+          silent.set(seq, { ...hit, seq, score, isReply: true })
+      }
+    return [...scored, ...withoutOutdatedLists([...silent.values()], filter)]
   })
   return [...candidates.filter(({ kind }) => kind !== 'session'), ...turns]
 }

@@ -4,15 +4,19 @@ import { findDefinitions } from '../facts/definitions'
 import { marksOf } from '../facts/marks'
 import type { Answer } from '../reply'
 import { isWithin } from '../repo/paths'
-import { recentChanges, symbolsOfFile, visibleFiles } from '../store/memory/code-map'
+import { symbolsOfFile, visibleFiles } from '../store/memory/code-map'
 import type { Passage } from '../store/memory/passage'
 import { allFacts, factsAbout, newestFirst } from '../store/memory/read-facts'
-import { chunksOfFile, passagesBySeq } from '../store/memory/read-passages'
+import { chunksOfFile } from '../store/memory/read-passages'
 import { namesOf } from '../store/memory/renames'
 import type { Scope } from '../store/memory/scope'
 import { splitLines } from '../text/line-range'
 import { toAnswer } from './answer'
+import { distinct } from './distinct'
+import { latestCommits } from './history/commits'
+import type { Span } from './history/lines'
 import { importEdges } from './imports'
+import { lookUpFile } from './look-up'
 import { searchAnswers } from './search'
 
 export type OutlineEntry = { name: string; kind: string; container?: string; line: number; endLine: number }
@@ -30,42 +34,37 @@ export type Description = {
   importers: string[]
   /** Set when a list was cut to its limit. */
   truncated?: true
+  /** Set when the commits are not those of the very lines. */
+  message?: string
 }
 
-export type Describe = {
+type Describe = {
   thing: string
   /** The repo paths that `thing` could mean, likeliest first. */
   paths: readonly string[]
   now: number
 }
 
-const MOST = { facts: 20, commits: 5, definitions: 5, hits: 5, outline: 200, paths: 60, openingLines: 8 }
-const COMMITS_LOOKED_AT = 4 * MOST.commits
-/** The subject that git or a forge gives a merge. It says nothing of the change, whose own commit is listed. */
-const STOCK_MERGE =
-  /^Merge (?:(?:remote(?:-tracking)? )?branch(?:es)?|tags?|commits?) '|^Merge pull request #\d/
-
+const MOST = { facts: 20, lines: 40, definitions: 5, hits: 5, outline: 200, paths: 60, openingLines: 8 }
 /** Returns what the reader's passages say about a file, folder or symbol, or else about the words as a topic. */
 export async function describeAsked(view: View, asked: string, now: number): Promise<Description> {
-  // Answers cite `file:line`, and that gets pasted here. "localhost:3000" is a topic.
-  const { name } = splitLines(asked)
-  const thing = /^\S*(?:\/\S+|\.[a-z]\w*)$/i.test(name) ? name : asked
-  return describeThing(view, { thing, paths: view.pathsMeant(thing), now })
-}
-
-export function describeThing(view: View, request: Describe): Description {
   const { scope } = view
-  const { thing, paths } = request
+  // Answers cite `file:line`, and traces add a column. "localhost:3000" is a topic.
+  const { name, lines } = splitLines(asked.replace(/(?<=:\d+):\d+$/, ''))
+  const thing = /^\S*(?:\/\S+|\.[a-z]\w*)$/i.test(name) ? name : asked
+  const request = { thing, paths: view.pathsMeant(thing), now }
   const files = visibleFiles(scope)
   const byName = files.filter((file) => file.endsWith(`/${thing}`))
   const path =
-    paths.find((each) => files.some((file) => isWithin(file, each))) ??
+    request.paths.find((each) => files.some((file) => isWithin(file, each))) ??
     (byName.length === 1 ? byName[0] : undefined)
-  if (path !== undefined) return describePath(scope, path, files)
-  const definitions = findDefinitions(scope, thing)
-  return definitions.length > 0
-    ? describeSymbol(view, request, definitions, files)
-    : describeTopic(view, request)
+  if (path !== undefined) {
+    const span = lines && (await import('./history/lines')).spanAt(scope, path, lines)
+    return span ? describeSpan(view, request, span, files) : describePath(scope, path, files)
+  }
+  const [symbol, ...namesakes] = findDefinitions(scope, thing)
+  if (!symbol) return describeTopic(view, request)
+  return describeSpan(view, request, (await import('./history/lines')).spanOf(symbol), files, namesakes)
 }
 
 function describePath(scope: Scope, path: string, files: string[]): Description {
@@ -87,7 +86,7 @@ function describePath(scope: Scope, path: string, files: string[]): Description 
     answers: [
       ...(start ? [opening(scope, start)] : []),
       ...citeFacts(scope, facts),
-      ...latestCommits(scope, names),
+      ...subjectsOfCommits(scope, names),
     ],
     outline: symbols.map(toEntry),
     contents: [...new Set(inside.map((file) => prefix + file.slice(prefix.length).replace(/\/.*/s, '/')))],
@@ -95,41 +94,52 @@ function describePath(scope: Scope, path: string, files: string[]): Description 
   })
 }
 
-function describeSymbol(
+/** Describes some lines, or a definition and any others of its name. */
+async function describeSpan(
   view: View,
   { thing, now }: Describe,
-  definitions: Passage[],
+  span: Span,
   files: string[],
-): Description {
+  namesakes: Passage[] = [],
+): Promise<Description> {
   const { scope } = view
-  const scopes = scopesOf(view)
-  const [{ ref: path, name, container }] = definitions as [Passage & { name: string }]
+  const { path, from, to, symbol } = span
+  const name = symbol?.name ?? undefined
+  const { facts, answers, message } = await (await import('./history/behind')).describeBehind(view, span, now)
+  const isWhole = symbol?.line === from && symbol.endLine === to
+  const code = isWhole ? [] : lookUpFile(scope, path, { from, to: Math.min(to, from + MOST.lines) }).answers
+  const definitions = [...(symbol ? [symbol] : []), ...namesakes].slice(0, MOST.definitions)
+  const isInside = (each: Passage): boolean =>
+    isWhole ? each.container === name : from <= (each.line ?? 1) && (each.line ?? 1) <= to
+  const mentions = name
+    ? searchAnswers(scopesOf(view), { question: name, limit: MOST.facts, now, filter: { kinds: ['fact'] } })
+    : []
+  return {
+    ...withinLimits({
+      thing: name ? { kind: 'symbol', name, path } : { kind: 'file', name: path, path },
+      answers: [
+        ...definitions.map((each) => toAnswer(scope, each)),
+        ...code,
+        ...citeFacts(scope, [
+          ...facts,
+          ...(symbol ? spellingsOf(thing, symbol) : []).flatMap((each) => factsAbout(scope, each)),
+        ]),
+        ...mentions.filter(({ text }) => text.includes(name ?? '')),
+        ...answers,
+      ],
+      outline: symbolsOfFile(scope, path).filter(isInside).map(toEntry),
+      contents: [],
+      ...neighbours(scope, path, files),
+    }),
+    ...(message && { message }),
+  }
+}
+
+/** Returns the names that a fact about a definition may be filed under. */
+function spellingsOf(typed: string, { ref: path, name, container }: Passage): string[] {
   const inFull = container ? [`${container}.${name}`, `${container}::${name}`] : []
-  const spellings = [thing, ...[name, ...inFull].flatMap((each) => [each, `${each}()`, `${path}#${each}`])]
-  const mentions = searchAnswers(scopes, {
-    question: name,
-    limit: MOST.facts,
-    now,
-    filter: { kinds: ['fact'] },
-  })
-  const answers = [
-    ...definitions.slice(0, MOST.definitions).map((symbol) => toAnswer(scope, symbol)),
-    ...citeFacts(
-      scope,
-      spellings.flatMap((each) => factsAbout(scope, each)),
-    ),
-    ...mentions.filter(({ text }) => text.includes(name)),
-    ...latestCommits(scope, [path]),
-  ]
-  return withinLimits({
-    thing: { kind: 'symbol', name, path },
-    answers,
-    outline: symbolsOfFile(scope, path)
-      .filter(({ container }) => container === name)
-      .map(toEntry),
-    contents: [],
-    ...neighbours(scope, path, files),
-  })
+  const spellings = [name ?? '', ...inFull].flatMap((each) => [each, `${each}()`, `${path}#${each}`])
+  return typed.endsWith(name ?? '') ? [typed, ...spellings] : spellings
 }
 
 function describeTopic(view: View, { thing, paths, now }: Describe): Description {
@@ -142,7 +152,7 @@ function describeTopic(view: View, { thing, paths, now }: Describe): Description
   const answers = [
     ...scopes.flatMap((each) => citeFacts(each, factsAbout(each, thing))),
     ...(isPath
-      ? latestCommits(scope, paths)
+      ? subjectsOfCommits(scope, paths)
       : [...search(['fact']), ...search(['commit', 'session', 'file', 'symbol'])]),
   ]
   return withinLimits({
@@ -161,14 +171,10 @@ function citeFacts(scope: Scope, facts: readonly Passage[]): Answer[] {
     .map((fact) => ({ ...toAnswer(scope, fact), ...marksOf(scope, fact) }))
 }
 
-function latestCommits(scope: Scope, paths: readonly string[]): Answer[] {
-  const recent = recentChanges(scope, COMMITS_LOOKED_AT, paths.includes('.') ? undefined : paths).flatMap(
-    ({ seq }) => passagesBySeq(scope, [seq]),
+function subjectsOfCommits(scope: Scope, paths: readonly string[]): Answer[] {
+  return latestCommits(scope, paths).map((commit) =>
+    toAnswer(scope, commit, { text: commit.text.split('\n', 1).join(), linesBefore: 0 }),
   )
-  const changes = recent.filter(({ text }) => !STOCK_MERGE.test(text))
-  return (changes.length > 0 ? changes : recent)
-    .slice(0, MOST.commits)
-    .map((commit) => toAnswer(scope, commit, { text: commit.text.split('\n', 1).join(), linesBefore: 0 }))
 }
 
 function opening(scope: Scope, chunk: Passage): Answer {
@@ -202,7 +208,7 @@ function withinLimits({ thing, answers, outline, contents, imports, importers }:
     outline.length > MOST.outline || [contents, imports, importers].some(({ length }) => length > MOST.paths)
   return {
     thing,
-    answers: answers.filter(({ id }, at) => answers.findIndex((other) => other.id === id) === at),
+    answers: distinct(answers),
     outline: outline.slice(0, MOST.outline),
     contents: contents.slice(0, MOST.paths),
     imports: imports.slice(0, MOST.paths),

@@ -14,7 +14,7 @@ export type Candidate = Omit<Hit, 'scores'> & {
   score: number
   /** How much of the question it has, by count of words rather than by their rarity. */
   covered: number
-  /** Set on a turn that has none of the words, but follows one that has them all. */
+  /** Set on a turn that has none of the words, but stands beside one that has most. */
   isReply?: true
 }
 
@@ -44,8 +44,8 @@ export function findCandidates(
   question: Question,
   filter: Filter,
   atLeast: number,
+  matcher: Matcher = new Matcher(scopes),
 ): Found {
-  const matcher = new Matcher(scopes)
   const strange = question.words.filter(
     (word) => !matcher.knows(word.stem) && !formsOf(word).some(({ term }) => matcher.knows(term)),
   )

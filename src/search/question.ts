@@ -1,7 +1,19 @@
 import { isStopWord } from '../text/stop-words'
 import { flagTerms, nameTerm } from '../text/terms'
-import { compoundOf, fold, isUnspaced, pairsOf, tokensOf, type Word, wordsOfToken } from '../text/words'
+import {
+  compoundOf,
+  fold,
+  isUnspaced,
+  pairsOf,
+  stemsOf,
+  tokensOf,
+  type Word,
+  wordsOfToken,
+} from '../text/words'
+import type { Direction } from './direction'
+import { directionOf, withPlainRemoval } from './direction'
 import { findPeriod, type Period } from './period'
+import { findSpeaker } from './speaker'
 
 /** "Why" and "when" want history; "where" wants code. */
 export type Intent = 'why' | 'when' | 'where' | 'other'
@@ -18,12 +30,16 @@ export type QuestionWord = Word & {
 
 export type Question = {
   words: QuestionWord[]
-  /** Terms that help to rank but need not be there: flags, and exact names of symbols. */
+  /** Terms that help to rank but need not be there: flags, exact names of symbols, and the words of a date. */
   hints: string[]
+  /** Names as they were typed, such as `--max-count` or `Queue::push`. */
+  literals: string[]
   intent: Intent
+  /** Whether it asks about a thing being added, or taken away. */
+  direction: Direction | undefined
   period: Period | undefined
-  /** Whose words in a session it is most likely after. */
-  speaker: 'person' | 'assistant'
+  /** Whose words in a session it is after, if it says: the person's, any assistant's, or one host's. */
+  speaker: string | undefined
 }
 
 const MOST_WORDS = 24
@@ -35,19 +51,18 @@ const FRAMING = new Set(
    use used uses using need needs want really actually still currently exactly like think work works
    seen encountered decide decided agree agreed settle settled chose chosen picked now`.split(/\s+/),
 )
-const ASKS_AFTER_THE_ASSISTANT =
-  /\b(did (you|the (agent|assistant))|(you|agent|assistant) (said|told|gave|wrote|\w+ed))\b/i
+const LITERAL = /\b\w{1,40}(?:(?:::|[._])\w{1,40}){1,8}|\b\w{1,40}(?:-\w{1,40}){2,8}/g
 const LOCATING =
-  /^(defin(ed?|es|ition)|declar(ed?|ation)|implement(ed|ation)|lives?|located|function|method|class|file|code)$/
+  /^(defin(ed?|es|ition)|pick|choose|determine|figure|compute[ds]?|declar(ed?|ation)|implement(ed|ation)|lives?|located|handled?|function|method|class|file|code)$/
 
 /** Returns what a question asks for. Any text is a valid question: nothing in it is query syntax. */
 export function parseQuestion(text: string, now: number): Question {
   const intent = intentOf(text.toLowerCase())
-  const { period, rest } = findPeriod(text, now)
+  const direction = intent === 'why' || intent === 'when' ? directionOf(text) : undefined
+  const { speaker, rest: unspoken } = findSpeaker(withPlainRemoval(text))
+  const { period, rest, named = '' } = findPeriod(unspoken, now)
   const isFraming = (typed: string): boolean =>
     FRAMING.has(typed) || (intent === 'where' && LOCATING.test(typed))
-
-  const speaker = ASKS_AFTER_THE_ASSISTANT.test(text) ? 'assistant' : 'person'
 
   // A short flag is a hint, and its letter is no word.
   const tokens = tokensOf(rest.replace(/(?<![^\s`'"(])-[a-zA-Z]\b/g, ' '))
@@ -74,11 +89,16 @@ export function parseQuestion(text: string, now: number): Question {
     wordsOfToken(token).some(({ parts }) => tokens.length === 1 || parts.length > 0),
   )
   const names = [...quoted, ...(located ? [located] : []), ...identifiers].filter((name) => !isUnspaced(name))
-  const hints = [...new Set([...flagTerms(rest), ...names.map(nameTerm)])].slice(0, MOST_WORDS)
-  return { words: mostTelling([...words.values()]), hints, intent, period, speaker }
+  const hints = [...new Set([...flagTerms(rest), ...names.map(nameTerm), ...stemsOf(named)])].slice(
+    0,
+    MOST_WORDS,
+  )
+  const literals = text.match(LITERAL) ?? []
+  return { words: mostTelling([...words.values()]), hints, literals, intent, direction, period, speaker }
 }
 
 function intentOf(text: string): Intent {
+  if (/^\W*where\b(?! did)/.test(text)) return 'where'
   if (/\b(why|how come|reason|rationale|decided?|decision)\b|为什么|なぜ/.test(text)) return 'why'
   if (/\b(when|who) (did|was|were|\w+ed)\b|\bwhat (changed|happened)\b/.test(text)) return 'when'
   return /\bwhere\b|\b(which|what) (file|function|class|module)\b|\b(definition of|defined|declared)\b/.test(

@@ -1,15 +1,17 @@
-import type { SourceKind } from '../reply'
 import type { Filter } from '../store/memory/gate'
+import { Matcher } from '../store/memory/match'
 import { passagesInPeriod } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { stemsOf } from '../text/words'
-import { inConversation } from './conversation'
-import { type Candidate, findCandidates, totalShare } from './find'
-import { fuse } from './fuse'
+import { totalShare } from './find'
 import type { Period } from './period'
-import { type Intent, parseQuestion, type Question } from './question'
+import type { Question } from './question'
+import { parseQuestion } from './question'
 import { isAnswerable } from './relevance'
 import { type Ranked, reread } from './reread'
+import type { Shortlist } from './shortlist'
+import { shortlistFor } from './shortlist'
+import { fuseShortlists } from './wordings'
 
 export type { Ranked }
 
@@ -26,65 +28,45 @@ export type Ranking = {
   ranked: Ranked[]
   /** The weight of each of the question's terms, for choosing windows. */
   weights: Map<string, number>
+  /** Whether even the best passages lack much of the question. */
+  isWeak?: boolean
 }
 
-const KIND_WEIGHTS: Record<Intent, Record<SourceKind, number>> = {
-  why: { fact: 1.2, session: 1, commit: 1, file: 0.65, symbol: 0.4 },
-  when: { fact: 1, session: 1, commit: 1, file: 0.6, symbol: 0.3 },
-  where: { fact: 1, session: 0.8, commit: 0.6, file: 1, symbol: 1.2 },
-  other: { fact: 1.2, session: 1, commit: 0.9, file: 1, symbol: 0.8 },
-}
 /** With only these words and a period, a question asks for whatever happened then. */
 const ANY_CHANGE = new Set(stemsOf('changed happened committed decided worked new'))
-const IN_PERIOD = 1.6
-/** How much it matters to have many of the question's words, beyond having rare ones. */
-const COVERAGE_POWER = 0.3
-/** A passage with half the words of another and this little of the best score is only padding. */
-const PADDING = 0.2
 /** How many more than the limit are read in full, since reading may reorder them. */
 const SPARE = 7
+/** How far down each wording's list a passage still gains from it. */
+const FUSED = 20
+const WEAK_BELOW = 0.75
 
 /** Returns the passages that answer a question, best first; none if it is about something else. */
-export function rankPassages(scopes: readonly Scope[], search: Search): Ranking {
-  if (!search.also) return rankWording(scopes, search)
-  const each = [search.question, ...search.also].map((question) =>
-    rankWording(scopes, { ...search, question }),
-  )
-  const ranked = fuse(
-    each.map(({ ranked }) => ranked),
-    ({ passage }) => passage.id,
-  )
-  return {
-    ranked: ranked.slice(0, search.limit),
-    weights: new Map(each.flatMap(({ weights }) => [...weights])),
-  }
-}
-
-function rankWording(scopes: readonly Scope[], { question: text, limit, now, filter = {} }: Search): Ranking {
+export function rankPassages(
+  scopes: readonly Scope[],
+  { question: text, also, limit, now, filter = {} }: Search,
+): Ranking {
   const question = parseQuestion(text, now)
   if (question.period && question.words.every(({ stem }) => ANY_CHANGE.has(stem)))
     return { ranked: newestIn(scopes, question.period, limit, filter), weights: new Map() }
-  const found = findCandidates(scopes, question, filter, limit + SPARE)
-  const { weights } = found
-  if (!isAnswerable(found)) return { ranked: [], weights }
-
-  const asked = totalShare(found.known)
-  const scored = inConversation(found.candidates, filter, asked)
-    .map((candidate) => ({ ...candidate, score: candidate.score * fit(question, candidate, asked) }))
-    .sort((a, b) => b.score - a.score || b.seq - a.seq)
-  const [best] = scored
-  const isPadding = ({ score, covered }: Candidate): boolean =>
-    best !== undefined && covered <= best.covered / 2 && score < best.score * PADDING
-  const shortlist = scored.filter((candidate) => !isPadding(candidate)).slice(0, limit + SPARE)
-  return { ranked: reread(question, shortlist, filter).slice(0, limit), weights }
+  const count = limit + SPARE
+  const matcher = new Matcher(scopes)
+  const listFor = (wording: Question): Shortlist =>
+    shortlistFor(scopes, wording, filter, also ? Math.max(count, FUSED) : count, matcher)
+  const own = listFor(question)
+  // A wording is often bare keywords, so the question says what kind of answer is wanted.
+  const others = also?.map((wording) => listFor({ ...question, ...wordsOfWording(wording, now) })) ?? []
+  const candidates = also ? fuseShortlists([own, ...others]) : isAnswerable(own.found) ? own.candidates : []
+  const covered = Math.max(0, ...own.candidates.slice(0, 3).map((candidate) => candidate.covered))
+  return {
+    ranked: reread(question, candidates.slice(0, count), filter).slice(0, limit),
+    weights: new Map([...others, own].flatMap(({ found }) => [...found.weights])),
+    isWeak: !also && covered < totalShare(question.words) * WEAK_BELOW,
+  }
 }
 
-/** Returns how well a passage suits the kind of question, as a factor. */
-function fit({ intent, period }: Question, { kind, at, covered }: Candidate, asked: number): number {
-  const isInPeriod = period && kind !== 'file' && kind !== 'symbol' && at >= period.from && at <= period.to
-  return (
-    KIND_WEIGHTS[intent][kind] * (isInPeriod ? IN_PERIOD : 1) * Math.min(1, covered / asked) ** COVERAGE_POWER
-  )
+function wordsOfWording(wording: string, now: number): Pick<Question, 'words' | 'hints'> {
+  const { words, hints } = parseQuestion(wording, now)
+  return { words, hints }
 }
 
 /** Personal facts are not news of the repo. */

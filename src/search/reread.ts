@@ -1,12 +1,13 @@
-import { isTest } from '../repo/file-roles'
 import type { Filter } from '../store/memory/gate'
 import type { Passage } from '../store/memory/passage'
 import { passagesBySeq } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { stemsOf } from '../text/words'
+import { directionOf } from './direction'
 import type { Candidate } from './find'
 import type { Question } from './question'
 import { onlyBegins } from './sequels/cues'
+import { isSaidBy, quotedSpeaker } from './speaker'
 
 export type Ranked = { scope: Scope; passage: Passage; score: number }
 
@@ -14,12 +15,15 @@ type Read = Ranked & { stems: Set<string> }
 
 /** What a passage gains for having all the question's words side by side. */
 const PHRASE_BONUS = 0.1
-/** The speaker that a question has in mind is usually the person: an assistant says much, about anything. */
-const SPEAKER = { meant: 1.25, other: 0.9 }
+/** For the speaker that a question has in mind. If it has none, the person's word counts for more than an assistant's. */
+const SPEAKER = { meant: 1.25, other: 0.9, person: 1.1 }
+/** For having a name of several words just as it was typed. */
+const AS_TYPED = 1.25
 const LEAST_IN_A_REPLY = 3
-const IN_A_TEST = 0.8
 /** What another branch did is not how things are here. */
 const ON_ANOTHER_BRANCH = 0.5
+/** A question about dropping a thing is not answered by the commit that added it, nor the other way round. */
+const DIRECTION = { same: 1.3, opposite: 0.7 }
 /** For each better answer from the same file or session, and for nearly repeating one. */
 const SAME_SOURCE = 0.93
 const NEAR_COPY = 0.4
@@ -34,7 +38,11 @@ export function reread(question: Question, shortlist: readonly Candidate[], filt
     )
     return passagesBySeq(scope, [...scores.keys()], filter).map((passage): Read => {
       const stems = stemsOf(passage.text)
-      const factor = (1 + PHRASE_BONUS * phrasing(asked, stems)) * voice(question, passage, asked)
+      const factor =
+        (1 + PHRASE_BONUS * phrasing(asked, stems)) *
+        voice(question, passage) *
+        heading(question, passage) *
+        spelling(question, passage)
       return { scope, passage, stems: new Set(stems), score: (scores.get(passage.seq) ?? 0) * factor }
     })
   })
@@ -66,14 +74,23 @@ function phrasing(asked: readonly string[], stems: readonly string[]): number {
   return joined.size / Math.max(1, asked.length - 1)
 }
 
-function voice(
-  { speaker }: Question,
-  { kind, author, ref, otherBranch }: Passage,
-  asked: readonly string[],
-): number {
-  if (typeof otherBranch === 'string') return ON_ANOTHER_BRANCH
-  if (kind === 'session') return author === speaker ? SPEAKER.meant : SPEAKER.other
-  return (kind === 'file' || kind === 'symbol') && isTest(ref) && !asked.includes('test') ? IN_A_TEST : 1
+function voice({ speaker, words }: Question, passage: Passage): number {
+  if (typeof passage.otherBranch === 'string') return ON_ANOTHER_BRANCH
+  if (passage.kind !== 'session') return 1
+  const name = quotedSpeaker(passage.text)?.toLowerCase()
+  if (name && words.some(({ isName }) => isName))
+    return words.some(({ typed }) => typed === name) ? SPEAKER.meant : SPEAKER.other
+  if (speaker === undefined) return passage.author === 'person' ? SPEAKER.person : 1
+  return isSaidBy(passage, speaker) ? SPEAKER.meant : SPEAKER.other
+}
+
+function spelling({ literals }: Question, { text }: Passage): number {
+  return literals.some((literal) => text.includes(literal)) ? AS_TYPED : 1
+}
+
+function heading({ direction }: Question, { kind, text }: Passage): number {
+  const done = direction && kind === 'commit' && directionOf(text.split('\n', 1).join())
+  return done ? DIRECTION[done === direction ? 'same' : 'opposite'] : 1
 }
 
 /** Lowers what repeats a better answer, and drops what repeats one word for word. */

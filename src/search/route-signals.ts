@@ -1,10 +1,10 @@
 import { isDocument } from '../repo/file-roles'
 import { type Change, recentChanges, visibleFiles } from '../store/memory/code-map'
-import { Matcher } from '../store/memory/match'
 import type { Passage } from '../store/memory/passage'
 import type { Scope } from '../store/memory/scope'
 import { counted, oneLine } from '../text/phrases'
 import { stemsOf, tokensOf } from '../text/words'
+import { familiarPart } from './familiar'
 import { importEdges } from './imports'
 import type { Search } from './rank'
 import { type Ranked, type Ranking, rankPassages } from './rank'
@@ -40,20 +40,13 @@ export function findLeads(
   const rank = (kinds: Passage['kind'][], limit: number): Ranking => {
     const search = { also, limit, now, filter: { kinds } }
     const ranking = rankPassages([scope], { ...search, question: task })
-    const question = ranking.ranked.length === 0 && familiarPart(scope, task)
+    // Unlike a question, a goal often names what does not exist yet.
+    const question = ranking.ranked.length === 0 && familiarPart([scope], task)
     return question ? rankPassages([scope], { ...search, question }) : ranking
   }
   const { ranked: code, weights } = rank(['file', 'symbol'], CODE_HITS)
   const history = rank(['commit', 'session', 'fact'], HISTORY_HITS).ranked
   return { scope, files: new Set(visibleFiles(scope)), weights, code, history }
-}
-
-/** Unlike a question, a goal often names what does not exist yet. Returns the rest, if that is at least half of it. */
-function familiarPart(scope: Scope, goal: string): string | undefined {
-  const matcher = new Matcher([scope])
-  const words = tokensOf(goal).filter((token) => stemsOf(token).length > 0)
-  const known = words.filter((token) => stemsOf(token).every((stem) => matcher.knows(stem)))
-  return known.length >= Math.max(2, words.length / 2) ? known.join(' ').toLowerCase() : undefined
 }
 
 type Vote = [path: string, strength: number, reason: string]

@@ -6,6 +6,8 @@ import type { Scope } from '../store/memory/scope'
 import { toAnswer } from './answer'
 import { findLinked } from './link'
 import { rankPassages, type Search } from './rank'
+import { findReverts } from './reverts'
+import type { Sequel } from './sequels/follow'
 import { withSequels } from './sequels/sequels'
 import { bestWindow } from './window'
 
@@ -16,8 +18,20 @@ const LEAST_RANKED = 5
 
 /** Returns the cited answers to a question, best first. */
 export function searchAnswers(scopes: readonly Scope[], search: Search): Answer[] {
+  return searchMemory(scopes, search).answers
+}
+
+/** The same, and whether other wordings are likely to do better. */
+export function searchMemory(
+  scopes: readonly Scope[],
+  search: Search,
+): { answers: Answer[]; isWeak: boolean } {
   const { limit, filter } = search
-  const { ranked, weights } = rankPassages(scopes, {
+  const {
+    ranked,
+    weights,
+    isWeak = false,
+  } = rankPassages(scopes, {
     ...search,
     limit: Math.max(limit, LEAST_RANKED) + SPARE,
   })
@@ -26,15 +40,25 @@ export function searchAnswers(scopes: readonly Scope[], search: Search): Answer[
     ...toAnswer(scope, passage, bestWindow(passage.text, weights)),
     ...marksOf(scope, passage, { asOf: filter?.asOf }),
   })
+  const commits = best.filter(({ passage }) => passage.kind === 'commit')
+  const reverts =
+    commits[0] &&
+    findReverts(
+      commits[0].scope,
+      commits.slice(0, LEAST_RANKED).map(({ passage }) => passage),
+      filter?.asOf,
+    )
   const given = new Set<string>()
   const carried = new Set<string>()
-  return best.flatMap(({ scope, passage, request, sequels }) => {
+  const answers = best.flatMap(({ scope, passage, request, sequels }) => {
     if (given.has(passage.id)) return []
     const linked = findLinked(scope, passage, filter)
     const isLinkNew = linked !== undefined && !given.has(linked.id)
-    const after = sequels
-      .filter(({ turn }) => !given.has(turn.id) && !carried.has(turn.id))
-      .map(({ turn, bearing }) => ({ ...cite(scope, turn), bearing }))
+    const undoing = (passage.kind === 'commit' && reverts?.get(passage.seq)) || []
+    const fresh = sequels.filter(({ turn }) => !given.has(turn.id) && !carried.has(turn.id))
+    const after = [...undoing.map((turn): Sequel => ({ turn, bearing: 'change' })), ...fresh].map(
+      ({ turn, bearing }) => ({ ...cite(scope, turn), bearing }),
+    )
     const before = request && !given.has(request.id) && !carried.has(request.id) ? [cite(scope, request)] : []
     for (const { id } of linked ? [passage, linked] : [passage]) given.add(id)
     // A carried turn keeps its own place too, for a program that reads only the list.
@@ -46,4 +70,5 @@ export function searchAnswers(scopes: readonly Scope[], search: Search): Answer[
       ...(after.length > 0 && { after }),
     }
   })
+  return { answers, isWeak }
 }

@@ -9,7 +9,17 @@ export function toQuestion(typed: string): string {
 
 /** Returns the text, or if it is a log too long to be a question, the lines of it that matter. */
 export async function fitPasted(typed: string): Promise<string> {
-  return typed
+  if (typed.length <= LIMITS.questionCharacters || !mayBePasted(typed)) return typed
+  checkLimit('The log', typed.length, LIMITS.messageCharacters)
+  return (await import('./pasted/read-paste')).condense(typed, LIMITS.questionCharacters) ?? typed
+}
+
+/** Returns whether a text is worth reading as a trace or log. Most questions are not, and load no code for it. */
+export function mayBePasted(text: string): boolean {
+  return (
+    /\n|(?:error|exception|fatal|panic)\S{0,12}:/i.test(text) ||
+    /\b(?:ERROR|FATAL|ERR)\b|panicked at/.test(text)
+  )
 }
 
 /** Returns the other wordings that add something, or undefined if none does. Throws if there are too many. */

@@ -79,10 +79,11 @@ describe('about', () => {
     expect(await texts('src/db.ts')).to.include('It is pooled')
   })
 
-  it('takes a cited line as its file', async () => {
+  it('takes cited lines as the definition there, and lines past the end as their file', async () => {
     const { owner, agent } = shop()
     const thing = 'src/queue.ts:3-5'
-    expect(await about(agent, { thing })).to.deep.equal(await about(agent, { thing: 'src/queue.ts' }))
+    expect(await about(agent, { thing })).to.deep.equal(await about(agent, { thing: 'retryDelay' }))
+    expect((await about(agent, { thing: 'src/queue.ts:900' })).thing?.kind).to.equal('file')
     await claim(asAgent(owner, 'other'), { topic: 'rewrite', paths: ['src/queue.ts'] })
     expect((await about(agent, { thing })).held[0]?.paths).to.eql(['src/queue.ts'])
   })

@@ -144,9 +144,14 @@ describe('all that is outside a grant', () => {
           ...[...questions, 'worker port', 'almond', 'almnod queue'].flatMap((query): [string, object][] => [
             ['search', { query, limit: 8 }],
             ['search', { query, limit: 1, as_of: '2099-01-01' }],
+            ['search', { query: `Error: ${query}\n    at run (/srv/src/app.ts:1:1)`, also: ['queue'] }],
             ['route', { goal: query }],
           ]),
-          ...['.', 'src', 'src/app.ts', 'hr', 'queue'].map((thing): [string, object] => ['about', { thing }]),
+          ['search', { query: 'who last changed app.ts?' }],
+          ...['.', 'src', 'src/app.ts', 'src/app.ts:1', 'hr', 'queue'].map((thing): [string, object] => [
+            'about',
+            { thing },
+          ]),
           ...[...facts, 'hr/jobs.ts', 'src/0.md'].map((ref): [string, object] => ['read', { ref }]),
         ]
         const replies = async () => {

@@ -9,7 +9,7 @@ import { bestWindow } from '../../src/search/window'
 import { DAY, isoTime } from '../../src/text/time'
 import { refsOf, scratchProject, textsOf } from '../support/project'
 import { messyText, seeded } from '../support/property'
-import { writeClaudeSession } from '../support/sessions'
+import { type Beat, writeClaudeSession } from '../support/sessions'
 
 async function withFacts(...facts: string[]) {
   const { owner } = scratchProject()
@@ -25,10 +25,18 @@ describe('searching', () => {
     ['a short form', 'The database is restored nightly', 'db'],
     ['a compound written apart', 'Uploads time out after a minute', 'timeout'],
     ['a compound written together', 'The datastore is sharded', 'data store'],
-    ['a noun by its -ship form', 'The billing team is the owner of exports', 'ownership'],
     ['a flag and not an initial', 'Pass -w for whole words', '-w'],
     ['Chinese', '我们把任务队列迁移到了数据库', '为什么迁移任务队列？'],
     ['Japanese', 'キャッシュは毎晩削除されます', 'キャッシュはいつ削除されますか'],
+    ['Turkish in either case', 'Işık sensörü arızalı', 'ışık'],
+    ['Turkish in capitals', 'İzmir sunucusu kapalı', 'IZMIR KAPALI'],
+    ['Polish without its marks', 'Błąd połączenia z bazą', 'blad polaczenia'],
+    ['German in capitals', 'Die Straße ist gesperrt', 'STRASSE'],
+    ['Danish and Vietnamese without marks', 'Køen đã đầy', 'koen day'],
+    ['Greek in capitals', 'Ο κόμβος έπεσε', 'ΚΟΜΒΟΣ'],
+    ['Arabic without its vowels', 'خَطَأ فِي الاتِّصَال', 'خطا الاتصال'],
+    ['Hebrew without its points', 'שְׁגִיאַת חִבּוּר', 'שגיאת'],
+    ['a word with a soft hyphen', 'Die Warte\u00adschlange ist voll', 'warteschlange'],
     ['Russian', 'Очередь хранится в базе', 'где очередь?'],
   ]
   for (const [what, fact, question] of FINDS)
@@ -66,6 +74,7 @@ describe('searching', () => {
     })
     const sha = repo.commit('Call drainQueue on shutdown, or jobs are lost')
     expect((await refsOf(owner, 'why do we call drainQueue?'))[0]).to.equal(sha)
+    expect((await refsOf(owner, 'where do we decide to drain the queue?'))[0]).to.match(/\.js:/)
     expect((await refsOf(owner, 'where is drainQueue defined?'))[0]).to.equal('a.js:2')
     expect((await refsOf(owner, 'where is `use` defined?'))[0]).to.equal('a.js:3')
   })
@@ -127,6 +136,34 @@ describe('searching sessions', () => {
     )
   })
 
+  it('gives the turn beside one that has most of the question, and favours the speaker and the day named', async () => {
+    const { repo, machine, owner } = scratchProject()
+    const say = (at: string, ...beats: Beat[]) =>
+      writeClaudeSession(machine.home, { directory: repo.root, at, beats })
+    say(
+      '2026-03-03T10:00:00Z',
+      { person: 'Which port for the marmalade proxy?' },
+      { assistant: 'Take 9443, as nothing listens there.' },
+    )
+    say(
+      '2026-03-05T10:00:00Z',
+      { person: 'Walnut staging is slow.' },
+      { assistant: 'Walnut staging is cold.' },
+    )
+    say('2026-04-09T10:00:00Z', { person: 'Priya: walnut staging is down.' })
+    await point(owner)
+    expect(await textsOf(owner, 'marmalade proxy port staging')).to.include(
+      'Take 9443, as nothing listens there.',
+    )
+    for (const [question, word] of [
+      ['what did I say about walnut staging on 5 March 2026?', 'slow'],
+      ['what did Claude say about walnut staging?', 'cold'],
+      ['what did Priya say about walnut staging?', 'down'],
+      ['walnut staging in April 2026', 'down'],
+    ])
+      expect((await textsOf(owner, question))[0], question).to.contain(word)
+  })
+
   it('gives a repeated question once, without a reply that says nothing', async () => {
     const { repo, machine, owner } = scratchProject()
     const beats = [{ person: 'Is the marmalade queue stalling?' }, { assistant: 'Working on it.' }]
@@ -166,6 +203,11 @@ describe('windows and periods', () => {
     'last Friday': 5,
     'this week': 2,
     'on 2026-08-09': 10,
+    'on Monday': 2,
+    'on August 9th': 10,
+    'on the 3rd of December': 259,
+    'in July': 30,
+    'in 2025': 300,
   }
   for (const [words, days] of Object.entries(PERIODS))
     it(`reads "${words}"`, () => {

@@ -121,3 +121,23 @@ export function newestFactsWith(scope: Scope, term: string, count: number): numb
     ),
   )
 }
+
+/** Returns the `seq` of each passage that has a term and one of the others: a prefix, or all of some terms. They still have to pass the gate. */
+export function passagesWithBoth(
+  scope: Scope,
+  term: string,
+  others: readonly ({ prefix: string } | { terms: readonly string[] })[],
+): number[] {
+  const db = sql(scope)
+  db.settle()
+  const choices = others
+    .map((other) =>
+      'prefix' in other ? `"${other.prefix}"*` : other.terms.map((each) => `"${each}"`).join(' AND '),
+    )
+    .filter(Boolean)
+  const match = `"${term}" AND (${choices.join(' OR ')})`
+  const indexes = scope.reader === 'owner' ? ['words', 'private_words'] : ['words']
+  return indexes.flatMap((index) =>
+    db.values<number>(`SELECT rowid FROM ${index} WHERE ${index} MATCH ?`, match),
+  )
+}
