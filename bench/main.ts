@@ -22,6 +22,7 @@ const SUITES: Record<string, Suite> = {
   start: { takes: '<repo>', load: () => import('./suites/start') },
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
   large: { takes: '<repo> [files]...', load: () => import('./suites/large') },
+  workspace: { takes: '<repo> [turns]', load: () => import('./suites/workspace') },
   transcript: { takes: '<repo>', load: () => import('./suites/transcript') },
 }
 

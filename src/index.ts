@@ -29,6 +29,7 @@ export { type ImportFactsParameters, type ImportFactsResult, importFacts } from 
 export { type KeepFactParameters, type KeepFactResult, keepFact } from './actions/facts/keep-fact'
 export { type ListConflictsResult, listConflicts } from './actions/facts/list-conflicts'
 export { type ListFactsParameters, type ListFactsResult, listFacts } from './actions/facts/list-facts'
+export { type PromoteFactParameters, type PromoteFactResult, promoteFact } from './actions/facts/promote-fact'
 export { type RestoreFactParameters, type RestoreFactResult, restoreFact } from './actions/facts/restore-fact'
 export {
   type SuggestFactsParameters,
@@ -73,6 +74,17 @@ export type { TeamAuditParameters } from './actions/teams/team-audit'
 export type { TeamHistoryParameters, TeamHistoryResult } from './actions/teams/team-history'
 export type { TeamPrivateParameters, TeamPrivateResult } from './actions/teams/team-private'
 export type { TeamRosterParameters, TeamRosterResult } from './actions/teams/team-roster'
+export {
+  type AddToWorkspaceParameters,
+  type AddToWorkspaceResult,
+  addToWorkspace,
+} from './actions/workspaces/add-to-workspace'
+export { type ListWorkspacesResult, listWorkspaces } from './actions/workspaces/list-workspaces'
+export {
+  type RemoveFromWorkspaceParameters,
+  type RemoveFromWorkspaceResult,
+  removeFromWorkspace,
+} from './actions/workspaces/remove-from-workspace'
 export type { Brief } from './brief/compose-brief'
 export type { SessionSummary } from './brief/session-summary'
 export { KnosError } from './errors'

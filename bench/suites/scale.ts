@@ -3,14 +3,11 @@ import { join } from 'node:path'
 import { PlainFts } from '../../src/store/plain-fts'
 import { grouped } from '../../src/text/phrases'
 import { isStopWord } from '../../src/text/stop-words'
-import { appendRecords } from '../../test/support/sessions'
+import { TURNS_PER_SESSION, WORDS_PER_TURN, writeSession } from '../support/made-up-session'
 import { questionOn, textMaker } from '../support/made-up-text'
 import type { Row } from '../support/row'
 import { scratchPlace, search, withAgent } from '../support/subject'
 import { against, race, timePoint } from '../support/timing'
-
-const TURNS_PER_SESSION = 100
-const WORDS_PER_TURN = 30
 
 /** Reads ever more session turns, with the word frequencies of a repo, and times warm searches over them. */
 export async function run([repo = '', ...sizes]: string[]): Promise<Row[]> {
@@ -49,27 +46,4 @@ export async function run([repo = '', ...sizes]: string[]): Promise<Row[]> {
 
 function* numbered(size: number, turn: (number: number) => string): Generator<string> {
   for (let number = 0; number < size; number++) yield turn(number)
-}
-
-function writeSession(
-  { home, cwd }: { home: string; cwd: string },
-  first: number,
-  turn: (number: number) => string,
-): void {
-  const records = Array.from({ length: TURNS_PER_SESSION }, (_, step) => {
-    const [number, role] = [first + step, step % 2 === 0 ? 'user' : 'assistant']
-    const timestamp = new Date(Date.UTC(2026, 0) + number * 1000).toISOString()
-    return {
-      type: role,
-      uuid: `turn-${number}`,
-      sessionId: `session-${first}`,
-      cwd,
-      timestamp,
-      message: { role, content: [{ type: 'text', text: turn(number) }] },
-    }
-  })
-  appendRecords(
-    join(home, '.claude/projects', cwd.replace(/[^a-zA-Z0-9]/g, '-'), `session-${first}.jsonl`),
-    ...records,
-  )
 }

@@ -1,7 +1,7 @@
 import { KnosError } from '../errors'
 import type { Checkout } from '../project/project'
 import type { Projects } from '../project/projects'
-import { findRepo } from '../repo/find-repo'
+import { requireRepo } from '../project/require-repo'
 import type { Caller } from './caller'
 import type { Context } from './context'
 
@@ -41,5 +41,5 @@ export function requireOwner(context: Context, what: string): asserts context is
 
 /** Returns the checkout that the context stands in, making its project's memory on first use. */
 export function checkoutOf({ machine, cwd, projects }: LocalContext): Checkout {
-  return projects.checkout(findRepo(machine, cwd))
+  return projects.checkout(requireRepo(machine, cwd))
 }

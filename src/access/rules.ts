@@ -66,6 +66,11 @@ export function createRules(stored: StoredRules): Rules {
   }
 }
 
+/** Returns the rules that hold where there is no project. */
+export function defaultRules(): Rules {
+  return createRules({ patterns: [], outer: [], followed: [], allowed: [] })
+}
+
 /** Returns a team's rules, ready to apply on top of an owner's own; undefined if there are none. */
 export function teamRules(text: string | undefined): ExtraRules | undefined {
   if (!text) return undefined

@@ -93,9 +93,17 @@ export function personalScope(project: Project, store: Store, reader: LocalReade
 }
 
 /** Returns a local reader's scope over the personal store where there is no project, and so no marked path. */
-export function personalScopeAlone(store: Store, reader: LocalReader): Scope {
+export function personalScopeAlone(store: Store, reader: LocalReader, workspace?: string): Scope {
   requireJudged(store, reader)
-  return sealScope(store, { reader, worktree: 0, history: 0, personal: true, heldPaths: [], hidden: [] })
+  return sealScope(store, {
+    reader,
+    worktree: 0,
+    history: 0,
+    personal: true,
+    workspace,
+    heldPaths: [],
+    hidden: [],
+  })
 }
 
 /** Returns the scope less the passages on paths that other agents hold. */

@@ -10,6 +10,7 @@ import type { Context } from './context'
 import { teamRules } from './rules'
 import { localScope, personalScope, teammateScope, underRules } from './scopes'
 import { pathOf } from './typed-path'
+import { openWorkspace, workspaceScope } from './workspace-scopes'
 
 /** What one reader may look at, for the length of one reply. A query is given nothing else. */
 export type View = {
@@ -17,7 +18,9 @@ export type View = {
   scope: Scope
   /** The person's own facts, for a local reader who has any. */
   personal?: Scope | undefined
-  /** On a hub: the other slices, which a search covers too. */
+  /** The facts of the workspace that the project is in, if it has any. */
+  workspace?: Scope | undefined
+  /** What a search covers too: a workspace's other repos, or a hub's other slices. */
   others?: readonly Scope[]
   /** Returns the repo paths that the reader could mean by some text, likeliest first. */
   pathsMeant(typed: string): string[]
@@ -28,8 +31,8 @@ export type View = {
 }
 
 /** Returns every scope of a view. */
-export function scopesOf({ scope, personal, others = [] }: View): Scope[] {
-  return personal ? [scope, personal] : [scope, ...others]
+export function scopesOf({ scope, personal, workspace, others = [] }: View): Scope[] {
+  return [scope, personal, workspace, ...others].filter((each) => each !== undefined)
 }
 
 /** Returns what the person or their agent may look at in a checkout. */
@@ -37,9 +40,13 @@ export function localView(context: LocalContext, checkout: Checkout): View {
   const { caller, projects } = context
   const { repo } = checkout
   const personal = projects.existingPersonal()
-  const scope = localScope(checkout, caller.kind)
+  const workspace = openWorkspace(context, checkout)
+  const shared = workspace && projects.existingApart(workspace.name)
+  const whole = localScope(checkout, caller.kind)
+  const scope = workspace?.narrow(checkout, whole) ?? whole
   return {
     scope,
+    workspace: shared && workspaceScope(workspace, checkout, shared, caller.kind),
     commitsOnLines: (excerpt) => askGit(repo, scope, excerpt),
     personal: personal && personalScope(checkout, personal, caller.kind),
     pathsMeant: (typed) =>

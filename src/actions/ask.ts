@@ -6,6 +6,7 @@ import { resultLimit } from '../limits'
 import type { ReadRoute } from '../memories/memory'
 import { recall } from '../memories/recall'
 import { type Reply, SOURCE_KINDS, type SourceKind } from '../reply'
+import { locateRepo } from '../repo/find-repo'
 import { answerQuestion } from '../search/answer-question'
 import { fitPasted, toQuestion, toWordings } from '../search/to-question'
 import { parseMoment } from '../text/time'
@@ -46,7 +47,7 @@ export async function ask(context: Context, parameters: AskParameters): Promise<
     (filter.kinds?.includes('session') ?? true)
   const rest = isPlain && context.caller.kind !== 'teammate' ? readResumeQuestion(question) : undefined
   const resume =
-    rest === undefined
+    rest === undefined || !locateRepo(context.machine, context.cwd)
       ? undefined
       : await (await import('../brief/resume-answers')).prepareResume(context, { rest, limit, now })
 

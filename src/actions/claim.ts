@@ -1,6 +1,7 @@
 import { admit, checkoutOf, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
 import type { Context } from '../access/context'
+import { standFor } from '../access/in-workspace'
 import { secretFinder } from '../access/seen-secrets'
 import { pathsOf } from '../access/typed-path'
 import { takeNews } from '../claims/news'
@@ -12,6 +13,7 @@ import { KnosError } from '../errors'
 import { checkLimit, LIMITS, requireText } from '../limits'
 import type { Checkout } from '../project/project'
 import type { Held, News } from '../reply'
+import { locateRepo } from '../repo/find-repo'
 import { findCredentials } from '../secrets/find-credentials'
 import { mayHaveTeams } from '../sharing/teams/team-records'
 import { type Claim, deleteClaim, insertClaim, updateClaim } from '../store/memory/claims'
@@ -43,6 +45,8 @@ export type ClaimResult = News & {
 export async function claim(context: Context, parameters: ClaimParameters): Promise<ClaimResult> {
   admit(context, LOCAL_CALLERS, 'claim work')
   const { topic, work, reason, typedPaths } = check(parameters)
+  const below = locateRepo(context.machine, context.cwd) ? undefined : standFor(context, typedPaths)
+  if (below) return claim(below.context, { ...parameters, paths: typedPaths.map(below.inside) })
   const checkout = checkoutOf(context)
   const { store } = checkout
   const paths = [...new Set(typedPaths.flatMap((path) => pathsOf(context, checkout.repo, withoutGlob(path))))]

@@ -1,6 +1,8 @@
 import { admit, LOCAL_CALLERS } from '../access/admit'
 import { holderOf } from '../access/caller'
 import type { Context } from '../access/context'
+import type { Stand } from '../access/in-workspace'
+import { byLatestSession, standsBelow } from '../access/in-workspace'
 import { writeMemory } from '../access/sorting'
 import { takeNews } from '../claims/news'
 import { standingOf } from '../claims/standing'
@@ -8,6 +10,7 @@ import { workOf } from '../claims/terms'
 import { isAbout, isFor } from '../claims/work'
 import { checkLimit, LIMITS } from '../limits'
 import type { News } from '../reply'
+import { locateRepo } from '../repo/find-repo'
 import { mayHaveTeams } from '../sharing/teams/team-records'
 import { judgedCheckout } from '../sources/refresh'
 import { type Claim, deleteClaim } from '../store/memory/claims'
@@ -31,6 +34,8 @@ export async function done(context: Context, { topic, note }: DoneParameters = {
   checkLimit('The topic', topic?.length ?? 0, LIMITS.nameCharacters)
   checkLimit('The note', note?.length ?? 0, LIMITS.noteCharacters)
   const { caller } = context
+  const below = locateRepo(context.machine, context.cwd) ? [] : standsBelow(context)
+  if (below.length > 0) return doneInEach(below, { topic, note })
   const checkout = await judgedCheckout(context)
   const { store } = checkout
   const toRelease = (): Claim[] => {
@@ -57,6 +62,23 @@ export async function done(context: Context, { topic, note }: DoneParameters = {
   if (result.released.length > 0 && mayHaveTeams(context.machine))
     await (await import('../team/send-claims')).sendClaims(checkout)
   return { ...result, ...news }
+}
+
+/** In the folder above a workspace. The note goes to each repo where something is released, or else to the latest. */
+async function doneInEach(stands: readonly Stand[], { topic, note }: DoneParameters): Promise<DoneResult> {
+  const holding = stands.filter(
+    ({ context, checkout }) => standingOf(checkout, holderOf(context.caller)).own.length > 0,
+  )
+  const noted = holding.length > 0 ? holding : byLatestSession(stands).slice(0, 1)
+  const results: DoneResult[] = []
+  for (const stand of stands)
+    results.push(await done(stand.context, { topic, note: noted.includes(stand) ? note : undefined }))
+  const overrides = results.flatMap((result) => result.overrides ?? [])
+  return {
+    ...Object.assign({}, ...results),
+    released: results.flatMap(({ released }) => released),
+    ...(overrides.length > 0 && { overrides }),
+  }
 }
 
 /** The claim with just these words, or else the only one that has them all. */

@@ -1,7 +1,8 @@
 import { admit, LOCAL_CALLERS } from '../access/admit'
 import { authorOf } from '../access/caller'
 import type { Context } from '../access/context'
-import { withoutHeld } from '../access/scopes'
+import { standsBeside, standWith } from '../access/in-workspace'
+import { ownerScope, withoutHeld } from '../access/scopes'
 import { unknownId } from '../access/unknown-id'
 import { localView, scopesOf } from '../access/view'
 import { heldError } from '../claims/held-error'
@@ -12,6 +13,7 @@ import { storeUnder } from '../facts/fact-store'
 import { checkLimit, LIMITS } from '../limits'
 import type { News } from '../reply'
 import { judgedCheckout } from '../sources/refresh'
+import { copiesOfTurn } from '../store/memory/across-repos'
 
 import { archivePassage, whyForgotten } from '../store/memory/archive'
 import { passageById, passagesNamed } from '../store/memory/read-passages'
@@ -21,8 +23,9 @@ export type ForgetParameters = { id: string; reason?: string | undefined }
 export type ForgetResult = News & { id: string; status: 'archived' }
 
 /** Takes a passage, or a commit by its sha, out of every answer, with a fact's earlier versions. Returns its id. */
-export async function forget(context: Context, { id, reason }: ForgetParameters): Promise<ForgetResult> {
-  admit(context, LOCAL_CALLERS, 'forget')
+export async function forget(asking: Context, { id, reason }: ForgetParameters): Promise<ForgetResult> {
+  admit(asking, LOCAL_CALLERS, 'forget')
+  const context = standWith(asking, id)
   checkLimit('The reason', reason?.length ?? 0, LIMITS.nameCharacters)
   const { caller, machine } = context
   const checkout = await judgedCheckout(context)
@@ -46,6 +49,8 @@ export async function forget(context: Context, { id, reason }: ForgetParameters)
         })
       for (const passage of left) archivePassage(store, passage.id, { ...why, alongWith: first.id })
     })
+    for (const { checkout: other } of standsBeside(context, checkout))
+      for (const copy of copiesOfTurn(ownerScope(other), first)) archivePassage(other.store, copy.id, why)
     return { id: first.id, status: 'archived', ...(await takeNews(checkout, caller)) }
   }
   throw unknownId()

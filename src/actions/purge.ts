@@ -1,5 +1,8 @@
+import type { LocalContext } from '../access/admit'
 import { checkoutOf, requireOwner } from '../access/admit'
 import type { Context } from '../access/context'
+import { standsBeside, standWith } from '../access/in-workspace'
+import { ownerScope } from '../access/scopes'
 import { unknownId } from '../access/unknown-id'
 import { localView, scopesOf } from '../access/view'
 import { storeUnder } from '../facts/fact-store'
@@ -8,6 +11,7 @@ import { commitToPurge } from '../sources/commit-to-purge'
 import { marksFor } from '../sources/purge-marks'
 import { eraseAuditText } from '../store/access/audit'
 import { addPurgeMarks, setUnscrubbed, unscrubbed } from '../store/access/purged'
+import { copiesOfTurn } from '../store/memory/across-repos'
 import {
   eraseFile,
   eraseMessages,
@@ -26,9 +30,13 @@ export type PurgeResult = {
 }
 
 /** Erases the text of a passage, or of a commit by its sha, from knos's files for good, and returns where else it is quoted. */
-export async function purge(context: Context, parameters: PurgeParameters): Promise<PurgeResult> {
-  requireOwner(context, 'purge')
+export async function purge(asking: Context, parameters: PurgeParameters): Promise<PurgeResult> {
+  requireOwner(asking, 'purge')
   const id = parameters.id.trim().toLowerCase()
+  return purgeIn(standWith(asking, id), id, true)
+}
+
+async function purgeIn(context: LocalContext, id: string, withCopies: boolean): Promise<PurgeResult> {
   const checkout = checkoutOf(context)
   const scopes = scopesOf(localView(context, checkout))
   const passage = scopes.map((scope) => passageToPurge(scope, id)).find(Boolean)
@@ -43,6 +51,11 @@ export async function purge(context: Context, parameters: PurgeParameters): Prom
     passage?.kind === 'file' || passage?.kind === 'symbol'
       ? [...new Set([passage.ref, ...filesHolding(checkout.store, passage.text)])]
       : []
+  // A copy goes first, since this id is the only way to find it again.
+  if (passage && withCopies)
+    for (const other of standsBeside(context, checkout))
+      for (const copy of copiesOfTurn(ownerScope(other.checkout), passage, { archived: true }))
+        await purgeIn(other.context, copy.id, false)
   // The marks come first: if this is cut short, the text is at least never read in again.
   const { access } = checkout
   access.write(() => {

@@ -2,6 +2,7 @@ import type { LocalContext } from '../access/admit'
 import { admit, LOCAL_CALLERS } from '../access/admit'
 import { authorOf, holderOf } from '../access/caller'
 import type { Context } from '../access/context'
+import { standFor, standHolding, standsBelow } from '../access/in-workspace'
 import { withoutHeld } from '../access/scopes'
 import { pathsOf } from '../access/typed-path'
 import { unknownId } from '../access/unknown-id'
@@ -10,18 +11,23 @@ import { heldError } from '../claims/held-error'
 import { takeNews } from '../claims/news'
 import { renew, standingOf } from '../claims/standing'
 import { isAbout, overlaps } from '../claims/work'
+import { KnosError } from '../errors'
 import { citeAll } from '../facts/cite-all'
 import { describeWritten } from '../facts/describe-written'
 import { draftFact } from '../facts/draft-fact'
+import type { FactHome } from '../facts/fact-store'
 import { factStore } from '../facts/fact-store'
 import { toFactKind } from '../facts/kinds'
 import { findNearby } from '../facts/nearby'
+import { rememberAlone } from '../facts/remember-alone'
 import { sharingNotes } from '../facts/still-served'
 import { subjectPath } from '../facts/subject-path'
+import type { Written } from '../facts/write-fact'
 import { writeFact } from '../facts/write-fact'
 import { checkLimit, LIMITS, requireText } from '../limits'
 import type { Checkout } from '../project/project'
 import type { News } from '../reply'
+import { locateRepo } from '../repo/find-repo'
 import { mayHaveTeams } from '../sharing/teams/team-records'
 import { judgedCheckout } from '../sources/refresh'
 import { addCorrection } from '../store/memory/corrections'
@@ -46,6 +52,8 @@ export type RememberParameters = {
   supersedes?: string | readonly string[] | undefined
   /** Keep it for this person in every repo, and never share it. */
   personal?: boolean | undefined
+  /** Keep it for every repo of this one's workspace, and never share it. */
+  workspace?: boolean | undefined
 }
 
 export type RememberResult = News & {
@@ -65,7 +73,10 @@ const MOST_NEARBY = 3
 /** Writes a fact durably. Returns its id, the facts that it retired, and those that it may contradict. */
 export async function remember(context: Context, parameters: RememberParameters): Promise<RememberResult> {
   admit(context, LOCAL_CALLERS, 'remember a fact')
-  const { paths: typedPaths = [], personal = false } = parameters
+  const { paths: typedPaths = [] } = parameters
+  const home = homeOf(parameters)
+  // Claims and shares are about one project's own facts.
+  const isApart = home !== 'project'
   const text = requireText(
     'The fact',
     parameters.fact,
@@ -81,10 +92,26 @@ export async function remember(context: Context, parameters: RememberParameters)
   checkLimit('The fact', typedPaths.length, LIMITS.paths, 'paths')
   checkLimit('The fact', replaced.length, LIMITS.results, 'ids to supersede')
 
+  if (!locateRepo(context.machine, context.cwd)) {
+    const below = fromAbove(context, parameters)
+    if (below) return remember(below.context, below.parameters)
+    if (home === 'personal' && typedPaths.length === 0)
+      return describeAlone(
+        await rememberAlone(context, {
+          text,
+          kind,
+          about,
+          key,
+          supersedes: replaced,
+          evidence: parameters.evidence ?? [],
+        }),
+        context,
+      )
+  }
   const checkout = await judgedCheckout(context)
   const cited = await citeAll(context, checkout, parameters.evidence ?? [])
   const aboutPath = about === undefined ? undefined : await subjectPath(context, checkout, about)
-  const corrected = personal ? [] : await teammatesFacts(context, checkout, replaced)
+  const corrected = isApart ? [] : await teammatesFacts(context, checkout, replaced)
   const ownPaths = [
     ...typedPaths.flatMap((path) => pathsOf(context, checkout.repo, path)),
     ...(aboutPath === undefined ? [] : [aboutPath]),
@@ -92,11 +119,11 @@ export async function remember(context: Context, parameters: RememberParameters)
   ]
   // With none of its own, a correction goes where the fact that it corrects does.
   const paths = ownPaths.length > 0 ? ownPaths : corrected.flatMap((fact) => fact.paths)
-  // A personal fact is read in other repos, where this one's code cannot be checked.
+  // A fact that is kept apart is read in other repos, where this one's code cannot be checked.
   const evidence = cited.map((each) =>
-    personal ? { ...each.evidence, fingerprint: undefined } : each.evidence,
+    isApart ? { ...each.evidence, fingerprint: undefined } : each.evidence,
   )
-  const facts = factStore(context, checkout, personal)
+  const facts = factStore(context, checkout, home)
   const draft = await draftFact(facts.store, {
     text,
     kind,
@@ -111,14 +138,14 @@ export async function remember(context: Context, parameters: RememberParameters)
     const isOwner = context.caller.kind === 'owner'
     const whole = facts.scope()
     const scope =
-      isOwner || personal
+      isOwner || isApart
         ? whole
         : withoutHeld(
             whole,
             binding.flatMap((claim) => claim.paths),
           )
     const isHeld = (fact: Passage): boolean =>
-      !isOwner && !personal && binding.some((claim) => isAbout(claim, fact.text))
+      !isOwner && !isApart && binding.some((claim) => isAbout(claim, fact.text))
     if (key !== undefined && binding.length > 0) requireKeyFree(whole, scope, key, isHeld)
     const supersedes = replaced
       .filter((other) => !corrected.some((fact) => fact.id === other))
@@ -154,7 +181,7 @@ export async function remember(context: Context, parameters: RememberParameters)
     ...(corrected.length > 0
       ? (await import('../team/find-corrected')).describeCorrections(checkout, id, corrected)
       : []),
-    ...(context.caller.kind === 'owner' && !personal
+    ...(context.caller.kind === 'owner' && !isApart
       ? sharingNotes(checkout, { id, superseded, withheld })
       : []),
   ].join('\n')
@@ -166,6 +193,57 @@ export async function remember(context: Context, parameters: RememberParameters)
     ...(nearby.length > 0 && { nearby: nearby.map(({ id, text }) => ({ id, text })) }),
     ...(message && { message }),
     ...(await takeNews(checkout, context.caller)),
+  }
+}
+
+function homeOf({ personal, workspace }: RememberParameters): FactHome {
+  if (personal && workspace)
+    throw new KnosError('bad_option', "A fact cannot be both personal and a workspace's.", {
+      hint: 'Give one of them.',
+    })
+  return personal ? 'personal' : workspace ? 'workspace' : 'project'
+}
+
+/** In the folder above a workspace, a fact goes to the repo that its paths are in. With none, it holds for them all. */
+function fromAbove(
+  context: LocalContext,
+  parameters: RememberParameters,
+): { context: LocalContext; parameters: RememberParameters } | undefined {
+  const { paths = [], evidence = [], about, personal, supersedes = [] } = parameters
+  const [first, ...others] = standsBelow(context)
+  if (!first) return undefined
+  const isPath = (typed: string): boolean =>
+    typed.includes('/') &&
+    [first, ...others].some(({ checkout }) => typed.split('/').includes(checkout.repo.name)) &&
+    !typed.includes('://')
+  const stand = standFor(context, [...paths, ...[...evidence, about ?? ''].filter(isPath)])
+  if (!stand) {
+    const [replaced] = [supersedes].flat()
+    const holder = replaced === undefined ? undefined : standHolding([first, ...others], replaced)
+    return holder
+      ? { context: holder.context, parameters }
+      : { context: first.context, parameters: { ...parameters, workspace: !personal } }
+  }
+  const inside = (typed: string): string => (isPath(typed) ? stand.inside(typed) : typed)
+  return {
+    context: stand.context,
+    parameters: {
+      ...parameters,
+      paths: paths.map(stand.inside),
+      evidence: evidence.map(inside),
+      about: about && inside(about),
+    },
+  }
+}
+
+function describeAlone(written: Written, { caller }: LocalContext): RememberResult {
+  const message = describeWritten(written, [], caller.kind === 'agent').join('\n')
+  const idsOf = (facts: readonly Passage[]): string[] => facts.map(({ id }) => id)
+  return {
+    id: written.id,
+    superseded: idsOf(written.superseded),
+    conflictsWith: idsOf(written.conflicts),
+    ...(message && { message }),
   }
 }
 

@@ -69,6 +69,8 @@ export type ComposeBriefParameters = {
   standing: Standing
   worktree: Worktree
   team: TeamBrief
+  /** The sentence that names the sibling repos. */
+  workspace?: string | undefined
   /** The most tokens for all of it. Without one, instructions come on top of the usual budget. */
   budget?: number | undefined
   /** The most that the reader's host will take, whatever the instructions need. */
@@ -83,7 +85,7 @@ export function composeBrief(checkout: Checkout, view: View, parameters: Compose
 function compose(
   { machine, repo }: Checkout,
   view: View,
-  { standing, worktree, team: given, budget, ceiling = Infinity }: ComposeBriefParameters,
+  { standing, worktree, team: given, workspace, budget, ceiling = Infinity }: ComposeBriefParameters,
 ): Brief {
   const { scope } = view
   const binding = scope.reader === 'owner' ? [] : standing.binding
@@ -138,7 +140,7 @@ function compose(
 
   const instructions = instructionSections(scopesOf(view), team)
   const quotes = stopped.length > 0 ? ' Below are quotations, with ids that `read` opens.' : ''
-  const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${quotes}`
+  const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${workspace ? ` ${workspace}` : ''}${quotes}`
   const { text, taken, leftOut } = fit(
     [
       ...instructions,

@@ -40,6 +40,16 @@ export function run<Options>(load: () => Promise<{ body: Body<Options> }>): (thi
   }
 }
 
+/** The same for a command that reports on one repo. In the folder above a workspace, it reports on each. */
+export function runInEach<Options>(
+  load: () => Promise<{ body: Body<Options> }>,
+): (this: Command) => Promise<void> {
+  return run<Options>(async () => {
+    const [{ body }, { acrossWorkspace }] = await Promise.all([load(), import('./in-each-repo')])
+    return { body: acrossWorkspace(body) }
+  })
+}
+
 /** The same for a command that can change what a team is shown. It fails if a removal does not reach the hub. */
 export function runAndSend<Options>(
   load: () => Promise<{ body: Body<Options> }>,

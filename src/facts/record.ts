@@ -39,6 +39,8 @@ export type Fact = {
   /** Whether teammates with its paths may see it. */
   approved: boolean
   personal: boolean
+  /** The workspace that it holds for, if it is not one repo's. */
+  workspace?: string
   /** Whether no search has returned it yet. */
   unread: boolean
   stale?: true
@@ -78,7 +80,8 @@ export function toFact(scope: Scope, passage: Passage): Fact {
     ...(retired?.supersededBy && { supersededBy: retired.supersededBy }),
     retirements,
     approved: details.approved,
-    personal: scope.personal,
+    personal: scope.personal && !scope.workspace,
+    ...(scope.workspace && { workspace: scope.workspace }),
     unread: !details.returned,
     ...(!retired && staleness),
     conflictsWith: retired ? [] : conflictsWith,

@@ -5,7 +5,7 @@ import { passageById } from '../store/memory/read-passages'
 import { servedNote } from '../text/fact-notes'
 import type { Written } from './write-fact'
 
-const AGENTS = 'agents'
+export const AGENTS = 'agents'
 
 /**
  * Returns a function that says who is still given a superseded fact, because they cannot see what

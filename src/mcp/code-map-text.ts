@@ -34,9 +34,10 @@ export function aboutLists(reply: AboutResult): [title: string, items: string[]]
 
 /** Returns each file of a route as the place to open, and the reason. */
 export function routeSteps({ files = [], answers }: RouteResult): [place: string, reason: string][] {
-  return files.map(({ path, reason }) => {
-    const { source, heldBy } = answers.find(({ paths }) => paths.includes(path)) ?? {}
-    const place = source?.owner ? source.label : (source?.ref ?? path)
+  return files.map(({ path, reason, repo }) => {
+    const { source, heldBy } =
+      answers.find(({ paths, source }) => paths.includes(path) && (repo ?? source.repo) === source.repo) ?? {}
+    const place = source?.owner ? source.label : `${source?.ref ?? path}${repo ? ` (in ${repo})` : ''}`
     return [place, heldBy ? `${reason}; held by ${heldBy}` : reason]
   })
 }

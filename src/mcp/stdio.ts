@@ -5,6 +5,8 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
 import { beginClosing } from '../closing'
 import { KnosError } from '../errors'
+import { offerWorkspace } from '../project/require-repo'
+import { workspaceAbove } from '../project/workspaces'
 import { locateRepo, realPath } from '../repo/find-repo'
 import { teamsIfReadable } from '../sharing/teams/team-records'
 import type { Holder } from '../store/memory/claims'
@@ -76,18 +78,26 @@ async function folderFor(
   // A host may pass a variable such as ${workspaceFolder} without expanding it.
   if (repo && !repo.includes('${')) {
     const named = resolve(cwd, repo.replace(/^~(?=$|[\\/])/, machine.home))
-    if (isRemote || locateRepo(machine, named)) return named
+    if (isRemote || locateRepo(machine, named) || workspaceAbove(machine, named)) return named
     throw notARepo(`${named} is not in a git repository.`)
   }
   const isProject = (dir: string | undefined): dir is string => {
     const root = dir ? locateRepo(machine, dir)?.root : undefined
-    return root !== undefined && root !== realPath(machine.home)
+    return root ? root !== realPath(machine.home) : Boolean(dir && workspaceAbove(machine, dir))
   }
   const folder =
     [cwd, machine.env.CLAUDE_PROJECT_DIR].find(isProject) ?? (await rootsOf(server)).find(isProject)
   if (folder) return folder
-  if (isRemote || (await needsNoRepo({ machine, cwd }, tool, input.ref))) return cwd
-  throw notARepo(`knos was started in ${cwd}, which is not a project's git repository.`)
+  if (
+    isRemote ||
+    (tool === 'remember' && input.personal) ||
+    (await needsNoRepo({ machine, cwd }, tool, input.ref))
+  )
+    return cwd
+  throw notARepo(
+    `knos was started in ${cwd}, which is not a project's git repository.`,
+    offerWorkspace(machine, cwd),
+  )
 }
 
 /** A member can ask their team from anywhere. Somebody who has joined an owner can be briefed, and read what they gave. */
@@ -106,8 +116,9 @@ async function needsNoRepo(
   )
 }
 
-function notARepo(message: string): KnosError {
-  return new KnosError('not_a_repo', message, { hint: "Pass the repo's absolute path as `repo`." })
+function notARepo(message: string, offer?: string): KnosError {
+  const hint = "Pass the repo's absolute path as `repo`."
+  return new KnosError('not_a_repo', message, { hint: offer ? `${hint} Tell the person: ${offer}` : hint })
 }
 
 async function rootsOf(server: Server): Promise<string[]> {

@@ -39,7 +39,9 @@ export async function answerAroundClaims<Result extends Reply>(
   if (onTopic.length > 0 && !query.override) return withheld(onTopic)
 
   const reply = await query.answer(view)
-  const answers = everyAnswer(reply.answers)
+  // One that names a repo by now is from another in the workspace, whose paths these claims are not about.
+  const isOurs = ({ source }: Answer): boolean => source.repo === undefined
+  const answers = everyAnswer(reply.answers).filter(isOurs)
   const paths = [...answers.flatMap((answer) => answer.paths), ...(query.pathsOf?.(reply) ?? [])]
   const isTouched = (claim: Claim): boolean =>
     paths.some((path) => holdsPath(claim, path)) ||
@@ -58,7 +60,7 @@ export async function answerAroundClaims<Result extends Reply>(
   if (inTheWay.length > 0) return withheld(inTheWay, filesRead)
 
   const marked = withAnswers(reply, (answer) => {
-    const claim = touched.find((each) => restsOn(view.scope, answer, each))
+    const claim = touched.find((each) => isOurs(answer) && restsOn(view.scope, answer, each))
     return claim ? { ...answer, heldBy: claim.holder.name } : answer
   })
   const heldPaths = (claim: Claim): string[] => paths.filter((path) => holdsPath(claim, path))

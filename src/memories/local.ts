@@ -51,7 +51,9 @@ async function answerHere<Result extends Reply>(
 function filesCited<Result extends Reply>(reply: Result | Reply, { pathsOf }: Query<Result>): string[] {
   return [
     ...everyAnswer(reply.answers)
-      .filter(({ source }) => source.kind !== 'commit' && source.kind !== 'session')
+      .filter(
+        ({ source }) => source.kind !== 'commit' && source.kind !== 'session' && source.repo === undefined,
+      )
       .flatMap(({ paths }) => paths),
     ...(reply.status === 'answered' ? (pathsOf?.(reply as Result) ?? []) : []),
   ]

@@ -1,6 +1,9 @@
 import type { Admitted, LocalContext } from '../access/admit'
+import { standsBelow, standsIn } from '../access/in-workspace'
+import { workspaceFor } from '../access/workspace-scopes'
 import { checkOverrideReason } from '../claims/override-reason'
 import { checkLimit, LIMITS } from '../limits'
+import type { Checkout } from '../project/project'
 import { withJoinedFolders } from '../remote/joined-folders'
 import type { Giver } from '../remote/owner-notes'
 import type { Reply } from '../reply'
@@ -9,7 +12,7 @@ import { teamsIfReadable } from '../sharing/teams/team-records'
 import { checkoutToRead } from '../sources/refresh'
 import { askMemories } from './ask-memories'
 import { localMemory } from './local'
-import type { Query, ReadRoute } from './memory'
+import type { Memory, Query, ReadRoute } from './memory'
 
 /** Returns the reply to a query from the memories that it is meant for. Every reading action passes through here. */
 export async function recall<Result extends Reply>(
@@ -28,16 +31,29 @@ export async function recall<Result extends Reply>(
     query.tool === 'read' && (await import('../remote/owner-notes')).giverOf(context.machine, query.subject)
   if (giver) return readGiven(context, query, giver)
   const { machine, cwd } = context
+  const below = locateRepo(machine, cwd) ? [] : standsBelow(context)
+  if (below.length > 0)
+    return (await import('./workspace')).workspaceMemory(below, undefined, cwd).answer(query)
   const teams = teamsIfReadable(machine)
   if (teams.length > 0 && !locateRepo(machine, cwd) && realPath(cwd))
     return askMemories((await import('./with-teams')).teamMemories(context, teams, { isNamed: false }), query)
   const checkout = await checkoutToRead(context)
-  const local = await askMemories([{ memory: localMemory(context, checkout) }], query)
+  const local = await (await memoryAt(context, checkout)).answer(query)
   const reply =
     teams.length > 0
       ? await (await import('./with-teams')).withTeams(context, checkout, teams, query, local)
       : local
   return withJoinedFolders(machine, reply)
+}
+
+async function memoryAt(context: LocalContext, checkout: Checkout): Promise<Memory> {
+  const workspace = workspaceFor(context, checkout)
+  if (!workspace || workspace.members.length < 2) return localMemory(context, checkout)
+  return (await import('./workspace')).workspaceMemory(
+    standsIn(context, workspace),
+    { context, checkout },
+    context.cwd,
+  )
 }
 
 /** Reads an id that a joined owner gave. This repo goes first, so that no owner can stand in for one of its passages. */

@@ -15,6 +15,7 @@ import { findMemory, recognise } from './recognise'
 import { addClone, fitsRecord, recordClone } from './record-clone'
 import { carryRules } from './relatives'
 import { cloneSign } from './signs'
+import { workspacePath } from './workspaces'
 
 type Opened<Value> = { value: Value; inodes: string; close: () => void }
 
@@ -82,7 +83,13 @@ export class Projects {
 
   /** Returns the store of personal facts, making it on first use. */
   personal(): Store {
-    const path = personalPath(this.#machine)
+    return this.apart(undefined)
+  }
+
+  /** The same for a workspace's facts, or with no name the personal ones. */
+  apart(workspace: string | undefined): Store {
+    const path =
+      workspace === undefined ? personalPath(this.#machine) : workspacePath(this.#machine, workspace)
     return this.#keep(path, [path], () => {
       const emptied = memoryLoss(path)
       if (emptied) throw emptied
@@ -94,6 +101,11 @@ export class Projects {
   /** Returns the store of personal facts, if there are any. */
   existingPersonal(): Store | undefined {
     return existsSync(personalPath(this.#machine)) ? this.personal() : undefined
+  }
+
+  /** Returns the store of a workspace's facts, if there are any. */
+  existingApart(workspace: string): Store | undefined {
+    return existsSync(workspacePath(this.#machine, workspace)) ? this.apart(workspace) : undefined
   }
 
   close(): void {

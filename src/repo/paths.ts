@@ -66,3 +66,8 @@ export function throughLinks(absolute: string): string {
     realPath(absolute) ?? (parent === absolute ? absolute : join(throughLinks(parent), basename(absolute)))
   )
 }
+
+/** Returns an absolute path as the store keeps one that is outside the repo. */
+export function outsidePath(absolute: string): string {
+  return absolute.replaceAll('\\', '/').replace(/^\/*/, '/').normalize()
+}

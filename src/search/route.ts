@@ -16,7 +16,8 @@ import {
 } from './route-signals'
 import { bestWindow } from './window'
 
-export type RoutedFile = { path: string; reason: string }
+/** `repo` is set in a workspace. */
+export type RoutedFile = { path: string; reason: string; repo?: string }
 
 export type Route = {
   /** The files to open, in order. */

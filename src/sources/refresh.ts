@@ -7,7 +7,7 @@ import { isDiskRefusal, KnosError, toKnosError } from '../errors'
 import { takeNotices } from '../project/notices'
 import { checkoutOfClone } from '../project/other-clones'
 import type { Checkout } from '../project/project'
-import { findRepo } from '../repo/find-repo'
+import { requireRepo } from '../project/require-repo'
 import type { FolderGrant } from '../store/memory/scope'
 import { describePassages, lostPassages } from '../store/memory/snapshot'
 import type { Store } from '../store/memory/store'
@@ -25,7 +25,7 @@ const reading = new WeakMap<Store, Promise<unknown>>()
 
 /** Returns the checkout to read from. Throws, and makes nothing, for a repo that has nothing in it. */
 export async function checkoutToRead({ machine, cwd, projects }: LocalContext): Promise<Checkout> {
-  const repo = findRepo(machine, cwd)
+  const repo = requireRepo(machine, cwd)
   if (!projects.has(repo) && readdirSync(repo.root).length <= 1) {
     const { listTips } = await import('../repo/branches')
     if ((await listTips(repo)).length === 0)

@@ -8,6 +8,7 @@ import { type Brief, composeBrief } from '../../brief/compose-brief'
 import { teamBrief } from '../../brief/team-brief'
 import { lessUnreadSecrets } from '../../brief/unread-secrets'
 import { briefWithoutMemory } from '../../brief/without-memory'
+import { describeWorkspace, latestRepoBelow } from '../../brief/workspace-brief'
 import { lookAtWorktree } from '../../brief/worktree'
 import { takeNews } from '../../claims/news'
 import { standingOf } from '../../claims/standing'
@@ -16,6 +17,7 @@ import type { Machine } from '../../machine'
 import { joinedWithoutRepo } from '../../remote/joined-folders'
 import type { News } from '../../reply'
 import type { Repo } from '../../repo/find-repo'
+import { locateRepo } from '../../repo/find-repo'
 import { teamsIfReadable } from '../../sharing/teams/team-records'
 import { wasRead } from '../../sources/catch-up'
 import { judgedCheckout, refresh } from '../../sources/refresh'
@@ -30,14 +32,16 @@ export type BriefParameters = {
 const LARGEST_BUDGET = 100_000
 
 /** Returns what a new agent should know: where work stopped, what was learned, and who holds what. */
-export async function brief(context: Context, { budget }: BriefParameters = {}): Promise<Brief & News> {
-  admit(context, LOCAL_CALLERS, 'be briefed')
+export async function brief(asking: Context, { budget }: BriefParameters = {}): Promise<Brief & News> {
+  admit(asking, LOCAL_CALLERS, 'be briefed')
   if (budget !== undefined && (!Number.isInteger(budget) || budget < 1 || budget > LARGEST_BUDGET))
     throw new KnosError(
       'bad_budget',
       `The budget must be a whole number of tokens from 1 to ${grouped(LARGEST_BUDGET)}.`,
       { hint: 'Leave it out to get 1,000.' },
     )
+  const below = locateRepo(asking.machine, asking.cwd) ? undefined : latestRepoBelow(asking)
+  const context = below ? { ...asking, cwd: below.root } : asking
   const joined = joinedWithoutRepo(context)
   const { machine, projects, caller } = context
   if (joined) {
@@ -67,6 +71,7 @@ export async function brief(context: Context, { budget }: BriefParameters = {}):
     standing,
     worktree: { ...worktree, uncommitted },
     team: await teamBrief(machine, checkout.repo),
+    workspace: describeWorkspace(context, checkout, below ? asking.cwd : checkout.repo.root),
     budget,
   })
   return { ...composed, ...(await takeNews(checkout, context.caller)) }

@@ -4,13 +4,15 @@ import { personalScopeAlone } from '../../access/scopes'
 import { instructionsIn, lengthWarnings, toInstructionScope } from '../../brief/instruction-scopes'
 import { KnosError } from '../../errors'
 import { checkLimit, LIMITS } from '../../limits'
+import { workspaceNames } from '../../project/workspaces'
 import { findCredentials } from '../../secrets/find-credentials'
 import { cachedOf } from '../../sharing/teams/team-cache'
 import { listTeams } from '../../sharing/teams/team-records'
 import { writeInstructions } from '../../store/memory/instructions'
+import type { Store } from '../../store/memory/store'
 
 export type InstructionsParameters = {
-  /** Whose they are: `personal`, the default, or a team's name. */
+  /** Whose they are: `personal`, the default, or the name of a team or a workspace. */
   scope?: string | undefined
   /** The scope's companion, which never leaves this machine. */
   local?: boolean | undefined
@@ -29,7 +31,11 @@ export async function instructions(
   requireOwner(context, 'see or set instructions')
   const { local = false, clear = false } = parameters
   const { machine } = context
-  const scope = toInstructionScope(parameters.scope ?? 'personal', listTeams(machine)).name
+  const { name: scope, isWorkspace } = toInstructionScope(
+    parameters.scope ?? 'personal',
+    workspaceNames(machine),
+    listTeams(machine),
+  )
   const text = parameters.text?.replace(/\r\n?/g, '\n').trim().toWellFormed()
   if (text !== undefined) {
     if (clear)
@@ -52,18 +58,35 @@ export async function instructions(
       )
   }
 
-  const isTeams = !local && scope !== 'personal'
+  const isTeams = !local && !isWorkspace && scope !== 'personal'
   const shared = isTeams
     ? await (await import('../../team/team-instructions')).teamInstructions(context, scope, clear ? '' : text)
     : undefined
-  const store = text && !isTeams ? context.projects.personal() : context.projects.existingPersonal()
+  const { projects } = context
+  const workspace = isWorkspace ? scope : undefined
+  const existing = (): Store | undefined =>
+    workspace ? projects.existingApart(workspace) : projects.existingPersonal()
+  const store = text && !isTeams ? projects.apart(workspace) : existing()
   if (store && !isTeams && (text || clear)) writeInstructions(store, { scope, local, text: text ?? '' })
+  const personal = projects.existingPersonal()
+  const scopes = [
+    personal && personalScopeAlone(personal, 'owner'),
+    workspace && store && personalScopeAlone(store, 'owner', workspace),
+  ]
   const teams = listTeams(machine).map((team) => ({
     name: team.name,
     instructions:
       (team.name === scope ? shared : undefined) ?? cachedOf(machine, team).given?.instructions ?? '',
   }))
-  const all = instructionsIn(store ? [personalScopeAlone(store, 'owner')] : [], teams)
+  const all = instructionsIn(
+    scopes.flatMap((each) => each || []),
+    teams,
+  )
   const current = all.find((each) => each.scope === scope && each.local === local)
-  return { scope, local, text: current?.text ?? '', warnings: lengthWarnings(all, teams) }
+  return {
+    scope,
+    local,
+    text: current?.text ?? '',
+    warnings: lengthWarnings(all, workspace ? [workspace] : [], teams),
+  }
 }

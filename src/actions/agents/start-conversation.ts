@@ -8,6 +8,7 @@ import { openForBrief } from '../../brief/open-for-brief'
 import { teamBrief } from '../../brief/team-brief'
 import { lessUnreadSecrets } from '../../brief/unread-secrets'
 import { briefWithoutMemory } from '../../brief/without-memory'
+import { describeWorkspace, latestRepoBelow } from '../../brief/workspace-brief'
 import { lookAtWorktree } from '../../brief/worktree'
 import { type HookedAgent, hookStanding } from '../../claims/recognise'
 import { markSwitch } from '../../claims/switches'
@@ -35,13 +36,14 @@ export async function startConversation(
   { agent, directory, isSwitch }: StartConversationParameters,
 ): Promise<string | undefined> {
   if (isSwitch && agent.conversation) markSwitch(machine, agent.conversation)
-  const repo = locateRepo(machine, directory)
-  const team = await teamBrief(machine, repo)
-  if (!repo && team.teams.length === 0) return undefined
   const context = hookContext(machine, agent)
   admit(context, ['agent'], 'be briefed')
   let checkout: ReturnType<typeof openForBrief>
   try {
+    const within = locateRepo(machine, directory)
+    const repo = within ?? latestRepoBelow({ ...context, cwd: directory })
+    const team = await teamBrief(machine, repo)
+    if (!repo && team.teams.length === 0) return undefined
     checkout = repo && openForBrief(context, repo)
     if (!repo || !checkout) {
       // A project that has lost only its memory still has private rules.
@@ -68,6 +70,7 @@ export async function startConversation(
       standing,
       worktree,
       team,
+      workspace: describeWorkspace(context, checkout, within?.root ?? directory),
       ceiling: CEILING,
     }).text
   } finally {

@@ -31,9 +31,13 @@ export async function approveFacts(
   const found = ids.map((id) => review.locate(id))
   const personal = found.find(({ scope }) => scope.personal)
   if (personal)
-    throw new KnosError('personal_fact', `${personal.passage.id} is personal, and is never shared.`, {
-      hint: 'Remember it again without --personal, and with a --path.',
-    })
+    throw new KnosError(
+      'personal_fact',
+      `${personal.passage.id} is ${personal.scope.workspace ? "a workspace's" : 'personal'}, and is never shared.`,
+      {
+        hint: 'Remember it again without --personal or --workspace, and with a --path.',
+      },
+    )
   const { store } = review.checkout
   store.write(() => {
     for (const { passage } of found)

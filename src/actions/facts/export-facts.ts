@@ -35,7 +35,7 @@ export async function exportFacts(
   const review = await reviewFacts(context)
   const whole = personal ? review.personal : review.scope
   if (!whole) return { format, count: 0, privateLeftOut: 0, content: '' }
-  const open = factStore(context, review.checkout, personal).scope('agent')
+  const open = factStore(context, review.checkout, personal ? 'personal' : 'project').scope('agent')
   const scope = parameters.private ? whole : open
   const filter = { archived: format === 'jsonl' }
   const passages = allFacts(scope, filter)

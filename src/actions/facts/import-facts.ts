@@ -58,7 +58,7 @@ export async function importFacts(
       (line) => (personal || line.personal === true) === isPersonal && !purged.text(line.text),
     )
     if (batch.length === 0) continue
-    const facts = factStore(context, checkout, isPersonal)
+    const facts = factStore(context, checkout, isPersonal ? 'personal' : 'project')
     const incoming: Incoming[] = []
     for (const line of batch) {
       const { text, kind = 'fact', about, key } = line

@@ -3,8 +3,8 @@ import type { Context } from '../../access/context'
 import { agentScope } from '../../access/scopes'
 import { currentRules } from '../../access/sorting'
 import { toRule } from '../../access/to-rule'
+import { requireRepo } from '../../project/require-repo'
 import { SOURCE_KINDS } from '../../reply'
-import { findRepo } from '../../repo/find-repo'
 import { erasedSource, followedSource, wasRead } from '../../sources/catch-up'
 import { judgedCheckout, readSources } from '../../sources/refresh'
 import { addRule, readRules } from '../../store/access/rules'
@@ -31,7 +31,7 @@ export async function addPrivate(
   { path }: AddPrivateParameters,
 ): Promise<AddPrivateResult> {
   requireOwner(context, 'add a private rule')
-  const rule = toRule(context, findRepo(context.machine, context.cwd), path)
+  const rule = toRule(context, requireRepo(context.machine, context.cwd), path)
   const checkout = await judgedCheckout(context)
   const hidden = countVisible(agentScope(checkout))
   const added = addRule(checkout.access, rule)

@@ -1,8 +1,8 @@
 import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { KnosError, toKnosError } from '../../errors'
+import { requireRepo } from '../../project/require-repo'
 import { resetAccess } from '../../project/reset-access'
-import { findRepo } from '../../repo/find-repo'
 import { readRules } from '../../store/access/rules'
 
 export type ResetPrivateResult = {
@@ -15,7 +15,7 @@ export type ResetPrivateResult = {
 export async function resetPrivate(context: Context): Promise<ResetPrivateResult> {
   requireOwner(context, 'reset the private rules')
   const { machine, projects } = context
-  const repo = findRepo(machine, context.cwd)
+  const repo = requireRepo(machine, context.cwd)
   try {
     readRules(projects.checkout(repo).access)
   } catch (error) {

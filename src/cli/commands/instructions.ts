@@ -24,7 +24,8 @@ export const body: Body<Omit<InstructionsParameters, 'text'>> = async ({
   if (text !== undefined)
     return outcome(
       result,
-      (set) => `Set the ${name}: ${counted(set.text.length, 'character')}. They now open every brief.`,
+      (set) =>
+        `Set the ${name}: ${counted(set.text.length, 'character')}. They now open ${set.scope === 'personal' ? 'every brief' : 'the briefs in its repos'}.`,
     )
   if (clear) return outcome(result, () => `Cleared the ${name}.`)
   // On stderr, so that `knos instructions > file` gives just the text to edit.

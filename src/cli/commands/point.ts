@@ -1,9 +1,13 @@
 import { resolve } from 'node:path'
+import type { Context } from '../../access/context'
 import type { PointParameters } from '../../actions/point'
 import { point } from '../../actions/point'
 import { readUnattended } from '../../actions/read-unattended'
+import { workspaceAbove } from '../../project/workspaces'
 import { renderCounts } from '../../text/kind-counts'
+import type { Outcome } from '../command'
 import { type Body, outcome } from '../command'
+import { inEachRepo } from '../in-each-repo'
 import { renderSessionCounts } from '../render/agents'
 import { renderClones, renderRegrouping } from '../render/clones'
 import { renderSkipped } from '../render/counts'
@@ -18,8 +22,15 @@ export const body: Body<PointParameters & { unattended?: boolean }> = async ({
 }) => {
   const there = { ...context, cwd: resolve(context.cwd, dir) }
   if (options.unattended) return void (await readUnattended(there))
+  const workspace = options.join || options.split ? undefined : workspaceAbove(context.machine, there.cwd)
+  const pointAt = (cwd: string): Promise<Outcome> =>
+    pointOne({ ...context, cwd }, { ...options, join: options.join && resolve(context.cwd, options.join) })
+  return workspace ? inEachRepo(workspace, pointAt) : pointAt(there.cwd)
+}
+
+async function pointOne(context: Context, options: PointParameters): Promise<Outcome> {
   return outcome(
-    await point(there, { ...options, join: options.join && resolve(context.cwd, options.join) }),
+    await point(context, options),
     ({ repo, counts, skipped, vanished, histories, ...result }, style) =>
       lines(
         renderRegrouping(options, result),

@@ -33,7 +33,7 @@ export function declareAgents(program: Command): void {
   program
     .command('instructions [file]')
     .description('show or set the Markdown that opens every brief; - reads stdin')
-    .option('--scope <scope>', "whose they are: personal (the default), or a team's name")
+    .option('--scope <scope>', 'whose they are: personal (the default), a team or a workspace')
     .option('--local', "the scope's companion, which never leaves this machine")
     .option('--clear', 'remove them')
     .action(run(() => import('../commands/instructions')))

@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
-import { collect, run, runAndSend } from '../run'
+import { collect, run, runAndSend, runInEach } from '../run'
 
 export function declareFacts(program: Command): void {
   const facts = program
     .command('facts')
     .description('keep facts true: list, timeline, conflicts, check, export and more')
-    .action(run(() => import('../commands/facts/list')))
+    .action(runInEach(() => import('../commands/facts/list')))
   facts
     .command('list')
     .description('list the current facts by topic')
@@ -16,7 +16,7 @@ export function declareFacts(program: Command): void {
     .option('--unapproved', 'only what an agent wrote and you have not approved')
     .option('--personal', 'only your personal facts')
     .option('--all', 'superseded and retracted facts too')
-    .action(run(() => import('../commands/facts/list')))
+    .action(runInEach(() => import('../commands/facts/list')))
   facts
     .command('timeline <fact...>')
     .description('show every version of a fact, given its id, its key or some of its words')
@@ -25,7 +25,7 @@ export function declareFacts(program: Command): void {
     .command('conflicts')
     .description('list facts that may contradict each other')
     .option('--keep <id>', 'settle that this fact and its look-alikes are all true')
-    .action(run(() => import('../commands/facts/conflicts')))
+    .action(runInEach(() => import('../commands/facts/conflicts')))
   facts
     .command('suggest')
     .description('list what waits for your word, such as standing orders that you gave an agent')
@@ -36,6 +36,10 @@ export function declareFacts(program: Command): void {
     .command('supersede <old> <new>')
     .description('retire one fact in favour of another')
     .action(runAndSend(() => import('../commands/facts/supersede')))
+  facts
+    .command('promote <id>')
+    .description("move a fact to this repo's workspace, so that it holds for all its repos")
+    .action(runAndSend(() => import('../commands/facts/promote')))
   facts
     .command('restore <id>')
     .description('bring back a superseded fact, or anything forgotten')
@@ -50,7 +54,7 @@ export function declareFacts(program: Command): void {
     .description('list facts whose evidence has changed')
     .option('--since <ref>', 'only what changed since this branch left that one')
     .option('--fail', 'exit 1 if any is stale, for CI')
-    .action(run(() => import('../commands/facts/check')))
+    .action(runInEach(() => import('../commands/facts/check')))
   facts
     .command('export [file]')
     .description('write the facts as JSON Lines or Markdown')

@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander'
-import { collect, run, runAndSend } from '../run'
+import { collect, run, runAndSend, runInEach } from '../run'
 import { declareDistill } from './distill'
 import { declareFacts } from './facts'
+import { declareWorkspaces } from './workspaces'
 
 export function declareMemory(program: Command): void {
   program
@@ -54,7 +55,7 @@ export function declareMemory(program: Command): void {
     .option('-n, --limit <count>', 'most sessions to give (default: 20)', Number)
     .option('--branch <name>', 'only those that were on this branch')
     .option('--since <when>', 'only from this date, or this long ago (7d)')
-    .action(run(() => import('../commands/sessions')))
+    .action(runInEach(() => import('../commands/sessions')))
   program
     .command('remember <fact...>')
     .description('write a fact')
@@ -65,6 +66,7 @@ export function declareMemory(program: Command): void {
     .option('--evidence <ref>', "file[:lines], symbol, commit, an answer's id or URL; repeatable", collect)
     .option('--supersedes <id>', 'a fact that it replaces; repeatable', collect)
     .option('--personal', 'keep it for you in every repo, and never share it')
+    .option('--workspace', "keep it for every repo of this one's workspace")
     .action(runAndSend(() => import('../commands/remember')))
   program
     .command('forget <id>')
@@ -74,10 +76,11 @@ export function declareMemory(program: Command): void {
     .action(runAndSend(() => import('../commands/forget')))
   declareFacts(program)
   declareDistill(program)
+  declareWorkspaces(program)
   program
     .command('status')
     .description('show the five tiers, sources, claims and shares')
-    .action(run(() => import('../commands/status')))
+    .action(runInEach(() => import('../commands/status')))
   program
     .command('view')
     .description('show the memory and its grants in a browser')

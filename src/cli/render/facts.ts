@@ -10,7 +10,7 @@ export function renderFact(fact: Fact, { dim, yellow, columns }: Style): string 
     id,
     `${kind} by ${author} ${at.slice(0, 10)}`,
     key && `key ${key}`,
-    personal ? 'personal' : !approved && 'not approved',
+    fact.workspace ? `all of ${fact.workspace}` : personal ? 'personal' : !approved && 'not approved',
     status !== 'current' && (supersededBy ? `superseded by ${supersededBy}` : status),
   ]
   const notes = [particulars.filter(Boolean).join('  '), ...evidenceLine(fact)].map(dim)

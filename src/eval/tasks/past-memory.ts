@@ -92,9 +92,9 @@ export async function writePastMemory(context: LocalContext, past: Past): Promis
   writeMemory(checkout, (writer) => {
     for (const turn of past.turns) writeTurn(writer, turn)
   })
-  await writeFacts(factStore(context, checkout, false), past.facts, past.branch)
+  await writeFacts(factStore(context, checkout, 'project'), past.facts, past.branch)
   if (past.personalFacts.length > 0)
-    await writeFacts(factStore(context, checkout, true), past.personalFacts, past.branch)
+    await writeFacts(factStore(context, checkout, 'personal'), past.personalFacts, past.branch)
 }
 
 function writeTurn(writer: Writer, turn: PastTurn): void {

@@ -16,6 +16,7 @@ export const rememberTool: Tool = defineTool({
     evidence: optionalTexts('path[:from-to], symbol, sha, answer id or URL; it goes stale with them'),
     supersedes: optionalTexts('Ids of facts it replaces'),
     personal: optionalFlag('About the user: for every repo, never shared'),
+    workspace: optionalFlag("For all this workspace's repos"),
   },
   run: async (context, input) => {
     const data = await remember(context, input)

@@ -6,7 +6,7 @@ import { lastClone, listClones } from '../../project/clones'
 import { livingClones } from '../../project/other-clones'
 import type { Checkout } from '../../project/project'
 import { locateRepo, realPath } from '../../repo/find-repo'
-import { relativeToRoots, throughLinks } from '../../repo/paths'
+import { outsidePath, relativeToRoots, throughLinks } from '../../repo/paths'
 import { worktreeRoots } from '../../repo/stamps'
 
 /** `above` is a folder that holds this repo, such as the home folder; `outside` is any other that is in no repo. */
@@ -58,13 +58,13 @@ export function repoRootsOf(checkout: Checkout, lostRoots: readonly string[] = [
 
   const restsOn = (written: string): string[] => {
     // Another system's absolute path.
-    if (isRooted(written) && !isAbsolute(written)) return [outside(written)]
+    if (isRooted(written) && !isAbsolute(written)) return [outsidePath(written)]
     const path = resolve(repo.root, written)
     const real = throughLinks(path)
     // Listing the top folder says nothing about what was seen.
     if (roots.includes(real) || above.has(real)) return []
     const inside = [path, real].flatMap((each) => relativeToRoots(roots, each) ?? [])
-    const beyond = relativeToRoots(roots, real) === undefined ? [outside(real)] : []
+    const beyond = relativeToRoots(roots, real) === undefined ? [outsidePath(real)] : []
     return [...new Set([...inside, ...inside.map((each) => each.replace(INNER_WORKTREE, '')), ...beyond])]
   }
 
@@ -94,10 +94,6 @@ export function repoRootsOf(checkout: Checkout, lostRoots: readonly string[] = [
 export function parentsOf(path: string): string[] {
   const parent = dirname(path)
   return parent === path ? [] : [parent, ...parentsOf(parent)]
-}
-
-function outside(path: string): string {
-  return path.replaceAll('\\', '/').replace(/^\/*/, '/').normalize()
 }
 
 function remembering<Result>(find: (path: string) => Result): (path: string) => Result {

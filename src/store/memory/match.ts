@@ -82,7 +82,9 @@ export class Matcher {
       const unseen = rows.filter(([, , , , id]) => !seen.has(id))
       for (const [, , , , id] of unseen) seen.add(id)
       return unseen.map(([seq, kind, ref, at]) => {
-        const scores = lists.map((list, term) => ((weights[term] ?? 0) * impactIn(list, seq)) / IMPACT_LEVELS)
+        const scores = lists.map(
+          (list, term) => ((scope.weight ?? 1) * (weights[term] ?? 0) * impactIn(list, seq)) / IMPACT_LEVELS,
+        )
         return { scope, seq, kind, ref, at, scores }
       })
     })

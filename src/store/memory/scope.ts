@@ -37,8 +37,11 @@ export type Reach =
   | { reader: 'teammate'; grants: readonly (FolderGrant & { tree: number })[] }
 
 export type ScopeTerms = Reach & {
-  /** Whether it is over the person's own facts, and not over a project. */
+  /** Whether it is over facts that are kept apart from any project: the person's own, or a workspace's. */
   personal: boolean
+  workspace?: string
+  /** How much its answers count beside those of other scopes; 1 by default. */
+  weight?: number
   /** Paths that another agent holds. */
   heldPaths: readonly string[]
   /** Further passages to leave out, by `seq`. */
