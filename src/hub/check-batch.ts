@@ -24,7 +24,7 @@ export async function checkBatch(
   if (!isOwn || manifest.changes !== sha256(text)) throw badSlice('its sender did not sign it')
   if (manifest.chainId !== networkFacts(team.network.name).chainId) throw badSlice('it is for another chain')
   const changes = Changes.safeParse(parseJson(text)).data
-  if (!changes) throw badSlice('it is malformed, or has too many items')
+  if (!changes) throw badSlice('it is malformed, or past a limit')
 
   const formerFolders = manifest.grants.flatMap(({ formerly }) => formerly)
   const folders = [...manifest.grants, ...formerFolders].map(({ folder }) => folder)

@@ -1,16 +1,14 @@
-import { teamRules } from '../access/rules'
 import { explainChainError } from '../chain/chain'
 import { pauseAfter } from '../chain/patience'
 import type { HeldFolder, Verdict } from '../chain/teams/check-read'
 import { checkRead } from '../chain/teams/check-read'
 import type { KnosError } from '../errors'
 import { unlessDiskRefuses } from '../errors'
-import { findDocument } from '../sharing/teams/documents'
 import { SECOND } from '../text/time'
-import type { Hub } from './hub'
+import type { Hub, HubRules } from './hub'
 import { isOpen, retireHub } from './hub'
+import { noteRules } from './note-rules'
 import { endedAfter, SUBJECTS } from './notices'
-import type { HubRules } from './prune'
 import { applyRules, dropGrants } from './prune'
 import { refusal } from './refusal'
 import type { Slice } from './slices'
@@ -55,7 +53,7 @@ export async function check(
   const setOf = (some: readonly HeldFolder[]): Set<string> =>
     new Set(some.map(({ owner, folderId }) => SUBJECTS.grant(owner, folderId)))
   const [asked, granted] = [setOf(held), setOf(live)]
-  const rules = rulesAt(hub, settings.rules, head.blockNumber)
+  const rules = noteRules(hub, settings.rules, head.blockNumber)
   for (const slice of slices.filter((each) => hub.slices.get(each.name) === each)) {
     const { owner, manifest, block: seenAt } = slice.record
     const hasEnded = (grant: string): boolean =>
@@ -104,30 +102,4 @@ async function askChain(
 
 function notHub(): KnosError {
   return refusal('not_hub', 'This machine is no longer the hub of that team.')
-}
-
-type KnownRules = { block: number; hash: Hex | null; rules?: HubRules | undefined }
-
-const knownRules = new WeakMap<Hub, KnownRules>()
-
-/** A node that is behind must not bring back rules that the hub has seen replaced. */
-function rulesAt(hub: Hub, hash: Hex | null, block: number): HubRules | undefined {
-  const before = knownRules.get(hub)
-  const known = before && (before.hash === hash || before.block > block) ? before : { block, hash }
-  known.block = Math.max(known.block, block)
-  known.rules ??= compile(hub, known.hash)
-  knownRules.set(hub, known)
-  return known.rules
-}
-
-function compile({ machine, team }: Hub, hash: Hex | null): HubRules | undefined {
-  const text = hash ? findDocument(machine, team, hash)?.text : ''
-  if (text === undefined) return undefined
-  const rules = teamRules(text)
-  // On a hub, a path outside the repo is only a stand-in.
-  return {
-    hash,
-    text,
-    rules: rules && { ...rules, hides: (path) => !path.startsWith('/') && rules.hides(path) },
-  }
 }

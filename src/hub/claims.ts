@@ -1,18 +1,16 @@
-import { sharedPart } from '../claims/shared-part'
 import { workOf } from '../claims/terms'
 import { CLAIM_LIFE, isAbout, overlaps } from '../claims/work'
 import { HUB_LIMITS } from '../remote/hub/limits'
 import type { OwnClaim, ReplyOf, RequestOf, TeamClaim } from '../remote/hub/routes'
 import { isSameRepo } from '../sharing/teams/team-ids'
 import type { ExtraRules } from '../store/memory/hidden-by'
+import { oneLine } from '../text/phrases'
 import { check } from './check'
+import { cutTo, lastClaimsNumber, liveTeamClaims, storeClaims, withinSlices } from './claim-table'
 import type { Hub } from './hub'
-import { announce } from './hub'
 import type { Member, Readable } from './readable'
 import { readable, slicesOf } from './readable'
-import { refusal } from './refusal'
-
-type Hex = `0x${string}`
+import { refusal, requireWithin } from './refusal'
 
 /** Returns the live claims that a member may know of: those on paths that they may read, and with just those paths. */
 export function claimsShown(
@@ -20,17 +18,8 @@ export function claimsShown(
   slices: readonly Readable[],
   rules: ExtraRules | undefined,
 ): TeamClaim[] {
-  return liveTeamClaims(hub).flatMap((claim) => {
-    const grants = slices
-      .filter(({ slice }) => isSameRepo(slice.record.manifest.repo.marks, claim.marks))
-      .flatMap((each) => each.grants)
-    const part = sharedPart(claim, {
-      folders: grants.map(({ folder }) => folder),
-      hasPathless: grants.some(({ folder, isTeam }) => isTeam && folder === '.'),
-      rules,
-    })
-    return part ? [{ ...claim, ...part }] : []
-  })
+  const areas = slices.map(({ slice, grants }) => ({ marks: slice.record.manifest.repo.marks, grants }))
+  return liveTeamClaims(hub).flatMap((claim) => cutTo(claim, areas, rules) ?? [])
 }
 
 /** Takes one project's claims in place of those that it had, less any that another machine holds first. */
@@ -39,7 +28,8 @@ export async function takeClaims(
   member: Member,
   request: RequestOf<'claims'>,
 ): Promise<ReplyOf<'claims'>> {
-  const { place, marks, number, overrides } = request
+  const { place, marks, number } = request
+  const overrides = request.overrides.map((each) => ({ ...each, by: oneLine(each.by, 60) }))
   const owner = member.address
   const slices = slicesOf(hub)
   const checked = await check(hub, owner, { slices })
@@ -51,12 +41,16 @@ export async function takeClaims(
   const all = liveTeamClaims(hub)
   const before = all.filter(isOwn)
   const rivals = all.filter((claim) => !isOwn(claim) && isSameRepo(claim.marks, marks))
-  const latest =
-    hub.database.value<number>('SELECT number FROM claims WHERE owner = ? AND place = ?', owner, place) ?? 0
+  const latest = lastClaimsNumber(hub, owner, place)
   const isOverridden = (rival: TeamClaim): boolean => overrides.some((each) => isSameClaim(each, rival))
 
   const lost: ReplyOf<'claims'>['lost'] = []
-  const taken = request.claims.flatMap((claim): TeamClaim[] => {
+  // The sender may not know yet that a folder is no longer shared.
+  const asked = withinSlices(
+    hub,
+    request.claims.map((claim) => ({ ...claim, marks })),
+  )
+  const taken = asked.flatMap((claim): TeamClaim[] => {
     const held = before.find(({ id }) => id === claim.id)
     const inTheWay = rivals.filter((rival) => collides(rival, claim, held))
     const binding = inTheWay.filter((rival) => !isOverridden(rival))
@@ -68,8 +62,11 @@ export async function takeClaims(
     const paths = claim.paths.filter((path) => !inTheWay.some((rival) => overlaps(rival, [path])))
     return [{ ...claim, paths, until, owner, place, marks, overriddenBy: held?.overriddenBy ?? [] }]
   })
-  if (all.filter((claim) => claim.owner === owner && !isOwn(claim)).length + taken.length > HUB_LIMITS.claims)
-    throw refusal('too_large', `A member may have ${HUB_LIMITS.claims} claims.`)
+  const theirs = [...all.filter((claim) => claim.owner === owner && !isOwn(claim)), ...taken]
+  requireWithin('A member', theirs.length, HUB_LIMITS.claims, 'claims')
+  // Everybody is sent them, so one member's must not be able to make a reply too large.
+  const bytes = Buffer.byteLength(JSON.stringify(theirs.map((claim) => ({ ...claim, overriddenBy: [] }))))
+  requireWithin("A member's claims", bytes, HUB_LIMITS.claimBytes, 'bytes')
 
   const told = rivals.flatMap((rival) => {
     const added = overrides.filter(
@@ -100,11 +97,6 @@ export async function takeClaims(
   return { lost: lost.map(({ id, to }) => ({ id, to: to.map(asShown) })), claims: shown }
 }
 
-/** Ends the claims of somebody who has left. */
-export function dropClaimsOf(hub: Hub, owner: Hex): void {
-  if (hub.database.run('DELETE FROM claims WHERE owner = ?', owner).changes > 0) announce(hub)
-}
-
 /** Only what a claim adds to what it held can meet another's. */
 function collides(rival: TeamClaim, claim: OwnClaim, held: TeamClaim | undefined): boolean {
   const isOnTopic =
@@ -118,33 +110,4 @@ function collides(rival: TeamClaim, claim: OwnClaim, held: TeamClaim | undefined
 
 function isSameClaim(one: Pick<TeamClaim, 'owner' | 'place' | 'id'>, other: TeamClaim): boolean {
   return one.owner === other.owner && one.place === other.place && one.id === other.id
-}
-
-function liveTeamClaims({ database, machine }: Hub): TeamClaim[] {
-  return database
-    .values<string>('SELECT claims FROM claims ORDER BY owner, place')
-    .flatMap((json): TeamClaim[] => JSON.parse(json))
-    .filter(({ until }) => until > machine.now())
-}
-
-function storeClaims(
-  hub: Hub,
-  claims: readonly TeamClaim[],
-  sent: { owner: Hex; place: string; number: number },
-): void {
-  const { database } = hub
-  database.write(() => {
-    database.run("INSERT OR REPLACE INTO claims VALUES (:owner, :place, :number, '[]')", sent)
-    for (const row of database.all<{ owner: string; place: string }>('SELECT owner, place FROM claims')) {
-      const own = JSON.stringify(
-        claims.filter(({ owner, place }) => owner === row.owner && place === row.place),
-      )
-      database.run(
-        'UPDATE claims SET claims = :own WHERE owner = :owner AND place = :place AND claims <> :own',
-        { ...row, own },
-      )
-    }
-    database.run("DELETE FROM claims WHERE claims = '[]'")
-  })
-  announce(hub)
 }

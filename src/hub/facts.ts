@@ -53,10 +53,10 @@ export function briefFacts(slices: readonly Readable[], isOwn: (slice: Slice) =>
       facts.filter(({ passage }) => passage.subkind === kind).slice(0, FOR_A_BRIEF),
     )
   })
-  return describe(
-    slices,
-    chosen.map(({ from, passage }) => locate(from, passage)),
-  )
+  const located = chosen
+    .map(({ from, passage }) => locate(from, passage))
+    .filter(({ signed }) => JSON.stringify(signed).length <= 2 * LONGEST_FOR_A_BRIEF)
+  return describe(slices, located).map((fact) => ({ ...fact, evidence: [] }))
 }
 
 /** Returns a page of all the facts that a member may read. */

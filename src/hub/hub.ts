@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Context } from '../access/context'
 import type { Chain } from '../chain/chain'
@@ -8,6 +8,7 @@ import type { Team } from '../sharing/teams/team-records'
 import { AUDIT_TABLE } from '../store/access/audit'
 import type { Database } from '../store/database'
 import { openDatabase } from '../store/database'
+import type { ExtraRules } from '../store/memory/hidden-by'
 import { newKey } from '../store/memory/store'
 import type { Format } from '../store/migrate'
 import { refusal } from './refusal'
@@ -15,6 +16,9 @@ import type { Slice } from './slices'
 import { openSlices } from './slices'
 
 type Hex = `0x${string}`
+
+/** A team's private rules with their hash, which is null if it has none. */
+export type HubRules = { hash: Hex | null; rules: ExtraRules | undefined }
 
 /** One team, as the machine that is its hub holds it. */
 export type Hub = {
@@ -31,9 +35,13 @@ export type Hub = {
   since: number
   /** Each address that the chain has shown to be a member, and whether it still was at its last request. It grants nothing. */
   members: Map<string, boolean>
+  /** The latest private rules that the chain has named, and at which block. */
+  rules?: { hash: Hex | null; block: number; compiled: HubRules | undefined }
   /** Changes with anything that members are told unasked. */
   version: string
   watchers: Set<() => void>
+  /** Lets another process host the team. */
+  release: () => void
 }
 
 const SCHEMA = `
@@ -64,11 +72,10 @@ export function hubFolder(machine: Machine, { address, network }: Team): string 
 export function openHub(
   { machine, onNotice }: Pick<Context, 'machine' | 'onNotice'>,
   team: Team,
-  { address, since, chain }: Pick<Hub, 'address' | 'since' | 'chain'>,
+  { address, since, chain, release }: Pick<Hub, 'address' | 'since' | 'chain' | 'release'>,
 ): Hub {
   const folder = hubFolder(machine, team)
-  const database = openDatabase(join(folder, 'hub.db'), HUB_FORMAT)
-  database.exec('PRAGMA secure_delete = ON')
+  const database = openHubDatabase(folder)
   const slices = openSlices(join(folder, 'slices'), onNotice)
   const hub: Hub = {
     machine,
@@ -82,6 +89,7 @@ export function openHub(
     members: new Map(),
     version: newVersion(),
     watchers: new Set(),
+    release,
   }
   hosted.set(machine, (hosted.get(machine) ?? new Map<string, Hub>()).set(team.address.toLowerCase(), hub))
   return hub
@@ -114,14 +122,32 @@ export function closeHub(hub: Hub): void {
   hub.slices.clear()
   hub.database.close()
   hub.chain.close()
+  hub.release()
 }
 
 /** Erases the slices of a team whose hub is now another machine. The audit trail stays, without its questions. */
 export function retireHub(hub: Hub): void {
-  if (isOpen(hub))
-    hub.database.exec('DELETE FROM claims; UPDATE audit SET question = NULL, salt = NULL; VACUUM')
+  if (!isOpen(hub)) return
   closeHub(hub)
-  rmSync(join(hub.folder, 'slices'), { recursive: true, force: true })
+  eraseHubFolder(hub.folder)
+}
+
+/** The same for a hub that is not open. */
+export function eraseHubFolder(folder: string): void {
+  rmSync(join(folder, 'slices'), { recursive: true, force: true })
+  if (!existsSync(join(folder, 'hub.db'))) return
+  const database = openHubDatabase(folder)
+  try {
+    database.exec('DELETE FROM claims; UPDATE audit SET question = NULL, salt = NULL; VACUUM')
+  } finally {
+    database.close()
+  }
+}
+
+function openHubDatabase(folder: string): Database {
+  const database = openDatabase(join(folder, 'hub.db'), HUB_FORMAT)
+  database.exec('PRAGMA secure_delete = ON')
+  return database
 }
 
 /** Wakes the members who are waiting for a change. */

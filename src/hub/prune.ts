@@ -1,23 +1,21 @@
 import { sliceScope } from '../access/scopes'
 import { unlessDiskRefuses } from '../errors'
-import type { ExtraRules } from '../store/memory/hidden-by'
 import { hiddenBy } from '../store/memory/hidden-by'
 import { noteResidue } from '../store/memory/residue'
 import { dropItem, itemsOutside, itemsWith, scrubSlice } from '../store/memory/slice-store'
 import { eraseQuestions } from './audit'
-import type { Hub } from './hub'
+import { pruneClaims } from './claim-table'
+import type { Hub, HubRules } from './hub'
 import { announce } from './hub'
 import type { Slice, SliceRecord } from './slices'
 import { deleteFiles, grantsOf, writeSlice } from './slices'
 
 type Hex = `0x${string}`
 
-/** A team's private rules with their hash, which is null if it has none. */
-export type HubRules = { hash: Hex | null; text: string; rules: ExtraRules | undefined }
-
 export function eraseSlice(hub: Hub, slice: Slice): void {
   hub.slices.delete(slice.name)
   deleteFiles(slice)
+  pruneClaims(hub)
   announce(hub)
   unlessDiskRefuses(() => {
     hub.database.run('INSERT OR REPLACE INTO erased VALUES (?, ?)', slice.name, slice.record.manifest.number)
@@ -53,6 +51,7 @@ function takeOut(hub: Hub, slice: Slice, record: SliceRecord, keys: readonly str
     // The manifest that is replaced may name a folder.
     if (record.manifest.grants !== slice.record.manifest.grants) noteResidue(slice.store)
   })
+  pruneClaims(hub)
   announce(hub)
   scrubSlice(slice.store)
 }

@@ -28,6 +28,10 @@ export function slicesOf(hub: Hub, { marks, name }: RepoChoice = {}): Slice[] {
   return [...hub.slices.values()].filter(({ record }) => isChosen(record.manifest))
 }
 
+export function ownSlices(hub: Hub, owner: Hex): Slice[] {
+  return slicesOf(hub).filter(({ record }) => record.owner === owner)
+}
+
 /** Returns what a check lets a member read, the latest synced first. Throws if they may read nothing at all. */
 export function readable(hub: Hub, member: Member, checked: Check, slices: readonly Slice[]): Readable[] {
   const limit = limitOf(hub, member, checked)

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { errorCode } from '../errors'
 import type { Manifest, SliceGrant } from '../remote/hub/slice-shapes'
+import { deleteIfDamaged } from '../store/delete-if-damaged'
 import type { FolderGrant } from '../store/memory/scope'
 import { openSliceStore } from '../store/memory/slice-store'
 import { state } from '../store/memory/state'
@@ -45,10 +45,10 @@ export function openSlices(folder: string, onNotice: (notice: string) => void): 
         slices.set(name, { name, path, store, record })
       } else deleteFiles({ path, store })
     } catch (error) {
-      if (errorCode(error) !== 'store_damaged') throw error
-      renameSync(path, `${path}.damaged`)
+      // Set aside, it would keep what its owner later takes back.
+      if (!deleteIfDamaged(path, error)) throw error
       onNotice(
-        `${path} is damaged, and was set aside. If its owner is still a member, they will send it again.`,
+        `${path} was damaged, and is deleted. If its owner is still a member, they will send it again.`,
       )
     }
   }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { HubState, ReplyOf, RequestOf } from '../remote/hub/routes'
 import { findDocument } from '../sharing/teams/documents'
 import { SECOND } from '../text/time'
@@ -23,8 +24,12 @@ export async function stateFor(
   member: Member,
   { machine, version }: RequestOf<'state'>,
 ): Promise<ReplyOf<'state'>> {
-  if (version === hub.version && hub.members.get(member.address) && !(await nextChange(hub)))
-    return { state: null }
+  if (version !== undefined && hub.members.get(member.address)) {
+    if (version === hub.version && !(await nextChange(hub))) return { state: null }
+    await sleep(SETTLE_MS, undefined, { ref: false })
+  }
+  // Read before the chain is asked, so that the member hears again of whatever changes meanwhile.
+  const current = hub.version
   const slices = slicesOf(hub)
   const checked = await check(hub, member.address, { slices })
   const { settings, rules } = checked
@@ -46,7 +51,7 @@ export async function stateFor(
   const found = kinds.map((kind) => [kind, findDocument(hub.machine, hub.team, settings[kind])] as const)
   return {
     state: {
-      version: hub.version,
+      version: current,
       role,
       slices: open.map(({ slice, grants }) => {
         const { owner, manifest, syncedAt, isAsSent } = slice.record
@@ -67,7 +72,7 @@ function nextChange({ watchers }: Hub): Promise<boolean> {
     const end = (hasChanged: boolean): void => {
       watchers.delete(wake)
       clearTimeout(timer)
-      setTimeout(resolve, hasChanged ? SETTLE_MS : 0, hasChanged).unref()
+      resolve(hasChanged)
     }
     const wake = (): void => end(true)
     const timer = setTimeout(end, LONGEST_WAIT_MS, false).unref()

@@ -12,7 +12,6 @@ import { noteResidue } from '../store/memory/residue'
 import type { SliceItem } from '../store/memory/slice-item'
 import {
   dropItem,
-  itemsAfter,
   itemsOutside,
   nameItem,
   openSliceStore,
@@ -21,18 +20,18 @@ import {
   sliceSize,
 } from '../store/memory/slice-store'
 import { hasPassage } from '../store/memory/write-passages'
-import { grouped } from '../text/phrases'
 import { eraseQuestions } from './audit'
 import type { Check } from './check'
 import { check } from './check'
 import { badSlice, checkBatch } from './check-batch'
 import type { Hub } from './hub'
 import { announce, isOpen } from './hub'
+import { lastNumber } from './list-items'
 import { eraseSlice } from './prune'
 import type { Put } from './put-item'
 import { AS_SENT, prepareItem } from './put-item'
-import { slicesOf } from './readable'
-import { refusal } from './refusal'
+import { ownSlices } from './readable'
+import { refusal, requireWithin } from './refusal'
 import type { Slice, SliceRecord } from './slices'
 import { deleteFiles, grantsOf, sliceName, writeSlice } from './slices'
 
@@ -40,23 +39,6 @@ type Hex = `0x${string}`
 
 /** A slice this small is rewritten after any removal. A larger one waits for the daily sweep, unless its owner asks. */
 const SMALL_SLICE = 5000
-const ITEMS_PER_PAGE = 50_000
-
-/** Returns what the hub has of one of the sender's slices, for a sender who is not sure. */
-export async function listItems(
-  hub: Hub,
-  sender: Hex,
-  { place, after }: RequestOf<'items'>,
-): Promise<ReplyOf<'items'>> {
-  const name = sliceName(sender, place)
-  await check(hub, sender, { slices: ownSlices(hub, sender) })
-  const slice = hub.slices.get(name)
-  return {
-    number: slice?.record.isAsSent ? slice.record.manifest.number : null,
-    last: lastNumber(hub, name),
-    items: slice ? itemsAfter(slice.store, after, ITEMS_PER_PAGE) : [],
-  }
-}
 
 /** Applies a batch whole or not at all. Once it returns, the batch is on the disk. */
 export async function takeBatch(hub: Hub, sender: Hex, batch: RequestOf<'batch'>): Promise<ReplyOf<'batch'>> {
@@ -121,7 +103,9 @@ export async function takeBatch(hub: Hub, sender: Hex, batch: RequestOf<'batch'>
   }
   hub.slices.set(name, slice)
   announce(hub)
-  if (changes.erase || sliceSize(slice.store).passages < SMALL_SLICE) scrubSlice(slice.store)
+  // More removals follow a batch that is full of them.
+  const isLast = changes.remove.length < HUB_LIMITS.batchItems
+  if (isLast && (changes.erase || sliceSize(slice.store).passages < SMALL_SLICE)) scrubSlice(slice.store)
   return {}
 }
 
@@ -173,22 +157,6 @@ function requireFit(hub: Hub, sender: Hex, manifest: Manifest, { rules, isLive }
     manifest.grants.length,
   )
   requireWithin('A member', folders, HUB_LIMITS.folders, 'shared folders')
-}
-
-function requireWithin(what: string, size: number, limit: number, unit: string): void {
-  if (size > limit) throw refusal('too_large', `${what} may have ${grouped(limit)} ${unit}.`)
-}
-
-function ownSlices(hub: Hub, owner: Hex): Slice[] {
-  return slicesOf(hub).filter(({ record }) => record.owner === owner)
-}
-
-function lastNumber(hub: Hub, name: string): number {
-  return (
-    hub.slices.get(name)?.record.manifest.number ??
-    hub.database.value<number>('SELECT number FROM erased WHERE slice = ?', name) ??
-    0
-  )
 }
 
 function outOfStep(): KnosError {

@@ -1,11 +1,11 @@
 import type { ReplyOf, RequestOf } from '../remote/hub/routes'
 import type { Check } from './check'
 import { check } from './check'
-import { dropClaimsOf } from './claims'
+import { pruneClaims } from './claim-table'
 import type { Hub } from './hub'
 import { announce, isOpen } from './hub'
 import { addNotices, NOTICE_LIFE_MS, SUBJECTS } from './notices'
-import { slicesOf } from './readable'
+import { ownSlices, slicesOf } from './readable'
 import { refusal } from './refusal'
 
 /**
@@ -17,9 +17,7 @@ export async function takeNotice(
   sender: `0x${string}`,
   { block, folderIds = [], member, drop }: RequestOf<'notice'>,
 ): Promise<ReplyOf<'notice'>> {
-  const held = slicesOf(hub)
-    .filter(({ record }) => record.owner === sender)
-    .flatMap(({ record }) => record.manifest.grants)
+  const held = ownSlices(hub, sender).flatMap(({ record }) => record.manifest.grants)
   const own = folderIds.filter((id) => held.some(({ folderId }) => folderId === id))
   addNotices(
     hub,
@@ -29,12 +27,13 @@ export async function takeNotice(
   )
 
   const standing = await check(hub, sender, { slices: [] })
-  if (!standing.member && held.length === 0 && member !== sender)
+  // Somebody who has just left may say so, but a stranger must not be able to wake the whole team.
+  if (!standing.member && held.length === 0 && !(member === sender && hub.members.has(sender)))
     throw refusal('not_member', 'You are not a member of that team.')
   if (member && (standing.member?.role === 'admin' || member === sender)) {
     if (standing.member)
       addNotices(hub, sender, [SUBJECTS.member(member), ...(drop ? [SUBJECTS.slices(member)] : [])], block)
-    dropClaimsOf(hub, member)
+    pruneClaims(hub, member)
   }
   announce(hub)
 

@@ -12,10 +12,11 @@ import { takeClaims } from '../hub/claims'
 import { listTeamFacts } from '../hub/facts'
 import type { Hub } from '../hub/hub'
 import { hubOf } from '../hub/hub'
+import { listItems } from '../hub/list-items'
 import { readTrail } from '../hub/read-trail'
 import { REFUSALS, refusal } from '../hub/refusal'
 import { stateFor } from '../hub/state'
-import { listItems, takeBatch } from '../hub/take-batch'
+import { takeBatch } from '../hub/take-batch'
 import { takeDocument } from '../hub/take-document'
 import { takeNotice } from '../hub/take-notice'
 import type { RequestOf, RouteName } from '../remote/hub/routes'
@@ -105,5 +106,5 @@ function outward(context: Context, thrown: unknown): KnosError {
   const error = toKnosError(thrown)
   if (REFUSALS.some((code) => code === error.code)) return error
   const safe = outwardError(context, error)
-  return isDiskRefusal(error) ? refusal('hub_full', "The hub's disk is full, and nothing was changed.") : safe
+  return isDiskRefusal(error) ? refusal('hub_full', "The hub's disk is full.") : safe
 }

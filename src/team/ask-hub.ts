@@ -9,7 +9,8 @@ import type { Answer, Reply } from '../reply'
 import { everyAnswer, keepAnswers, replyWith } from '../reply'
 import type { Team } from '../sharing/teams/team-records'
 import { printableData, printableLine } from '../text/printable'
-import { factAnswer, isSignedFact, namesIn } from './team-facts'
+import { writersIn } from './member-names'
+import { factAnswer, isSignedFact } from './team-facts'
 
 /** A hub's reply, with each answer that is this machine's own under the id that it has here. */
 export type TeamReply = Reply & { own: Map<string, { id: string; place: string }> }
@@ -60,10 +61,11 @@ export async function askHub(
     )
 
   const { origins } = said
-  const nameOf = await namesIn(
+  const nameOf = await writersIn(
     machine,
     team,
     Object.values(origins).map(({ owner }) => owner),
+    signal,
   )
   const own: TeamReply['own'] = new Map()
   const cited = new Map<Answer, Answer>()

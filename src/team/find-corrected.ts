@@ -7,11 +7,11 @@ import { requireNotResting } from '../remote/in-time'
 import { cloneMarks } from '../sharing/teams/clone-marks'
 import { sharesRepo } from '../sharing/teams/team-cache'
 import type { Team } from '../sharing/teams/team-records'
-import { listTeams } from '../sharing/teams/team-records'
+import { teamsIfReadable } from '../sharing/teams/team-records'
 import { isInForce } from '../store/access/shares'
 import { passageById } from '../store/memory/read-passages'
 import { askHub } from './ask-hub'
-import { listTeamShares } from './send-slice'
+import { listTeamShares } from './slice-terms'
 
 /** A teammate's fact that a new one corrects. Its paths are unknown if the hub could not be asked. */
 export type Corrected = { id: string; team: Team; paths: string[] }
@@ -20,8 +20,8 @@ export type Corrected = { id: string; team: Team; paths: string[] }
 export async function findCorrected(checkout: Checkout, ids: readonly string[]): Promise<Corrected[]> {
   const { machine, repo } = checkout
   const found: Corrected[] = []
-  for (const team of listTeams(machine)) {
-    const marks = await cloneMarks(machine, team, repo)
+  for (const team of teamsIfReadable(machine)) {
+    const marks = await cloneMarks(machine, team, repo).catch((): string[] => [])
     if (!sharesRepo(machine, team, marks)) continue
     for (const id of ids.filter(
       (each) => /^[\da-f]{16}$/.test(each) && !found.some((other) => other.id === each),

@@ -1,27 +1,21 @@
-import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { LocalContext } from '../access/admit'
 import { SERVER_LOOK_EVERY_MS } from '../access/context'
 import { closingSignal } from '../closing'
-import { errorCode } from '../errors'
 import type { Machine } from '../machine'
-import { knosHome } from '../machine'
 import { requireHub } from '../remote/hub/call-hub'
-import { noteMiss } from '../remote/in-time'
 import type { Repo } from '../repo/find-repo'
 import { locateRepo } from '../repo/find-repo'
 import { cloneMarks } from '../sharing/teams/clone-marks'
-import type { Given } from '../sharing/teams/team-cache'
+import type { CachedSlice, Given } from '../sharing/teams/team-cache'
 import { cachedOf } from '../sharing/teams/team-cache'
 import { machineIdOf } from '../sharing/teams/team-ids'
 import type { Team } from '../sharing/teams/team-records'
 import { listTeams } from '../sharing/teams/team-records'
-import { tryFileLock } from '../store/file-lock'
 import { stampsOf } from '../store/memory/changes'
-import { HOUR, MINUTE, SECOND } from '../text/time'
-import { refreshGiven } from './refresh-given'
+import { MINUTE, SECOND } from '../text/time'
 import { sendClaims } from './send-claims'
 import { sendSlices } from './sync-teams'
+import { pause, watchHub } from './watch-hub'
 
 /** What a server tells the loop that keeps its teams up to date. */
 export type InTouch = {
@@ -32,9 +26,8 @@ export type InTouch = {
 const ROUND_MS = 2 * SECOND
 /** How often a round also looks for commits, and for what other projects have waiting. */
 const FULL_ROUND_MS = MINUTE
-const RETRY_MS = { first: SECOND, longest: 30 * SECOND }
-/** Well inside the day after which the cache is not used. */
-const CHECK_AGAIN_MS = 6 * HOUR
+/** How long an agent's last fact has to get out once its host has gone. */
+const GRACE_MS = 5 * SECOND
 
 /** For as long as a server runs: sends its agents' facts and claims, and keeps what hooks read fresh. It never throws. */
 export function keepInTouch(base: LocalContext): InTouch {
@@ -46,38 +39,47 @@ export function keepInTouch(base: LocalContext): InTouch {
     onNotice: () => {},
   }
   const closing = closingSignal(machine)
+  const sending = { unattended: true, signal: abortedAfter(closing, GRACE_MS) }
   const repos = new Map<string, Repo>()
   const watched = new Set<string>()
+  /** By project, the last change to its facts that was looked at. */
   const changes = new Map<string, number>()
+  /** By team, what its hub holds, if that may be less than this machine sent. */
+  const doubted = new Map<string, CachedSlice[]>()
   let fullAt = -Infinity
-  let isBehind = false
   let turn: Promise<void> = Promise.resolve()
   let isQueued = false
 
   async function round(): Promise<void> {
     const teams = listTeams(machine)
-    const isFull = performance.now() - fullAt > FULL_ROUND_MS && !closing.aborted
-    if (isFull) fullAt = performance.now()
+    for (const { address } of teams) if (!watched.has(address)) void watch(address)
+    // A repo that has been deleted or damaged must not stop the others.
+    for (const repo of repos.values()) await sendNews(teams, repo).catch(() => {})
+    if (closing.aborted) return
+
     for (const team of teams) {
-      if (!watched.has(team.address)) void watch(team)
-      for (const repo of repos.values()) await cloneMarks(machine, team, repo)
+      const held = doubted.get(team.address)
+      if (doubted.delete(team.address)) await sendSlices(context, { ...sending, team, held })
+    }
+    if (performance.now() - fullAt < FULL_ROUND_MS) return
+    fullAt = performance.now()
+    for (const team of teams) {
       const { pin } = cachedOf(machine, team)
-      if (isFull && pin) requireHub(machine, team, pin, closing).catch(() => {})
+      if (pin?.role) requireHub(machine, team, pin, closing).catch(() => {})
     }
-    for (const repo of repos.values()) {
-      const checkout = context.projects.existing(repo)
-      if (!checkout) continue
-      await sendClaims(checkout, { onlyNews: true })
-      const { change } = stampsOf(checkout.store)
-      if (changes.get(checkout.folder) === change) continue
-      const reports = await sendSlices(context, { folder: checkout.folder, unattended: true })
-      // After any other failure, the next full round tries again.
-      if (!reports.some(({ error }) => error?.code === 'sync_busy')) changes.set(checkout.folder, change)
-    }
-    if (!isFull && !isBehind) return
-    const thorough = isBehind
-    isBehind = false
-    await sendSlices(context, { unattended: true, thorough })
+    await sendSlices(context, sending)
+  }
+
+  async function sendNews(teams: readonly Team[], repo: Repo): Promise<void> {
+    for (const team of teams) await cloneMarks(machine, team, repo)
+    const checkout = context.projects.existing(repo)
+    if (!checkout) return
+    await sendClaims(checkout, { onlyNews: true })
+    const { change } = stampsOf(checkout.store)
+    if (changes.get(checkout.folder) === change) return
+    const reports = await sendSlices(context, { ...sending, folder: checkout.folder })
+    // After any other failure, the next full round tries again, as does reaching the hub anew.
+    if (!reports.some(({ error }) => error?.code === 'sync_busy')) changes.set(checkout.folder, change)
   }
 
   function queueRound(): Promise<void> {
@@ -90,53 +92,17 @@ export function keepInTouch(base: LocalContext): InTouch {
     return turn
   }
 
-  /** One process on a machine waits for a hub's changes, and the others stand by. */
-  async function watch({ address }: Team): Promise<void> {
+  async function watch(address: string): Promise<void> {
     watched.add(address)
-    let release: (() => void) | undefined
-    let given: Given | undefined
-    for (let failures = 0; !closing.aborted; ) {
-      const began = performance.now()
-      try {
-        const team = listTeams(machine).find((each) => each.address === address)
-        if (!team) break
-        release ??= tryFileLock(join(knosHome(machine), 'locks', `watch-${address}`))
-        if (!release) {
-          await pause(ROUND_MS)
-          continue
-        }
-        const after = given && machine.now() - given.checkedAt < CHECK_AGAIN_MS ? given.version : undefined
-        const before = given
-        given =
-          (await refreshGiven(machine, team, {
-            after,
-            signal: closing,
-            pin: after ? cachedOf(machine, team).pin : undefined,
-          })) ?? given
-        failures = 0
-        if (given !== before && lacksOwnSlices(machine, before, given)) isBehind = true
-        if (given !== before) void queueRound()
-      } catch (error) {
-        given = undefined
-        // So that no question waits for a hub that is known to be silent.
-        if (errorCode(error) === 'unreachable' && performance.now() - began > SECOND && !closing.aborted)
-          noteMiss(machine, address)
-        await pause(
-          errorCode(error) === 'not_member'
-            ? HOUR
-            : Math.min(RETRY_MS.first * 2 ** failures++, RETRY_MS.longest),
-        )
-      }
-    }
-    release?.()
+    await watchHub(machine, address, (given, before) => {
+      if (!before || hasLostOwnSlice(machine, before, given)) doubted.set(address, given.slices)
+      void queueRound()
+    })
     watched.delete(address)
   }
 
-  const pause = (milliseconds: number): Promise<unknown> =>
-    sleep(milliseconds, undefined, { ref: false, signal: closing }).catch(() => {})
-
   void (async (): Promise<void> => {
-    while (!closing.aborted) await queueRound().then(() => pause(ROUND_MS))
+    while (!closing.aborted) await queueRound().then(() => pause(machine, ROUND_MS))
   })()
   return {
     touch(cwd, hasWritten): void {
@@ -148,11 +114,19 @@ export function keepInTouch(base: LocalContext): InTouch {
   }
 }
 
-/** True of a hub that was only just reached, or that has lost or cut one of this machine's slices. */
-function lacksOwnSlices(machine: Machine, before: Given | undefined, now: Given | undefined): boolean {
-  const own = (given: Given | undefined): string[] =>
-    (given?.slices ?? [])
-      .filter(({ place, number }) => number !== null && place.startsWith(machineIdOf(machine)))
-      .map(({ place }) => place)
-  return !before || own(before).some((place) => !own(now).includes(place))
+/** True if the hub has erased or cut one of this machine's slices. */
+function hasLostOwnSlice(machine: Machine, before: Given, now: Given): boolean {
+  const id = machineIdOf(machine)
+  const [had = [], has = []] = [before, now].map(({ slices }) =>
+    slices.filter(({ place, number }) => number !== null && place.startsWith(id)).map(({ place }) => place),
+  )
+  return had.some((place) => !has.includes(place))
+}
+
+function abortedAfter(signal: AbortSignal, milliseconds: number): AbortSignal {
+  const later = new AbortController()
+  const start = (): unknown => setTimeout(() => later.abort(), milliseconds).unref()
+  if (signal.aborted) start()
+  else signal.addEventListener('abort', start)
+  return later.signal
 }

@@ -1,13 +1,11 @@
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { KnosError } from '../errors'
 import type { Project } from '../project/project'
-import type { Team } from '../sharing/teams/team-records'
 import type { Database } from '../store/database'
 import { openDatabase } from '../store/database'
-import { tryFileLock } from '../store/file-lock'
+import { deleteIfDamaged } from '../store/delete-if-damaged'
 import type { Stamps } from '../store/memory/changes'
 import type { ItemKind, ItemName } from '../store/memory/slice-item'
+
 /** How things stood when a slice was last sent in full. While they still do, there is nothing to send. */
 export type LastSync = { terms: string; stamps: Stamps }
 
@@ -16,6 +14,8 @@ export type LedgerHead = {
   number: number | null
   /** The team's private rules, as this machine last applied them. */
   rules: string
+  /** The ids of the folders that it was last sent for. */
+  folders: string[]
   sent: LastSync | null
 }
 
@@ -32,6 +32,7 @@ export type Ledger = {
     head: LedgerHead,
     changes?: { put?: readonly LedgerItem[]; drop?: readonly string[]; replace?: boolean },
   ): void
+  markReported(items: readonly ItemName[]): void
   erase(): void
 }
 
@@ -42,36 +43,24 @@ const SCHEMA = `
     PRIMARY KEY (team, key)
   ) STRICT, WITHOUT ROWID;`
 
-const LOCK_POLL_MS = 50
-
-/** Runs `work` as the only sender of a project's slices. Throws if another is still at it after `patience` ms. */
+/** Runs `work` on a project's ledger for one team. */
 export async function withLedger<Result>(
   { folder }: Project,
-  { address: team }: Team,
-  patience: number,
+  team: string,
   work: (ledger: Ledger) => Promise<Result>,
 ): Promise<Result> {
-  const deadline = performance.now() + patience
-  const lock = (): (() => void) | undefined => tryFileLock(join(folder, `sending-${team.toLowerCase()}.lock`))
-  let release = lock()
-  for (; !release; release = lock()) {
-    if (performance.now() > deadline)
-      throw new KnosError('sync_busy', 'Another knos process is still sending this repo.', {
-        hint: 'Run `knos sync` once it is done.',
-      })
-    await sleep(LOCK_POLL_MS)
-  }
-  let database: Database | undefined
-  try {
-    database = openDatabase(join(folder, 'sent.db'), {
+  const path = join(folder, 'sent.db')
+  const attempt = async (): Promise<Result> => {
+    const database = openDatabase(path, {
       migrations: [SCHEMA],
       ifDamaged: 'Delete it, then run `knos sync`.',
     })
-    return await work(ledgerOn(database, team))
-  } finally {
-    database?.close()
-    release()
+    return work(ledgerOn(database, team)).finally(() => database.close())
   }
+  return attempt().catch((error: unknown) => {
+    if (!deleteIfDamaged(path, error)) throw error
+    return attempt()
+  })
 }
 
 function ledgerOn(database: Database, team: string): Ledger {
@@ -97,6 +86,11 @@ function ledgerOn(database: Database, team: string): Ledger {
             digest,
             reported,
           )
+      }),
+    markReported: (items) =>
+      database.write(() => {
+        for (const { key } of items)
+          database.run('UPDATE items SET reported = true WHERE team = ? AND key = ?', team, key)
       }),
     erase: () =>
       database.write(() => {

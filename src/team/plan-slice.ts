@@ -1,13 +1,16 @@
 import { setImmediate } from 'node:timers/promises'
 import { teammateScope } from '../access/scopes'
+import type { Project } from '../project/project'
 import { countPurgeMarks } from '../store/access/purged'
 import { factsChangedSince, isSuperseded, stampsOf } from '../store/memory/changes'
 import { listFactsAmong, listOrigins } from '../store/memory/list-slice'
 import type { ItemKind } from '../store/memory/slice-item'
 import { sha256 } from '../text/sha256'
 import type { LastSync, Ledger, LedgerItem } from './ledger'
-import type { Entry, SliceSource } from './slice-items'
+import type { Entry } from './slice-items'
 import { entriesOf, keyOfItem } from './slice-items'
+import type { Terms } from './slice-terms'
+import { digestOfTerms, sourceOf } from './slice-terms'
 
 /** What to send so that a hub has just what the gate shows now. */
 export type SlicePlan = {
@@ -26,25 +29,32 @@ export type SlicePlan = {
 /** Facts first, so that what people learned does not wait behind a large repo. */
 const KINDS: readonly ItemKind[] = ['fact', 'session', 'file', 'commit']
 
-/** Compares the slice with the ledger. It looks only at what may have changed since the last sync, unless `thorough`. */
+export type PlanOptions = {
+  /** Compare everything, and not only what may have changed since `last`. */
+  thorough?: boolean | undefined
+  /** By default, the last sync that was finished. */
+  last?: LastSync | null | undefined
+}
+
+/** Compares what some terms show of a project with the ledger. */
 export async function planSlice(
-  source: SliceSource,
-  terms: string,
+  project: Project,
+  terms: Terms,
   ledger: Ledger,
-  thorough: boolean,
+  { thorough = false, last = ledger.head()?.sent }: PlanOptions = {},
 ): Promise<SlicePlan> {
-  const { project, grants } = source
   const { store, access } = project
-  const scope = teammateScope(project, grants)
+  const source = sourceOf(project, terms)
+  const digest = digestOfTerms(terms)
+  const scope = teammateScope(project, terms.shares)
   // Read first, so that whatever changes during the comparison is compared again next time.
   const found = stampsOf(store)
   const stamps = {
     ...found,
     hiding: sha256(`${found.hiding} ${countPurgeMarks(access)}`),
-    sessions: grants.some(({ sessions }) => sessions) ? found.sessions : '',
+    sessions: terms.shares.some(({ sessions }) => sessions) ? found.sessions : '',
   }
-  const last = ledger.head()?.sent
-  const hasNewTerms = last?.terms !== terms
+  const hasNewTerms = last?.terms !== digest
   const hidesOtherwise = hasNewTerms || last?.stamps.hiding !== stamps.hiding
   const isDue = (stamp: 'branches' | 'sessions'): boolean =>
     thorough || hidesOtherwise || last?.stamps[stamp] !== stamps[stamp]
@@ -64,7 +74,7 @@ export async function planSlice(
     withdrawn: [],
     erase: false,
     hasNewTerms,
-    sent: { terms, stamps },
+    sent: { terms: digest, stamps },
   }
   for (const kind of KINDS.filter((each) => due[each] || each === 'fact')) {
     const known = due[kind] ? ledger.items(kind) : changed.flatMap((id) => ledger.item(keyOfFact(id)) ?? [])
@@ -85,5 +95,6 @@ export async function planSlice(
     kind === 'fact' ? !staying.has(key) : hidesOtherwise || (kind !== 'file' && !staying.has(key)),
   )
   plan.erase = Boolean(last && hidesOtherwise) || plan.withdrawn.some(({ key }) => !superseded.has(key))
-  return plan
+  // What cannot be sent again is left as it is, unless part of it was taken back.
+  return terms.mayAdd ? plan : { ...plan, add: [], remove: plan.withdrawn }
 }

@@ -13,7 +13,8 @@ import { keepClaims, keepGiven } from '../sharing/teams/team-cache'
 import { machineIdOf } from '../sharing/teams/team-ids'
 import type { DocumentKind, Team } from '../sharing/teams/team-records'
 import { printable, printableData, printableLine } from '../text/printable'
-import { factAnswer, genuineFacts, namesIn } from './team-facts'
+import { writersIn } from './member-names'
+import { factAnswer, genuineFacts } from './team-facts'
 
 export type RefreshOptions = Pick<HubCallOptions, 'pin' | 'signal'> & {
   /** Wait for a change from this version. */
@@ -47,7 +48,7 @@ export async function refreshGiven(
   const found =
     kinds.every(isAsPinned) && state.role === called.pin.role && state.lacks.length === 0
       ? undefined
-      : await findHub(machine, team)
+      : await findHub(machine, team, [], options.signal)
   const pin = found?.pin ?? called.pin
   for (const kind of kinds) {
     const [hash, document] = [pin[kind], state.documents[kind]]
@@ -65,11 +66,21 @@ export async function refreshGiven(
   // With its rules, the hub has more to give.
   if (offered.length > 0 && !isAgain) return refreshGiven(machine, team, { ...options, pin }, true)
 
+  // Now, so that no question has to wait for a name.
+  await writersIn(
+    machine,
+    team,
+    state.slices.map(({ owner }) => owner),
+    options.signal,
+  )
   const facts = await genuineFacts(machine, team, state.facts)
   const given: Given = printableData({
     version: state.version,
     checkedAt: machine.now(),
-    slices: state.slices,
+    slices: state.slices.map((slice) => ({
+      ...slice,
+      repo: { ...slice.repo, name: printableLine(slice.repo.name, 255) },
+    })),
     instructions: findDocument(machine, team, pin.instructions)?.text ?? '',
     facts: facts.map(({ owner, signed, name, marks, repo, disputedBy, staleReason }) => ({
       marks,
@@ -100,7 +111,7 @@ export async function namedClaims(
   team: Team,
   claims: readonly TeamClaim[],
 ): Promise<CachedClaim[]> {
-  const nameOf = await namesIn(
+  const nameOf = await writersIn(
     machine,
     team,
     claims.flatMap((claim) => [claim, ...claim.overriddenBy]).map(({ owner }) => owner),

@@ -14,10 +14,11 @@ import type { Pin } from '../sharing/teams/team-cache'
 import type { Team } from '../sharing/teams/team-records'
 import { sha256 } from '../text/sha256'
 import { SECOND } from '../text/time'
-import type { Ledger, LedgerHead, LedgerItem } from './ledger'
+import type { LastSync, Ledger, LedgerHead, LedgerItem } from './ledger'
 import type { SlicePlan } from './plan-slice'
 import type { Entry, SliceSource, UnsignedItem } from './slice-items'
 import { readItem } from './slice-items'
+
 /** The hub that a slice is going to, and what every batch's manifest says. */
 export type Destination = {
   machine: Machine
@@ -26,6 +27,7 @@ export type Destination = {
   /** Where the grants were seen on the chain. */
   block: number
   terms: Omit<Manifest, 'number' | 'after' | 'changes'>
+  signal: AbortSignal | undefined
 }
 
 export type Counts = { sent: number; removed: number }
@@ -34,7 +36,9 @@ export type Sender = {
   /** Makes the ledger what the hub says that it has. */
   relist(): Promise<void>
   /** Sends removals, and then additions. After each batch the ledger is true, so it can be cut off at any point. */
-  send(source: SliceSource, plan: SlicePlan, checkStillShared: () => void): Promise<void>
+  send(source: SliceSource, plan: SlicePlan, planSince: (last: LastSync) => Promise<SlicePlan>): Promise<void>
+  /** Has the hub erase a slice that is left with no grant. */
+  erase(): Promise<void>
 }
 
 /** Well under the limits, so that a batch holds up the hub's readers only briefly. */
@@ -49,8 +53,9 @@ export function senderTo(
   counts: Counts,
   { onNotice, onProgress }: Context,
 ): Sender {
-  const { machine, team, pin, block, terms } = to
-  const head = (): LedgerHead => ({ number: null, sent: null, ...ledger.head(), rules })
+  const { machine, team, pin, block, terms, signal } = to
+  const folders = terms.grants.map(({ folderId }) => folderId)
+  const head = (): LedgerHead => ({ number: null, sent: null, folders, ...ledger.head(), rules })
   let last = head().number ?? 0
 
   async function call<Name extends 'items' | 'batch'>(
@@ -59,10 +64,10 @@ export function senderTo(
   ): Promise<ReplyOf<Name>> {
     for (let pauses = 0; ; pauses++) {
       try {
-        return (await callHub(machine, team, route, request, { pin })).reply
+        return (await callHub(machine, team, route, request, { pin, signal })).reply
       } catch (error) {
         if (errorCode(error) !== 'rate_limited' || pauses === RATE_PAUSES) throw error
-        await sleep(RATE_PAUSE_MS)
+        await sleep(RATE_PAUSE_MS, undefined, { signal })
       }
     }
   }
@@ -79,9 +84,20 @@ export function senderTo(
     })
     const added = changes.add.map(({ key, digest, kind }) => ({ key, digest, kind }))
     // From here on the hub may have them, so a removal must be sent even if no reply comes.
-    if (added.length > 0) ledger.note(head(), { put: added.map((item) => ({ ...item, digest: '' })) })
+    if (added.length > 0)
+      ledger.note({ ...head(), folders }, { put: added.map((item) => ({ ...item, digest: '' })) })
     await call('batch', { manifest, signature, changes: text, block })
-    ledger.note({ ...head(), number: manifest.number }, { put: added, drop: changes.remove })
+    ledger.note({ ...head(), folders, number: manifest.number }, { put: added, drop: changes.remove })
+  }
+
+  async function remove({ remove: items, erase, hasNewTerms }: SlicePlan): Promise<void> {
+    if (items.length === 0 && !erase && !hasNewTerms) return
+    // The last batch is never full, which is how the hub knows it.
+    for (let from = 0; from <= items.length; from += HUB_LIMITS.batchItems) {
+      const keys = items.slice(from, from + HUB_LIMITS.batchItems).map(({ key }) => key)
+      await post({ remove: keys, add: [], erase })
+      counts.removed += keys.length
+    }
   }
 
   return {
@@ -92,22 +108,25 @@ export function senderTo(
         last = Math.max(last, page.last)
         for (const item of page.items) items.push(item)
         if (page.items.length === 0)
-          return ledger.note({ number: page.number, rules, sent: null }, { put: items, replace: true })
+          return ledger.note({ ...head(), number: page.number, sent: null }, { put: items, replace: true })
       }
     },
 
-    async send(source, plan, checkStillShared): Promise<void> {
-      const keys = plan.remove.map(({ key }) => key)
-      const mustSpeak = plan.erase || plan.hasNewTerms
-      for (let from = 0; from < keys.length || (from === 0 && mustSpeak); from += HUB_LIMITS.batchItems) {
-        const remove = keys.slice(from, from + HUB_LIMITS.batchItems)
-        await post({ remove, add: [], erase: plan.erase && from + remove.length === keys.length })
-        counts.removed += remove.length
-      }
+    async send(source, plan, planSince): Promise<void> {
+      await remove(plan)
+      let { sent } = plan
+      // The next to go is last, so that taking a batch does not copy the rest.
+      let waiting = plan.add.toReversed()
+      for (let done = 0; waiting.length > 0; ) {
+        // A long sync must not hold up a removal or a new fact.
+        const news = await planSince(sent)
+        await remove(news)
+        sent = news.sent
+        const fresh = new Set(news.add.map(({ key }) => key))
+        if (fresh.size > 0)
+          waiting = [...waiting.filter(({ key }) => !fresh.has(key)), ...news.add.toReversed()]
 
-      for (let done = 0; done < plan.add.length; ) {
-        checkStillShared()
-        const { items, taken, unfit } = nextBatch(source, plan.add.slice(done, done + BATCH.items))
+        const { items, taken, unfit } = nextBatch(source, waiting.slice(-BATCH.items).reverse())
         for (const { kind } of unfit) onNotice(`One ${kind} is past what a hub takes, and was left out.`)
         await post({
           remove: [],
@@ -115,10 +134,16 @@ export function senderTo(
           erase: false,
         })
         counts.sent += items.length
+        waiting.length -= taken
         done += taken
-        onProgress({ stage: `to ${team.name}`, done, total: plan.add.length })
+        onProgress({ stage: `to ${team.name}`, done, total: done + waiting.length })
       }
-      ledger.note({ ...head(), sent: plan.sent })
+      ledger.note({ ...head(), sent })
+    },
+
+    async erase(): Promise<void> {
+      await post({ remove: [], add: [], erase: true })
+      ledger.erase()
     },
   }
 }

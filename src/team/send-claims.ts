@@ -6,7 +6,6 @@ import type { ForeignClaim } from '../claims/team-claims'
 import { teamClaims, toForeign } from '../claims/team-claims'
 import type { KnosError } from '../errors'
 import { toKnosError } from '../errors'
-import type { Machine } from '../machine'
 import type { Checkout, Project } from '../project/project'
 import { askTimeoutOf } from '../remote/ask-timeout'
 import { callHub } from '../remote/hub/call-hub'
@@ -16,31 +15,33 @@ import type { OwnClaim } from '../remote/hub/routes'
 import { requireNotResting } from '../remote/in-time'
 import { cloneMarks } from '../sharing/teams/clone-marks'
 import { findDocument } from '../sharing/teams/documents'
+import type { CachedClaim } from '../sharing/teams/team-cache'
 import { cachedClaims, cachedOf } from '../sharing/teams/team-cache'
 import { isSameRepo, placeOf } from '../sharing/teams/team-ids'
 import type { Team } from '../sharing/teams/team-records'
-import { listTeams } from '../sharing/teams/team-records'
+import { teamsIfReadable } from '../sharing/teams/team-records'
 import { addOverride, liveClaims } from '../store/memory/claims'
 import type { ExtraRules } from '../store/memory/hidden-by'
 import { PUBLIC } from '../store/memory/privacy'
 import { state } from '../store/memory/state'
 import type { Store } from '../store/memory/store'
-import { MINUTE } from '../text/time'
+import { MINUTE, SECOND } from '../text/time'
 import { isStale } from './is-stale'
 import { keepTeamClaims, namedClaims, refreshGiven } from './refresh-given'
 
 /** What a team's hub made of a project's claims. `lost` has, by local id, those that another machine holds first. */
 export type ClaimsOutcome = { team: string; lost: Map<number, ForeignClaim[]>; error?: KnosError }
 
-/** What each project last sent, so that a server sends only news. */
-const lastSent = new WeakMap<Store, Map<string, string>>()
+/** What each project last tried to send, so that a server sends only news, and does not press a hub that fails. */
+const lastTried = new WeakMap<Store, Map<string, { news: string; againAt: number }>>()
+const RETRY_MS = 30 * SECOND
 /** A claim is renewed at every touch, and the hub need not hear of each. */
 const RENEW_EVERY_MS = 5 * MINUTE
 
 /** Tells the hub of each team that shares this repo which of its paths are claimed here. With `onlyNews`, only if that has changed. */
 export async function sendClaims(checkout: Checkout, { onlyNews = false } = {}): Promise<ClaimsOutcome[]> {
   const { machine } = checkout
-  const outcomes = listTeams(machine).map(async (team): Promise<ClaimsOutcome[]> => {
+  const outcomes = teamsIfReadable(machine).map(async (team): Promise<ClaimsOutcome[]> => {
     if (cachedOf(machine, team).pin?.role === 'reader') return []
     try {
       const lost = await sendTo(checkout, team, onlyNews)
@@ -69,22 +70,23 @@ async function sendTo(
 
   const place = placeOf(checkout)
   const claims = claimsToSend(checkout, area)
-  const overrides = teamClaims(machine, repo).flatMap(({ key, overriders }) =>
-    overriders.map(({ name }) => ({ ...JSON.parse(key), by: name })),
-  )
-  const atHub = ownClaimsAtHub(machine, team, place)
-  const news = JSON.stringify([
-    claims.map((claim) => ({ ...claim, until: Math.floor(claim.until / RENEW_EVERY_MS) })),
-    overrides,
-    atHub.map(({ id }) => id),
-  ])
-  const sent = lastSent.get(store) ?? new Map<string, string>()
-  lastSent.set(store, sent)
+  const cached = cachedClaims(machine, team)
+  const overrides = teamClaims(machine, repo)
+    .filter(({ key }) => cached.some((claim) => claim.key === key))
+    .flatMap(({ key, overriders }) => overriders.map(({ name }) => ({ ...JSON.parse(key), by: name })))
+    .slice(0, HUB_LIMITS.claims)
+  const atHub = ownAmong(cached, place)
   hearOverrides(checkout, atHub)
-  if ((onlyNews && sent.get(team.address) === news) || claims.length + overrides.length + atHub.length === 0)
-    return undefined
+
+  const [ours, theirs] = [claims, atHub].map(gistOfClaims)
+  const news = JSON.stringify([ours, theirs, overrides])
+  const tried = lastTried.get(store) ?? new Map<string, { news: string; againAt: number }>()
+  const last = tried.get(team.address)
+  const hasNothingNew = overrides.length === 0 && ours === theirs && (onlyNews || claims.length === 0)
+  if (hasNothingNew || (onlyNews && last?.news === news && machine.now() < last.againAt)) return undefined
 
   requireNotResting(machine, team.address)
+  lastTried.set(store, tried.set(team.address, { news, againAt: machine.now() + RETRY_MS }))
   // Numbered under the lock, so that a later number never has an earlier list.
   const request = store.write(() => {
     const number = Math.max((state.get<number>(store, 'claims sent') ?? 0) + 1, Math.floor(machine.now()))
@@ -94,7 +96,7 @@ async function sendTo(
   const { reply } = await hubInTime(machine, team, timeout, (signal) =>
     callHub(machine, team, 'claims', request, { signal }),
   )
-  sent.set(team.address, news)
+  tried.set(team.address, { news, againAt: Infinity })
   await keepTeamClaims(machine, team, reply.claims)
   const lost = reply.lost.map(
     async ({ id, to }) =>
@@ -132,15 +134,19 @@ function claimsToSend(checkout: Checkout, area: SharedArea): OwnClaim[] {
     .slice(0, HUB_LIMITS.claims)
 }
 
-function ownClaimsAtHub(
-  machine: Machine,
-  team: Team,
-  place: string,
-): { id: number; overriddenBy: string[] }[] {
-  return cachedClaims(machine, team).flatMap(({ key, isOwn, overriddenBy }) => {
-    const name: { place: string; id: number } = JSON.parse(key)
-    return isOwn && name.place === place ? [{ id: name.id, overriddenBy }] : []
+function ownAmong(claims: readonly CachedClaim[], place: string): (CachedClaim & { id: number })[] {
+  return claims.flatMap((claim) => {
+    const name: { place: string; id: number } = JSON.parse(claim.key)
+    return claim.isOwn && name.place === place ? [{ ...claim, id: name.id }] : []
   })
+}
+
+function gistOfClaims(claims: readonly Omit<OwnClaim, 'by'>[]): string {
+  return JSON.stringify(
+    claims
+      .toSorted((a, b) => a.id - b.id)
+      .map(({ id, topic, paths, until }) => [id, topic, paths, Math.floor(until / RENEW_EVERY_MS)]),
+  )
 }
 
 /** The holder is then told in the usual way, with their next result. */

@@ -1,11 +1,14 @@
 import type { LocalContext } from '../access/admit'
 import { KnosError, toKnosError } from '../errors'
 import { withEveryProject } from '../project/every-project'
+import type { Checkout } from '../project/project'
 import type { Team } from '../sharing/teams/team-records'
 import { everyTeam } from '../sharing/teams/team-records'
+import { listShares } from '../store/access/shares'
 import { counted } from '../text/phrases'
 import type { SendSliceOptions, SliceOutcome } from './send-slice'
-import { listTeamShares, sendSlice } from './send-slice'
+import { failure, sendSlice } from './send-slice'
+import { listTeamShares } from './slice-terms'
 
 /** How one project's slice fared with one team. */
 export type SliceReport = SliceOutcome & { team: string; repo: string }
@@ -35,12 +38,28 @@ export async function sendSlices(
   )
   const reports: SliceReport[] = []
   for (const { team, repo } of pairs) {
-    const outcome = await sendSlice(context, projects.checkout(repo), team, options).catch(
-      (error: unknown) => ({ sent: 0, removed: 0, error: toKnosError(error) }),
-    )
-    reports.push({ ...outcome, team: team.name, repo: repo.name })
+    const names = { team: team.name, repo: repo.name }
+    try {
+      reports.push({ ...(await sendSlice(context, projects.checkout(repo), team, options)), ...names })
+    } catch (error) {
+      // One project that will not open must not keep the others back.
+      reports.push({ sent: 0, removed: 0, error: toKnosError(error), ...names })
+    }
   }
   return reports
+}
+
+/** Returns how a project stands with each team that it is shared with, when not even the list of teams can be read. */
+export function reportUnsent(checkout: Checkout, error: unknown): Promise<SliceReport[]> {
+  const shares = listShares(checkout.access).filter(({ isTeam, state }) => isTeam && state !== 'revoked')
+  const teams = new Map(shares.map(({ reader, readerName }) => [reader, readerName ?? reader]))
+  return Promise.all(
+    [...teams].map(async ([address, team]) => ({
+      ...(await failure(checkout, address, error)),
+      team,
+      repo: checkout.repo.name,
+    })),
+  )
 }
 
 /** Returns the error for removals that a hub has not had. */

@@ -7,7 +7,7 @@ import { checkLimit, LIMITS } from '../../limits'
 import { workspaceNames } from '../../project/workspaces'
 import { findCredentials } from '../../secrets/find-credentials'
 import { cachedOf } from '../../sharing/teams/team-cache'
-import { listTeams } from '../../sharing/teams/team-records'
+import { teamsIfReadable } from '../../sharing/teams/team-records'
 import { writeInstructions } from '../../store/memory/instructions'
 import type { Store } from '../../store/memory/store'
 
@@ -34,7 +34,7 @@ export async function instructions(
   const { name: scope, isWorkspace } = toInstructionScope(
     parameters.scope ?? 'personal',
     workspaceNames(machine),
-    listTeams(machine),
+    teamsIfReadable(machine),
   )
   const text = parameters.text?.replace(/\r\n?/g, '\n').trim().toWellFormed()
   if (text !== undefined) {
@@ -73,7 +73,7 @@ export async function instructions(
     personal && personalScopeAlone(personal, 'owner'),
     workspace && store && personalScopeAlone(store, 'owner', workspace),
   ]
-  const teams = listTeams(machine).map((team) => ({
+  const teams = teamsIfReadable(machine).map((team) => ({
     name: team.name,
     instructions:
       (team.name === scope ? shared : undefined) ?? cachedOf(machine, team).given?.instructions ?? '',

@@ -90,7 +90,7 @@ export async function joinTeam(context: Context, parameters: JoinTeamParameters)
   if (repo) await cloneMarks(machine, team, repo).catch(() => {})
   if (role !== 'hub')
     await hubInTime(machine, team, askTimeoutOf(machine.env), async (signal) =>
-      refreshGiven(machine, team, { signal, pin: (await findHub(machine, team)).pin }),
+      refreshGiven(machine, team, { signal, pin: (await findHub(machine, team, [], signal)).pin }),
     ).catch(() => {})
   return {
     ...teamView(team),

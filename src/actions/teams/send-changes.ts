@@ -3,7 +3,8 @@ import type { Context } from '../../access/context'
 import { workspaceFor } from '../../access/workspace-scopes'
 import { workspaceAbove } from '../../project/workspaces'
 import { locateRepo } from '../../repo/find-repo'
-import { everyTeam } from '../../sharing/teams/team-records'
+import { cachedClaims } from '../../sharing/teams/team-cache'
+import { mayHaveTeams, teamsIfReadable } from '../../sharing/teams/team-records'
 import { listShares } from '../../store/access/shares'
 
 /**
@@ -13,16 +14,24 @@ import { listShares } from '../../store/access/shares'
 export async function sendChanges(context: Context): Promise<void> {
   admit(context, LOCAL_CALLERS, 'send changes')
   const { machine, cwd, projects } = context
-  if (everyTeam(machine).length === 0) return
+  if (!mayHaveTeams(machine)) return
   const repo = locateRepo(machine, cwd)
   const checkout = repo && projects.existing(repo)
+  // A claim may name what has just been made private.
+  if (
+    checkout &&
+    teamsIfReadable(machine).some((team) => cachedClaims(machine, team).some(({ isOwn }) => isOwn))
+  )
+    await (await import('../../team/send-claims')).sendClaims(checkout, { onlyNews: true })
   // In a workspace, a command may have changed any of its repos.
   const workspace = checkout ? workspaceFor(context, checkout) : workspaceAbove(machine, cwd)
   const isShared = checkout && listShares(checkout.access).some(({ isTeam }) => isTeam)
   if (!workspace && !isShared) return
 
-  const { sendSlices, undeliveredError } = await import('../../team/sync-teams')
-  const reports = await sendSlices(context, { folder: workspace ? undefined : checkout?.folder })
+  const { reportUnsent, sendSlices, undeliveredError } = await import('../../team/sync-teams')
+  const reports = await sendSlices(context, { folder: workspace ? undefined : checkout?.folder }).catch(
+    (error: unknown) => (checkout ? reportUnsent(checkout, error) : []),
+  )
   const failed = reports.find(({ undelivered }) => undelivered?.untold)
   for (const report of reports.filter((each) => each !== failed))
     if (report.error)

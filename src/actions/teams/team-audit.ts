@@ -10,7 +10,7 @@ import { findKnown } from '../../sharing/people'
 import type { TeamFlags } from '../../sharing/teams/choose-team'
 import { chooseTeam } from '../../sharing/teams/choose-team'
 import type { Team } from '../../sharing/teams/team-records'
-import { namesIn } from '../../team/team-facts'
+import { namesIn } from '../../team/member-names'
 import { isoTime, parseMoment } from '../../text/time'
 import type { AuditParameters, AuditResult } from '../sharing/audit'
 

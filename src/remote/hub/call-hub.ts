@@ -10,6 +10,7 @@ import { signIn } from '../authenticators/siwe/sign-in'
 import { keptAccount } from '../kept-account'
 import { endSilence, silenceOf } from '../owner-notes'
 import { dialFrom } from '../transports/transports'
+import type { FoundHub } from './find-hub'
 import { findHub } from './find-hub'
 import { hubRefused } from './hub-refused'
 import type { ReplyOf, RequestOf, RouteName } from './routes'
@@ -44,14 +45,15 @@ export async function callHub<Name extends RouteName>(
     pin,
   })
   if (options.pin) return call(options.pin)
+  const find = (): Promise<FoundHub<never>> => findHub<never>(machine, team, [], options.signal)
   const { pin } = cachedOf(machine, team)
   const isTrusted = pin && Math.abs(machine.now() - pin.at) < PIN_LIFE_MS && !silenceOf(machine, team.address)
-  if (!isTrusted) return call((await findHub(machine, team)).pin)
+  if (!isTrusted) return call((await find()).pin)
   try {
     return await call(pin)
   } catch (error) {
     if (!MAY_HAVE_MOVED.includes(errorCode(error)) || options.signal?.aborted) throw error
-    const found = await findHub(machine, team).catch(() => undefined)
+    const found = await find().catch(() => undefined)
     if (!found || (found.pin.hub === pin.hub && found.pin.url === pin.url)) throw error
     return call(found.pin)
   }
@@ -123,6 +125,6 @@ async function callAt<Name extends RouteName>(
   endSilence(machine, team.address)
   if (response.ok && data) return data as ReplyOf<Name>
   const refusal = hubRefused(team, response, body)
-  if (refusal.code === 'not_member') forgetGiven(machine, team)
+  if (refusal.code === 'not_member' || refusal.code === 'wrong_limit') forgetGiven(machine, team)
   throw refusal
 }

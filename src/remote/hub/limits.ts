@@ -6,6 +6,9 @@ export const HUB_LIMITS = {
   sliceBytes: 16 * 2 ** 30,
   batchBytes: 16 * 2 ** 20,
   batchItems: 2000,
+  /** One fact with its paths and evidence, as JSON. */
+  factBytes: 256 * 2 ** 10,
   /** From all of a member's machines. */
   claims: 200,
+  claimBytes: 128 * 2 ** 10,
 } as const

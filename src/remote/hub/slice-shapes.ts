@@ -21,6 +21,7 @@ export const path = z
 
 const sha = z.string().regex(/^[\da-f]{40,64}$/)
 const text = z.string().max(LIMITS.fileBytes)
+const short = z.string().max(LIMITS.lineCharacters)
 const line = z.number().int().positive()
 
 const Grant = z.object({
@@ -98,9 +99,9 @@ const Item = z.discriminatedUnion('kind', [
         text,
         line,
         endLine: line,
-        imports: z.array(text),
+        imports: z.array(short),
         symbols: z.array(
-          z.object({ name: text, kind: name, container: text.nullable(), line, endLine: line }),
+          z.object({ name: short, kind: name, container: short.nullable(), line, endLine: line }),
         ),
       }),
     ),
@@ -114,7 +115,7 @@ const Item = z.discriminatedUnion('kind', [
     paths: z.array(path),
     beyond: z.enum(['companions', 'others']).nullable(),
     isShallow: z.boolean(),
-    author: text,
+    author: short,
     texts: z.array(text),
   }),
   z.object({
@@ -129,7 +130,9 @@ const Item = z.discriminatedUnion('kind', [
       z.object({ id, at: time, author: name, text, part: z.enum(['plan', 'todos']).nullable() }),
     ),
   }),
-  Signed.extend({ ...named, kind: z.literal('fact'), evidence: z.array(CitedEvidence).max(1000) }),
+  Signed.extend({ ...named, kind: z.literal('fact'), evidence: z.array(CitedEvidence).max(1000) }).refine(
+    (item) => Buffer.byteLength(JSON.stringify({ ...item, signature: '' })) <= HUB_LIMITS.factBytes,
+  ),
 ]) satisfies z.ZodType<SliceItem>
 
 export const Changes = z.object({

@@ -6,6 +6,7 @@ import { knosHome } from '../../machine'
 import type { Answer } from '../../reply'
 import type { Database } from '../../store/database'
 import { openDatabase } from '../../store/database'
+import { deleteIfDamaged } from '../../store/delete-if-damaged'
 import { DAY } from '../../text/time'
 import type { Team } from './team-records'
 
@@ -19,6 +20,7 @@ export type Pin = {
   instructions: Hex | null
   rules: Hex | null
   role: Role | null
+  block: number
   at: number
 }
 
@@ -68,17 +70,23 @@ const SCHEMA = `
 
 const pathOf = (machine: Machine): string => join(knosHome(machine), 'team-cache.db')
 
-/** Runs `work` on what hooks and briefs know of teams. Nothing in it is lost by deleting it. */
+/** Runs `work` on what hooks and briefs know of teams. The hub has it all, so one that is damaged is made again. */
 export function withCache<Result>(machine: Machine, work: (cache: Database) => Result): Result {
-  const cache = openDatabase(pathOf(machine), {
-    migrations: [SCHEMA],
-    ifDamaged: 'Delete it, then run `knos sync`.',
-  })
+  const path = pathOf(machine)
+  const attempt = (): Result => {
+    const cache = openDatabase(path, { migrations: [SCHEMA], ifDamaged: 'Delete it, then run `knos sync`.' })
+    try {
+      cache.exec('PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL')
+      return work(cache)
+    } finally {
+      cache.close()
+    }
+  }
   try {
-    cache.exec('PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL')
-    return work(cache)
-  } finally {
-    cache.close()
+    return attempt()
+  } catch (error) {
+    if (!deleteIfDamaged(path, error)) throw error
+    return attempt()
   }
 }
 

@@ -35,8 +35,8 @@ export type Team = {
   documents?: { kind: DocumentKind; hash: Hex; document: TeamDocument }[]
   /** Whether the hub may be reached by plain HTTP, on a network that is already encrypted. */
   insecureHttp?: boolean
-  /** Those who have been in the team, and whose names cannot be read or have since gone to others. */
-  unnamed?: Hex[]
+  /** Those who were seen to be writers or admins at some time, and so may have shared. */
+  writers?: Hex[]
   /** Whether questions are kept from its hub unless they name it. */
   muted?: boolean
   /** It was left with something still shared, and is kept only to send removals. */
