@@ -74,7 +74,8 @@ export async function requireHub(
   endSilence(machine, team.address)
 }
 
-function placeOfHub(team: Team, { hub, url }: Pin): { owner: `0x${string}`; url: string } {
+/** Returns the wallet and URL of a hub, or throws if the team has none to dial. */
+export function placeOfHub(team: Team, { hub, url }: Pin): { owner: `0x${string}`; url: string } {
   if (!hub || !url)
     throw new KnosError(
       'no_hub',
