@@ -3,7 +3,7 @@ import type { Hub } from '../hub/hub'
 import type { Answer, Reply } from '../reply'
 import { everyAnswer, keepAnswers } from '../reply'
 import { asSigned } from '../team/ask-hub'
-import { namesIn } from '../team/team-facts'
+import { namesIn } from '../team/member-names'
 import type { Memory, Query } from './memory'
 
 /** Returns a hub's memory as a member's own knos would show it: a person in each label, and no signatures. */
