@@ -34,7 +34,10 @@ export function createProgram(): Command {
         `${command.name()} ${command.usage()}`.replace(/ \[(options|command)]/g, ''),
     })
     .addHelpText('after', FIRST_STEPS)
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({
+      outputError: () => {},
+      writeOut: (text) => new Terminal(process.env).print(text.trimEnd()),
+    })
     .helpCommand(false)
     .exitOverride()
   declareMemory(program.commandsGroup('Memory:'))

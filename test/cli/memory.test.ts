@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { knos, knosJson } from '../support/cli'
+import { knos, knosJson, startKnos } from '../support/cli'
 import { scratchProject } from '../support/project'
 import { fakeToken } from '../support/property'
 import { scratchRepo } from '../support/repo'
@@ -75,6 +75,12 @@ describe('the command line', () => {
     const { code, stdout } = await knos(scratchProject().place)
     expect(code).to.equal(0)
     expect(stdout).to.match(/Memory:.*point.*Agents:.*claim.*Privacy:.*private/s)
+  })
+
+  it('ends quietly when whatever reads its help has gone', async () => {
+    const { child, ended } = startKnos(scratchProject().place, ['--help'])
+    child.stdout.destroy()
+    expect(await ended).to.include({ code: 0, stderr: '' })
   })
 
   it("gives a command's help for `help` too", async () => {
