@@ -11,6 +11,10 @@ export {
   instructions,
 } from './actions/agents/instructions'
 export { type AskParameters, ask } from './actions/ask'
+export type { BackupParameters, BackupResult } from './actions/backup/backup'
+export type { RestoreParameters, RestoreResult } from './actions/backup/restore'
+export type { ResumeSharesResult } from './actions/backup/resume-shares'
+export type { RetireOldMachinesResult } from './actions/backup/retire-old-machines'
 export { type ClaimParameters, type ClaimResult, claim } from './actions/claim'
 export { type DoneParameters, type DoneResult, done } from './actions/done'
 export {
@@ -92,6 +96,7 @@ export type { FactKind } from './facts/kinds'
 export type { Fact, FactStatus } from './facts/record'
 export {
   audit,
+  backup,
   createTeam,
   grants,
   inviteToTeam,
@@ -100,6 +105,9 @@ export {
   muteTeam,
   previewShare,
   removeFromTeam,
+  restore,
+  resumeShares,
+  retireOldMachines,
   setTeamRole,
   share,
   sync,

@@ -54,3 +54,15 @@ export const muteTeam: typeof import('./actions/teams/mute-team').muteTeam = asy
 
 export const teamAudit: typeof import('./actions/teams/team-audit').teamAudit = async (...args) =>
   (await import('./actions/teams/team-audit')).teamAudit(...args)
+
+export const backup: typeof import('./actions/backup/backup').backup = async (...args) =>
+  (await import('./actions/backup/backup')).backup(...args)
+
+export const restore: typeof import('./actions/backup/restore').restore = async (...args) =>
+  (await import('./actions/backup/restore')).restore(...args)
+
+export const resumeShares: typeof import('./actions/backup/resume-shares').resumeShares = async (...args) =>
+  (await import('./actions/backup/resume-shares')).resumeShares(...args)
+
+export const retireOldMachines: typeof import('./actions/backup/retire-old-machines').retireOldMachines =
+  async (...args) => (await import('./actions/backup/retire-old-machines')).retireOldMachines(...args)

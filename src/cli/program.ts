@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { VERSION } from '../version'
 import { declareAgents } from './groups/agents'
+import { declareBackup } from './groups/backup'
 import { declareEval } from './groups/eval'
 import { declareMemory } from './groups/memory'
 import { declarePrivacy } from './groups/privacy'
@@ -42,6 +43,7 @@ export function createProgram(): Command {
     .exitOverride()
   declareMemory(program.commandsGroup('Memory:'))
   declareEval(program)
+  declareBackup(program)
   declareAgents(program.commandsGroup('Agents:'))
   declarePrivacy(program.commandsGroup('Privacy:'))
   declareSharing(program.commandsGroup('Sharing:'))
