@@ -46,6 +46,10 @@ export type Fact = {
   stale?: true
   staleReason?: string
   conflictsWith: string[]
+  /** Of a team's fact: the member who shared it, its repo, and the later facts that correct it. */
+  owner?: string
+  repo?: string
+  disputedBy?: string[]
 }
 
 /** Returns the record of a fact's passage. */

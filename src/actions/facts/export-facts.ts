@@ -1,3 +1,4 @@
+import type { Admitted } from '../../access/admit'
 import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
@@ -15,6 +16,8 @@ export type ExportFactsParameters = {
   private?: boolean | undefined
   /** Export the personal facts instead of the repo's. */
   personal?: boolean | undefined
+  /** A team, or `<team>/<repo>`: the facts that its hub has, and not this machine's. */
+  from?: string | undefined
 }
 
 export type ExportFactsResult = {
@@ -32,6 +35,8 @@ export async function exportFacts(
   requireOwner(context, 'export facts')
   const { personal = false } = parameters
   const format = toFormat(parameters.format ?? 'jsonl')
+  if (parameters.from !== undefined)
+    return exportTeamFacts(context, format, { ...parameters, from: parameters.from })
   const review = await reviewFacts(context)
   const whole = personal ? review.personal : review.scope
   if (!whole) return { format, count: 0, privateLeftOut: 0, content: '' }
@@ -46,6 +51,21 @@ export async function exportFacts(
   const exported = new Set(passages.map(({ id }) => id))
   const privateLeftOut = allFacts(whole, filter).filter(({ id }) => !exported.has(id)).length
   return { format, count: passages.length, privateLeftOut, content }
+}
+
+async function exportTeamFacts(
+  context: Admitted<'owner'>,
+  format: ExportFactsResult['format'],
+  parameters: ExportFactsParameters & { from: string },
+): Promise<ExportFactsResult> {
+  const { reviewTeamFacts, toTeamLine } = await import('../../team/review-team-facts')
+  const all = await reviewTeamFacts(context, parameters)
+  const facts = all.filter(({ isPrivate }) => parameters.private || !isPrivate)
+  const content =
+    format === 'jsonl'
+      ? facts.map((each) => `${JSON.stringify(toTeamLine(each))}\n`).join('')
+      : writeMarkdown(facts.map(({ fact }) => fact))
+  return { format, count: facts.length, privateLeftOut: all.length - facts.length, content }
 }
 
 function toFormat(typed: string): 'jsonl' | 'markdown' {

@@ -18,6 +18,8 @@ export type ListFactsParameters = {
   personal?: boolean | undefined
   /** Superseded and retracted facts too. */
   all?: boolean | undefined
+  /** A team, or `<team>/<repo>`: the facts that its hub has, and not this machine's. */
+  from?: string | undefined
 }
 
 export type ListFactsResult = {
@@ -33,18 +35,25 @@ export async function listFacts(
 ): Promise<ListFactsResult> {
   requireOwner(context, 'list facts')
   const kind = parameters.kind === undefined ? undefined : toFactKind(parameters.kind)
+  const outline = (all: readonly Fact[]): ListFactsResult['facts'] => {
+    const facts = all
+      .filter((fact) => (kind ?? fact.kind) === fact.kind && !(parameters.unapproved && fact.approved))
+      .filter((fact) =>
+        (['unread', 'stale', 'personal'] as const).every((flag) => !parameters[flag] || fact[flag]),
+      )
+    return byTopic(facts).flatMap(({ topic, facts }) => facts.map((fact) => ({ ...fact, topic })))
+  }
+  if (parameters.from !== undefined) {
+    const { reviewTeamFacts } = await import('../../team/review-team-facts')
+    const facts = await reviewTeamFacts(context, { ...parameters, from: parameters.from })
+    return { facts: outline(facts.map(({ fact }) => fact)), stillServed: [] }
+  }
+
   const review = await reviewFacts(context)
   const path =
     parameters.path === undefined ? undefined : pathOf(context, review.checkout.repo, parameters.path)
-  const facts = review
-    .all({ path, archived: parameters.all })
-    .map(review.describe)
-    .filter((fact) => (kind ?? fact.kind) === fact.kind && !(parameters.unapproved && fact.approved))
-    .filter((fact) =>
-      (['unread', 'stale', 'personal'] as const).every((flag) => !parameters[flag] || fact[flag]),
-    )
   return {
-    facts: byTopic(facts).flatMap(({ topic, facts }) => facts.map((fact) => ({ ...fact, topic }))),
+    facts: outline(review.all({ path, archived: parameters.all }).map(review.describe)),
     stillServed: supersededFacts(review.scope)
       .map((passage) => review.describe({ scope: review.scope, passage }))
       .filter((fact) => fact.stillServedTo),

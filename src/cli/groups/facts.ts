@@ -1,6 +1,8 @@
 import type { Command } from 'commander'
 import { collect, run, runAndSend, runInEach } from '../run'
 
+const FROM = ['--from <team>', "a team's facts about this repo instead; <team>/<repo> names another"] as const
+
 export function declareFacts(program: Command): void {
   const facts = program
     .command('facts')
@@ -16,6 +18,7 @@ export function declareFacts(program: Command): void {
     .option('--unapproved', 'only what an agent wrote and you have not approved')
     .option('--personal', 'only your personal facts')
     .option('--all', 'superseded and retracted facts too')
+    .option(...FROM)
     .action(runInEach(() => import('../commands/facts/list')))
   facts
     .command('timeline <fact...>')
@@ -54,6 +57,7 @@ export function declareFacts(program: Command): void {
     .description('list facts whose evidence has changed')
     .option('--since <ref>', 'only what changed since this branch left that one')
     .option('--fail', 'exit 1 if any is stale, for CI')
+    .option(...FROM)
     .action(runInEach(() => import('../commands/facts/check')))
   facts
     .command('export [file]')
@@ -61,6 +65,7 @@ export function declareFacts(program: Command): void {
     .option('--format <format>', "jsonl or markdown (default: by the file's name, else jsonl)")
     .option('--private', 'include private facts')
     .option('--personal', "your personal facts instead of the repo's")
+    .option(...FROM)
     .action(run(() => import('../commands/facts/export')))
   facts
     .command('import <file>')

@@ -9,6 +9,7 @@ export function renderFact(fact: Fact, { dim, yellow, columns }: Style): string 
   const particulars = [
     id,
     `${kind} by ${author} ${at.slice(0, 10)}`,
+    fact.repo && `in ${fact.repo}`,
     key && `key ${key}`,
     fact.workspace ? `all of ${fact.workspace}` : personal ? 'personal' : !approved && 'not approved',
     status !== 'current' && (supersededBy ? `superseded by ${supersededBy}` : status),

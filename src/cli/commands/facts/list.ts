@@ -8,7 +8,7 @@ export const body: Body<ListFactsParameters> = async ({ context, options }) =>
   outcome(await listFacts(context, options), ({ facts, stillServed }, style) =>
     blocks(
       facts.length === 0
-        ? 'No facts to list. `knos remember` writes one.'
+        ? `No facts to list. \`knos remember\` writes one${options.from === undefined ? '' : ', and a share with the team sends it'}.`
         : byTopic(facts)
             .map((group) => section(group.topic, renderFacts(group.facts, style), style))
             .join('\n\n'),
