@@ -49,3 +49,13 @@ export async function chooseSubject(
     hint: 'Commit a file, or name another repo: knos demo <dir>.',
   })
 }
+
+/** Returns the folder with the fewest of these files, which a hub takes in a moment however large the repo is. */
+export function smallestFolder(files: readonly string[]): string {
+  const sizes = new Map<string, number>()
+  for (const path of files.filter((each) => /^[^.-]/.test(each)))
+    for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder))
+      sizes.set(folder, (sizes.get(folder) ?? 0) + 1)
+  const [smallest] = [...sizes].sort(([a, some], [b, others]) => some - others || a.length - b.length)
+  return smallest?.[0] ?? '.'
+}

@@ -1,11 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { KnosError } from '../errors'
 import type { Environment } from '../machine'
 import { connectStdio, type McpConnection } from '../mcp-client/connect'
 
 /** One person's machine, in a throwaway folder. */
 export type ScratchHome = {
+  name: string
   /** Runs a command, and returns what it printed. Throws if it fails. */
   knos(...args: string[]): Promise<string>
   /** Starts a command that goes on running, and returns the JSON that it prints once it is ready. */
@@ -16,19 +18,21 @@ export type ScratchHome = {
   close(): Promise<void>
 }
 
-export type ScratchHomeOptions = { bin: string; home: string; cwd: string; env: Environment }
+export type ScratchHomeOptions = { bin: string; scratch: string; name: string; cwd: string; env: Environment }
 
 /** Nothing else is passed on, so that no real key, history or network can be reached. */
 const INHERITED = ['PATH', 'Path', 'SystemRoot', 'LANG', 'TMPDIR']
 
 /** Returns a new home in which to run the real `knos`. */
-export function scratchHome({ bin, home, cwd, env: outer }: ScratchHomeOptions): ScratchHome {
+export function scratchHome({ bin, scratch, name, cwd, env: outer }: ScratchHomeOptions): ScratchHome {
+  const home = join(scratch, name)
   mkdirSync(home)
   const env = {
-    ...Object.fromEntries(INHERITED.flatMap((name) => (outer[name] ? [[name, outer[name]]] : []))),
+    ...Object.fromEntries(INHERITED.flatMap((each) => (outer[each] ? [[each, outer[each]]] : []))),
     HOME: home,
     USERPROFILE: home,
     KNOS_NETWORK: 'local',
+    KNOS_LOCAL_CHAIN: join(scratch, 'chain.db'),
     KNOS_KEYCHAIN: 'off',
     // Both homes share one machine, which may be busy.
     KNOS_ASK_TIMEOUT: '30',
@@ -63,11 +67,12 @@ export function scratchHome({ bin, home, cwd, env: outer }: ScratchHomeOptions):
   }
 
   return {
+    name,
     knos: (...args) => run(args, () => false),
     start: async (...args) =>
       JSON.parse(await run([...args, '--json'], (stdout) => stdout.endsWith('\n}\n'))),
-    async agent(name): Promise<McpConnection> {
-      const agent = await connectStdio({ command: process.execPath, args: [bin, 'mcp'], cwd, env }, name)
+    async agent(client): Promise<McpConnection> {
+      const agent = await connectStdio({ command: process.execPath, args: [bin, 'mcp'], cwd, env }, client)
       agents.push(agent)
       return agent
     },

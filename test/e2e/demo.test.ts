@@ -14,6 +14,9 @@ describe('knos demo', () => {
     expect(stdout).to.match(
       /\[src\/.*is held by agent-one.*"override".*Shared src.*Joined.*\(from owner\/shop\).*Unshared src.*Nothing shared with you\./s,
     )
+    expect(stdout).to.match(
+      /Made the team.*their-agent> search.*pitfall by ana's agent-one.*TZ is set to UTC.*bob .* is no longer in crew.*Nothing shared with you\./s,
+    )
     expect([readdirSync(TMPDIR), readdirSync(machine.home), repo.git('status', '--porcelain')]).to.deep.equal(
       [[], [], ''],
     )

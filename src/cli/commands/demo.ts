@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
-import { type DemoStep, demo } from '../../demo/demo'
+import { demo } from '../../demo/demo'
+import type { DemoStep } from '../../demo/narrator'
 import { printableData } from '../../text/printable'
 import { type Body, outcome } from '../command'
 import { indent, lines } from '../render/layout'
