@@ -24,8 +24,8 @@ export type AnswerSource = {
 /** What a fact cites. `ref` is `path[:lines]`, `path#symbol`, a sha, a turn's or fact's id, or a URL. */
 export type Evidence = { kind: SourceKind | 'url'; ref: string }
 
-/** What a later turn is to an answer: what was said to it, or something that may change it. */
-export type Bearing = 'reply' | 'change'
+/** What a turn is to an answer: what was said to it, something that may change it, or something that it changed. */
+export type Bearing = 'reply' | 'change' | 'earlier'
 
 export type Answer = {
   id: string
@@ -45,10 +45,10 @@ export type Answer = {
   disputedBy?: string[]
   /** Set on a teammate's fact that an agent wrote, and no person has approved. */
   unreviewed?: true
-  /** From `show` and `read`, what came just before and after. From a search, `after` is the later turns that bear on it. */
+  /** From `show` and `read`, what came just before and after. From a search, the turns that bear on it. */
   before?: Answer[]
   after?: Answer[]
-  /** Set on each of those later turns. */
+  /** Set on those turns, and as `earlier` on an answer that a better one changed. */
   bearing?: Bearing
   /** The other agent who holds a path that it rests on. */
   heldBy?: string

@@ -37,14 +37,18 @@ export function suggestWordings(
 export function renderAnswer(answer: Answer): string {
   const { before = [], after = [], linked } = answer
   return [
-    ...before.map((other) => `Before it: ${quote(other)}`),
-    quote(answer),
+    ...before.filter(({ bearing }) => !bearing).map((other) => `Before it: ${quote(other)}`),
+    answer.bearing ? introduced(answer) : quote(answer),
     ...evidenceLine(answer),
     ...factWarnings(answer),
     ...heldLine(answer),
     ...(linked ? [`Linked: ${quote(linked)}`] : []),
-    ...after.map((other) => `${leadIn(other)}: ${quote(other)}`),
+    ...[...after, ...before.filter(({ bearing }) => bearing)].map(introduced),
   ].join('\n')
+}
+
+function introduced(answer: Answer): string {
+  return `${leadIn(answer)}: ${quote(answer)}`
 }
 
 function quote(answer: Answer): string {

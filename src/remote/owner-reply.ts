@@ -30,7 +30,7 @@ function answerShape(depth: number): z.ZodType<Answer> {
     staleReason: z.string().optional(),
     conflictsWith: z.array(z.string()).optional(),
     disputedBy: z.array(z.string()).optional(),
-    bearing: z.enum(['reply', 'change']).optional().catch(undefined),
+    bearing: z.enum(['reply', 'change', 'earlier']).optional().catch(undefined),
     linked: carried.optional(),
     before: z.array(carried).optional(),
     after: z.array(carried).optional(),

@@ -50,7 +50,7 @@ export function searchMemory(
     )
   const given = new Set<string>()
   const carried = new Set<string>()
-  const answers = best.flatMap(({ scope, passage, request, sequels }) => {
+  const answers = best.flatMap(({ scope, passage, earlier, sequels, isChanged }) => {
     if (given.has(passage.id)) return []
     const linked = findLinked(scope, passage, filter)
     const isLinkNew = linked !== undefined && !given.has(linked.id)
@@ -59,12 +59,15 @@ export function searchMemory(
     const after = [...undoing.map((turn): Sequel => ({ turn, bearing: 'change' })), ...fresh].map(
       ({ turn, bearing }) => ({ ...cite(scope, turn), bearing }),
     )
-    const before = request && !given.has(request.id) && !carried.has(request.id) ? [cite(scope, request)] : []
+    const before = earlier
+      .filter(({ turn }) => !given.has(turn.id))
+      .map(({ turn, bearing }) => ({ ...cite(scope, turn), ...(bearing && { bearing }) }))
     for (const { id } of linked ? [passage, linked] : [passage]) given.add(id)
     // A carried turn keeps its own place too, for a program that reads only the list.
-    for (const { id } of after) carried.add(id)
+    for (const { id } of [...before, ...after]) carried.add(id)
     return {
       ...cite(scope, passage),
+      ...(isChanged && { bearing: 'earlier' as const }),
       ...(isLinkNew && { linked: cite(scope, linked) }),
       ...(before.length > 0 && { before }),
       ...(after.length > 0 && { after }),

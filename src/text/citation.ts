@@ -8,8 +8,9 @@ export function citation({ source: { kind, label, author } }: Answer): string {
   return kind === 'commit' && author ? `${label} by ${oneLine(author, AUTHOR_LENGTH)}` : label
 }
 
-/** Returns the words that introduce a turn which an answer carries in `after`. */
+/** Returns the words that introduce a turn which bears on an answer. */
 export function leadIn({ bearing }: Answer): string {
   if (bearing === 'change') return 'Later, and may change it'
+  if (bearing === 'earlier') return 'Earlier, and may no longer hold'
   return bearing === 'reply' ? 'Said next' : 'After it'
 }

@@ -220,14 +220,49 @@ describe('a decision that was reversed', () => {
     expect(await first()).to.equal('ImageMagick generates the thumbnails.')
   })
 
+  describe('among other decisions on the same feature', () => {
+    const HOLDS = [
+      ['Stop double bookings.', 'A seat is held for 15 minutes. A buyer can hold up to 10 seats.'],
+      ['Show a countdown while the seat is held.', 'The page shows the time left.'],
+      ['The venue looked sold out all morning. Eight minutes.', 'A seat is now held for 8 minutes.'],
+    ]
+    const answersTo = async (question: string) =>
+      (await ask((await withDays(HOLDS)).agent, { question })).answers
+
+    it('gives the last word first, and marks what it changed wherever that is shown', async () => {
+      const [first, ...rest] = await answersTo('How long is a seat held?')
+      expect(first.text).to.equal('A seat is now held for 8 minutes.')
+      expect(first.before?.map(({ text, bearing }) => [text, bearing])).to.eql([
+        [HOLDS[0][1], 'earlier'],
+        [HOLDS[2][0], undefined],
+      ])
+      expect(rest.filter(({ bearing }) => bearing === 'earlier').map(({ text }) => text)).to.have.members(
+        HOLDS[0],
+      )
+    })
+
+    it('is not displaced by a number of another kind', async () => {
+      const [first] = await answersTo('How many seats can a buyer hold?')
+      expect([first.text, first.bearing]).to.eql([HOLDS[0][1], undefined])
+    })
+
+    it('stays first, with its change after it, when the question is about the past', async () => {
+      const [first] = await answersTo('How many minutes was a seat held originally?')
+      expect(first.text).to.equal(HOLDS[0][1])
+      expect(first.after?.at(-1)).to.include({ text: HOLDS[2][1], bearing: 'change' })
+    })
+  })
+
   it('carries nothing when the talk only moves on', async () => {
     const { agent } = await withDays([
       ['Cache the price list.', 'The price list is cached for an hour.', ...CHORE],
       ['Actually, indent with tabs instead.', 'Switched to tabs.'],
     ])
     const { answers } = await ask(agent, { question: 'How long is the price list cached?' })
-    expect(answers).not.to.eql([])
-    expect(everyAnswer(answers)).to.eql(answers)
+    expect(everyAnswer(answers.slice(0, 1)).map(({ text }) => text)).to.eql([
+      'Cache the price list.',
+      'The price list is cached for an hour.',
+    ])
   })
 
   it('is given as it stood on an earlier date', async () => {
@@ -249,7 +284,7 @@ describe('a decision that was reversed', () => {
     expect(await ask(agent, { question: STATUS })).to.eql(before)
   })
 
-  it('reaches a model, a terminal and a teammate with its later turns', async () => {
+  it('reaches a model, a terminal and a teammate with the last word first', async () => {
     const { agent } = await withDays([OVERRULED, CHORE, ['503 was a mistake, go to 504.', 'Done.']])
     const reply = await ask(agent, { question: STATUS, limit: 1 })
     const plain = (text: string) => text
@@ -263,7 +298,9 @@ describe('a decision that was reversed', () => {
       green: plain,
     }
     for (const text of [replyResult(reply).text, renderReply(reply, style)])
-      expect(text).to.match(/408.*Said next: .*No\. 503.*Later, and may change it: .*504/s)
+      expect(text).to.match(
+        /go to 504.*Earlier, and may no longer hold: .*408.*Earlier, and may no longer hold: .*No\. 503/s,
+      )
     expect(OwnerReply.parse(reply).answers).to.eql(reply.answers)
   })
 })

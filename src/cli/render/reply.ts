@@ -35,14 +35,13 @@ export function renderAnswer(answer: Answer, style: Style): string {
   const aside = (other: Answer): string =>
     style.dim(`${citation(other)}  ${other.id}\n${indent(quoted(other))}`)
   const notes = [...evidenceLine(answer).map(style.dim), ...factWarnings(answer).map(style.yellow)]
-  const own = `${heading(answer, style)}\n${indent([quoted(answer), ...notes].join('\n'))}`
-  const under = (other: Answer): string => {
-    const lead = other.bearing ? `${style.yellow(`${leadIn(other)}:`)} ` : ''
-    return indent(`↳ ${lead}${heading(other, style)}\n${indent(quoted(other, 2))}`)
-  }
-  const carried = [...(linked ? [linked] : []), ...after.filter(({ bearing }) => bearing)]
-  const around = after.filter(({ bearing }) => !bearing)
-  return blocks(...before.map(aside), [own, ...carried.map(under)].join('\n'), ...around.map(aside))
+  const lead = (each: Answer): string => (each.bearing ? `${style.yellow(`${leadIn(each)}:`)} ` : '')
+  const own = `${lead(answer)}${heading(answer, style)}\n${indent([quoted(answer), ...notes].join('\n'))}`
+  const under = (other: Answer): string =>
+    indent(`↳ ${lead(other)}${heading(other, style)}\n${indent(quoted(other, 2))}`)
+  const carried = [...(linked ? [linked] : []), ...[...after, ...before].filter(({ bearing }) => bearing)]
+  const around = (others: Answer[]): string[] => others.filter(({ bearing }) => !bearing).map(aside)
+  return blocks(...around(before), [own, ...carried.map(under)].join('\n'), ...around(after))
 }
 
 function heading(answer: Answer, { bold, cyan, dim }: Style): string {

@@ -1,142 +1,134 @@
 import type { Passage } from '../../store/memory/passage'
-import {
-  addsWork,
-  directs,
-  objects,
-  onlyAgrees,
-  reportsChange,
-  rethinks,
-  reverses,
-  saysOnlyDone,
-  statesSomething,
-} from './cues'
-import type { Dialogue } from './dialogue'
+import { stemsOf } from '../../text/words'
+import { type Asked, countAsked, shareAsked } from './asked'
+import { addsWork, objects, reportsChange, reverses, statesSomething } from './cues'
+import { type Exchange, exchangeOf, inOrder, isSpeech, isWork, saysOnlyYes } from './exchange'
+import type { Pool, Trail } from './look-further'
 import { isProposal } from './replies'
-import type { Subject } from './subject'
-import { countAsked, TIED, tieTo } from './subject'
+import { gistOf, numbersAsked, type Subject } from './subject'
 
-/** The turns that make up one change of mind, in order, and how surely it is one. */
-type Change = { turns: Passage[]; sureness: number }
+/** Of the later exchanges, the one that surely changes a subject, or else those that may. */
+export type Changes = { sure?: Exchange | undefined; possible: Exchange[] }
 
-const EXCHANGES_FOLLOWED = 10
-/** What a tie gains from where something was said. */
-const IN_THE_SAME_SESSION = 0.3
-const FOR_RETHINKING = 0.3
-const ON_THE_SAME_FILE = 0.3
-/** What a change gains from how it is worded, as a factor. */
-const FOR_TAKING_BACK = 1.8
-const FOR_DIRECTING = 1.25
-/** A turn that takes something back need only hint at what. */
-const HINTED = 0.6 * TIED
-/** An assistant says much, so a value alone may be chance. */
-const PLAINLY_TIED = 1.3 * TIED
-/** A change that is this much less sure than the best is likely about something else. */
-const LEAST_SHARE = 0.45
-/** Of a longer reply, a word may be in it by chance. */
-export const SHORT_REPLY = 400
+/** How plainly an exchange is about the subject, and how plainly it changes something. */
+type Weight = { about: number; changes: number }
+type Weighed = Weight & { turn: Passage; exchange: Exchange }
 
-/** Returns the turns that change what was said on a subject, looking at the exchanges of those in the pool. */
-export function changesTo(
-  dialogue: Dialogue,
-  said: Passage,
-  subject: Subject,
-  pool: readonly Passage[],
-): Passage[] {
-  const isLater = (turn: Passage): boolean => inOrder(turn, said) > 0
-  const nearness = (turn: Passage): number => nearnessOf(said, subject, turn)
-  const changes = pool
-    .filter(
-      (turn) =>
-        isLater(turn) && turn.part !== 'error' && turn.part !== 'todos' && turn.origin !== said.origin,
-    )
-    .map((turn) => ({ turn, tie: tieTo(subject, turn.text) + nearness(turn) }))
-    .filter(({ tie }) => tie >= HINTED)
-    .sort((a, b) => b.tie - a.tie || inOrder(b.turn, a.turn))
-    .slice(0, EXCHANGES_FOLLOWED)
-    .flatMap(({ turn, tie }) => {
+const ABOUT = { asked: 1.4, named: 0.7 }
+/** A little of the question is in every turn on the same feature. */
+const ASKED_POWER = 1.5
+/** Another number of the same kind shows both. */
+const RENUMBERED = 0.4
+/** Only the last three go by wording. */
+const CHANGES = {
+  nextEdit: 0.6,
+  laterEdit: 0.45,
+  elsewhere: -0.3,
+  atOnce: 0.3,
+  decides: 0.45,
+  reportsChange: 0.3,
+  addsWork: -0.6,
+}
+/** Few things are changed twice, so that takes more. */
+const NEEDED = { sure: { about: 0.38, changes: 0.45 }, again: { about: 0.75, changes: 0.6 } }
+const POSSIBLE = { changes: 0.3, together: 0.6 }
+/** Any correction has every sign of a change, so past a point they add nothing. */
+const MOST_CHANGES = 0.9
+/** An exchange that weighs this much of the heaviest is as likely. */
+const NEARLY = 0.9
+const EXCHANGES_READ = 10
+
+/** Returns the exchanges in the pool that change what was said. Among those that are as likely, the latest wins. */
+export function changesTo(trail: Trail, subject: Subject, pool: Pool, wasChanged: boolean): Changes {
+  const weighed = weigh(trail, subject, pool)
+  const meeting = (needed: Weight): Weighed[] =>
+    weighed.filter(({ about, changes }) => about >= needed.about && changes >= needed.changes)
+  const [sure] = latestOfBest(meeting(wasChanged ? NEEDED.again : NEEDED.sure), likelihood)
+  if (sure) return isWork(sure) ? { sure, possible: [] } : { possible: [sure] }
+  if (wasChanged) return { possible: latestOfBest(meeting(NEEDED.sure), likelihood) }
+  // The plainest change may be a correction of something else, so the nearest in subject comes too.
+  const possible = weighed.filter(
+    ({ about, changes }) => changes >= POSSIBLE.changes && about + changes >= POSSIBLE.together,
+  )
+  const nearest = latestOfBest(possible, ({ about }) => about)
+  const plainest = latestOfBest(possible, ({ about, changes }) => about + changes)
+  return { possible: [...new Set([...nearest, ...plainest])] }
+}
+
+function likelihood({ about, changes }: Weight): number {
+  return 2 * about + Math.min(MOST_CHANGES, changes)
+}
+
+function latestOfBest(weighed: readonly Weighed[], score: (weight: Weight) => number): Exchange[] {
+  const best = Math.max(...weighed.map(score))
+  return weighed
+    .filter((each) => best > 0 && score(each) >= best * NEARLY)
+    .sort((a, b) => inOrder(b.turn, a.turn))
+    .slice(0, 1)
+    .map(({ exchange }) => exchange)
+}
+
+function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }: Pool): Weighed[] {
+  const said = subject.turns.at(-1) ?? subject.turn
+  const reply = dialogue.reply(said)
+  const weightOf = ({ origin, paths }: Passage, read: readonly Passage[]): Weight => {
+    const text = read.map((turn) => gistOf(asked, turn)).join('\n')
+    const renumbered = isRenumbered(asked, subject, text) ? RENUMBERED : 0
+    const words =
+      ABOUT.asked * shareAsked(asked, text, paths) ** ASKED_POWER + ABOUT.named * shareNamed(subject, text)
+    // A number is seldom changed without another.
+    const lacksNumber = subject.quantities.length > 0 && numbersAsked(asked, text).length === 0
+    const edit = origin === reworks[0] ? CHANGES.nextEdit : reworks.includes(origin) ? CHANGES.laterEdit : 0
+    const isElsewhere =
+      !renumbered && said.paths.length > 0 && !paths.some((path) => said.paths.includes(path))
+    const changes =
+      renumbered + (isElsewhere ? CHANGES.elsewhere : edit) + (origin === reply?.origin ? CHANGES.atOnce : 0)
+    return lacksNumber ? { about: words / 2, changes: changes / 2 } : { about: words + renumbered, changes }
+  }
+  return turns
+    .filter((turn) => isSpeech(turn) && inOrder(turn, said) > 0 && turn.origin !== said.origin)
+    .map((turn) => ({ turn, ...weightOf(turn, [turn]) }))
+    .sort((a, b) => b.about + b.changes - a.about - a.changes || inOrder(b.turn, a.turn))
+    .filter(({ turn }, at, all) => all.findIndex((each) => each.turn.origin === turn.origin) === at)
+    .slice(0, EXCHANGES_READ)
+    .map(({ turn }) => {
       // The words that change a thing need not name it: the other side of the exchange may do that.
       const exchange = exchangeOf(dialogue, turn)
-      const together = tieTo(subject, exchange.map(({ text }) => text).join('\n')) + nearness(turn)
-      return [
-        ...changeIn(exchange, subject, turn, Math.max(tie, together)),
-        ...answeredAt(dialogue, turn, tie),
-      ]
+      const { about, changes } = weightOf(turn, exchange.turns)
+      return {
+        turn,
+        exchange,
+        about,
+        changes: changes + wordingOf(asked, exchange, turn.origin === reply?.origin),
+      }
     })
-    .sort((a, b) => b.sureness - a.sureness)
-  const [best] = changes
-  if (!best) return []
-  // The two surest, and the last word: a decision may be reversed twice.
-  const likely = changes.filter(({ sureness }) => sureness >= best.sureness * LEAST_SHARE)
-  const second = likely.find(
-    ({ turns }) => !turns.some(({ seq }) => best.turns.some((turn) => turn.seq === seq)),
+}
+
+function shareNamed({ words }: Subject, text: string): number {
+  const terms = new Set(stemsOf(text))
+  const named = [...words].reduce((sum, [stem, weight]) => sum + (terms.has(stem) ? weight : 0), 0)
+  return Math.min(1, named)
+}
+
+/** Returns whether a text has another number of the same kind. "6 dropped frames" is no new page size. */
+function isRenumbered(asked: Asked, { quantities }: Subject, text: string): boolean {
+  return numbersAsked(asked, text).some(
+    ({ measure, amount, of }) =>
+      !quantities.some((old) => old.amount === amount) &&
+      quantities.some(
+        (old) => old.measure === measure && (!of || of === old.of || countAsked(asked, of) > 0),
+      ),
   )
-  const reworks = changes.filter(({ turns }) =>
-    turns.some(({ origin }) => subject.reworked?.includes(origin)),
+}
+
+function wordingOf(asked: Asked, { request, closing, turns }: Exchange, isReply: boolean): number {
+  const said = request?.text ?? ''
+  const isAgreed = turns.some((turn, at) => saysOnlyYes(turn) && turns.slice(0, at).some(isProposal))
+  const decides = isAgreed || reverses(said) || (isReply && objects(said))
+  const reports = closing !== undefined && reportsChange(gistOf(asked, closing))
+  return (
+    CHANGES.decides * Number(decides) +
+    CHANGES.reportsChange * Number(reports) +
+    CHANGES.addsWork * Number(addsWork(said) || !(decides || reports || statesSomething(said)))
   )
-  const last = [...likely, ...reworks].reduce((a, b) => (isAfter(b.turns, a.turns) ? b : a))
-  return [best, second, last].flatMap((change) => change?.turns ?? []).filter(isLater)
-}
-
-/** Compares turns by when they were said. */
-export function inOrder(a: Passage, b: Passage): number {
-  return a.at - b.at || a.seq - b.seq
-}
-
-function nearnessOf(said: Passage, { reworked = [] }: Subject, turn: Passage): number {
-  const inSession =
-    turn.ref === said.ref ? IN_THE_SAME_SESSION + (rethinks(turn.text) ? FOR_RETHINKING : 0) : 0
-  if (reworked.includes(turn.origin)) return inSession + TIED
-  return inSession + (turn.paths.some((path) => said.paths.includes(path)) ? ON_THE_SAME_FILE : 0)
-}
-
-/** Returns the turns that tell what an exchange decided. "Do that" tells nothing without the proposal before it. */
-function exchangeOf(dialogue: Dialogue, turn: Passage): Passage[] {
-  const request = turn.author === 'person' ? turn : dialogue.request(turn)
-  if (!request) return [turn]
-  const closing = turn === request ? dialogue.closing(turn) : turn
-  const proposal = onlyAgrees(request.text) ? dialogue.before(request) : undefined
-  const tells =
-    closing && (closing === turn || (closing.text.length <= SHORT_REPLY && !saysOnlyDone(closing.text)))
-  return [...(proposal ? [proposal] : []), request, ...(tells ? [closing] : [])]
-}
-
-function changeIn(exchange: Passage[], subject: Subject, turn: Passage, tie: number): Change[] {
-  const request = exchange.find(({ author }) => author === 'person')
-  const reply = exchange.findLast((each) => each !== request && (!request || inOrder(each, request) > 0))
-  const isRework = subject.reworked?.includes(turn.origin) ?? false
-  const isPlain = tie >= PLAINLY_TIED || (tie >= TIED && countAsked(subject.asked, turn.text) > 1)
-  const isTheirs = turn === request || isPlain || isRework
-  if (request && isTheirs && isTakingBack(request))
-    return [{ turns: exchange, sureness: tie * FOR_TAKING_BACK }]
-  if (tie < TIED) return []
-  const isReported = reply && (reportsChange(reply.text) || (isPlain && givesNews(subject, reply.text)))
-  // More work on the same thing leaves the decision as it was.
-  const isStated = request && isTheirs && statesSomething(request.text) && !addsWork(request.text)
-  if (!isReported && !isStated) return []
-  return [{ turns: exchange, sureness: tie * (request && directs(request.text) ? FOR_DIRECTING : 1) }]
-}
-
-/** Returns whether a short reply says how things are now, or gives what was asked another number. */
-function givesNews({ asked, values }: Subject, text: string): boolean {
-  const numbers = text.length <= SHORT_REPLY ? (text.match(/\b\d+/g) ?? []) : []
-  const isRenumbered = numbers.length > 0 && !numbers.some((number) => values.includes(number))
-  return /\bnow\b/i.test(text) || (isRenumbered && countAsked(asked, text) > 0)
-}
-
-/** The matter came up again, and the person objected, or was offered something else. */
-function answeredAt(dialogue: Dialogue, turn: Passage, tie: number): Change[] {
-  const reply = tie >= TIED ? dialogue.reply(turn) : undefined
-  if (!reply || addsWork(reply.text)) return []
-  const said = dialogue.closing(turn) ?? turn
-  const turns = isProposal(said) ? [said, reply] : objects(reply.text) ? [reply] : []
-  return turns.length > 0 ? [{ turns, sureness: tie * FOR_DIRECTING }] : []
-}
-
-/** Returns whether the person takes something back in this turn. */
-export function isTakingBack({ author, text }: Passage): boolean {
-  return author === 'person' && reverses(text)
-}
-
-function isAfter(some: readonly Passage[], others: readonly Passage[]): boolean {
-  return some.some((turn) => others.every((other) => inOrder(turn, other) > 0))
 }

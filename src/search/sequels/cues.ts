@@ -42,13 +42,8 @@ const COMPLAINS = anyPhrase(`
   can['’]?t, cannot, won['’]?t, doesn['’]?t, isn['’]?t, shouldn['’]?t, (?:will|does|is|should|must) not, breaks?,
   clash\\w*, wrong, bad, unacceptable, (?:^|it |that |they |those )(?:should|ha(?:s|ve) to|must|needs? to) be`)
 
-const DIRECTS = anyPhrase(`
-  should, must, ha(?:s|ve) to, needs? to, let['’]?s, (?:i|we) want, decided, agreed, go(?:ing)? with, stick with, settled?,
-  use, make, set, keep, put, now, not, never, don['’]?t, only, always, chang(?:e|ed|ing), mov(?:e|ed|ing), renam\\w+,
-  drop\\w*, remov\\w+, delet\\w+, bump\\w*, rais\\w+, lower\\w*, increas\\w+, reduc\\w+, cut, disabl\\w+, enabl\\w+, turn`)
-
 const REPORTS_A_CHANGE = anyPhrase(`
-  instead of, no longer, reverted, switched, swapped, replaced, renamed, moved, changed, raised, lowered, bumped,
+  now, instead, no longer, updated, reverted, switched, swapped, replaced, renamed, moved, changed, raised, lowered, bumped,
   increased, reduced, dropped, removed, deleted, rewritten, rewrote, ported, restored, any more, rolled back, back to, went with, i was wrong, correction`)
 
 const ASKS = anyPhrase(
@@ -75,7 +70,6 @@ const AGREES = anyPhrase(
 /** What follows praise is another matter, unless a "but" turns it. */
 const PRAISES =
   /^\W*(?:good|great|nice|lovely|super|sweet|perfect|cool|thanks|thank you)[.!]+ (?!.*\b(?:but|though|actually|instead|too)\b)/is
-const FEW_WORDS = 40
 
 const BEGINS = anyPhrase(
   `let me, i['’]ll (?:check|look|search|find), checking, looking, searching, working on`,
@@ -112,22 +106,12 @@ export function objects(text: string): boolean {
 /** Returns whether the person takes something back. */
 export function reverses(text: string): boolean {
   const said = statementsOf(text)
-  return [OBJECTS, REVERSES, RETHINKS, CONTRASTS].some((cue) => cue.test(said))
-}
-
-/** Returns whether the speaker goes back to something said a while ago. */
-export function rethinks(text: string): boolean {
-  return RETHINKS.test(statementsOf(text))
+  return [REVERSES, RETHINKS, CONTRASTS].some((cue) => cue.test(said))
 }
 
 /** Returns whether the person does more than ask, thank, or order the work that follows any decision. */
 export function statesSomething(text: string): boolean {
   return sentencesOf(statementsOf(text)).some((sentence) => sentence.includes(' ') && !CHORE.test(sentence))
-}
-
-/** Returns whether the person says how something is to be. */
-export function directs(text: string): boolean {
-  return DIRECTS.test(statementsOf(text))
 }
 
 /** Returns whether the assistant says that something is other than it was. */
@@ -140,9 +124,9 @@ export function addsWork(text: string): boolean {
   return ADDS.test(text) && !reverses(text)
 }
 
-/** Returns whether the person says no more than yes. */
-export function onlyAgrees(text: string): boolean {
-  return text.length <= FEW_WORDS && AGREES.test(text)
+/** Returns whether the person says yes, and no "but". */
+export function agrees(text: string): boolean {
+  return AGREES.test(text) && !objects(text)
 }
 
 /** Returns whether the assistant says no more than "Done." */

@@ -3,44 +3,61 @@ import { Matcher } from '../../store/memory/match'
 import type { Passage } from '../../store/memory/passage'
 import { passagesBySeq } from '../../store/memory/read-passages'
 import type { Scope } from '../../store/memory/scope'
+import type { Asked, Rarity } from './asked'
+import type { Dialogue } from './dialogue'
+import { inOrder, unique } from './exchange'
 import type { Subject } from './subject'
 
+/** What following needs. `found` is the turns that the question found. */
+export type Trail = {
+  scope: Scope
+  dialogue: Dialogue
+  asked: Asked
+  rarity: Rarity
+  asOf: number | undefined
+  found: Passage[]
+}
+
+/** The turns among which a change is sought. `reworks` is the exchanges that edited the subject's files again. */
+export type Pool = { turns: Passage[]; reworks: number[] }
+
 const TURNS_READ = 30
-const WORD_SHARE = 0.5
-/** A word in fewer passages than this names something in particular. */
-const RARE_BELOW = 10
 /** A file that more exchanges went on to edit has other matters in it. */
 const MOST_REWORKS = 4
 
-/** Returns the visible turns of a period that have most of a subject's words. */
-export function turnsOn(scope: Scope, subject: Subject, period: { since: number; asOf?: number }): Passage[] {
-  const wanted = [
-    ...[...subject.asked.flat(), ...subject.values].map((term) => ({ term, share: 1 })),
-    ...subject.words.map((term) => ({ term, share: WORD_SHARE })),
-  ]
-  const filter = { ...period, kinds: ['session' as const] }
-  const { hits } = new Matcher([scope]).match(wanted, { filter, count: TURNS_READ })
-  return passagesBySeq(
-    scope,
-    hits.map(({ seq }) => seq),
-    filter,
-  )
-}
-
 /**
- * Returns the requests that led to later edits of a file that these turns edited. A change of mind may share no
- * word with the decision, but it has to change the same code. A busy file says nothing.
+ * Returns the visible turns that may change a subject: those with its words, those said soon after, and those that
+ * led to edits of the same file. A change of mind may share no word with the decision, but it has to change its code.
  */
-export function reworksOf(scope: Scope, said: readonly Passage[], asOf: number | undefined): Passage[] {
-  const origins = said.filter(({ kind }) => kind === 'session').map(({ origin }) => origin)
-  return origins.length === 0 ? [] : requestsOnSameEdits(scope, origins, { most: MOST_REWORKS, asOf })
+export function poolFor({ scope, dialogue, asked, asOf, found }: Trail, { turns, words }: Subject): Pool {
+  const turn = turns.at(-1) as Passage
+  const wanted = [
+    ...asked.words.flatMap(({ forms }) => forms.map((term) => ({ term, share: 1 }))),
+    ...[...words].map(([term, share]) => ({ term, share })),
+  ]
+  const filter = { since: turn.at, asOf, kinds: ['session' as const] }
+  const { hits } = new Matcher([scope]).match(wanted, { filter, count: TURNS_READ })
+  const seqs = hits.map(({ seq }) => seq)
+  const reworks =
+    turn.kind === 'session'
+      ? requestsOnSameEdits(
+          scope,
+          turns.map(({ origin }) => origin),
+          { most: MOST_REWORKS, asOf },
+        )
+      : []
+  return {
+    turns: unique([...found, ...dialogue.soonAfter(turn), ...reworks, ...passagesBySeq(scope, seqs, filter)]),
+    reworks: reworks.toSorted(inOrder).map(({ origin }) => origin),
+  }
 }
 
-/** Returns the rare words of a subject. They are counted through the gate, so a hidden passage makes none common. */
-export function rareAmong(scope: Scope, { asked, words }: Subject, asOf: number | undefined): string[] {
+/** Returns a measure of rarity that means the same in a small memory and in a large one. */
+export function rarityIn(scope: Scope): Rarity {
   const matcher = new Matcher([scope])
-  const options = { filter: { asOf }, count: RARE_BELOW }
-  return [...asked.flatMap((forms) => forms.slice(0, 1)), ...words].filter(
-    (term) => matcher.match([{ term, share: 1 }], options).hits.length < RARE_BELOW,
-  )
+  return (term) => {
+    const { hits, weights } = matcher.match([{ term, share: 1 }], { count: 1 })
+    // A word that the reader has nowhere tells no two turns apart.
+    return hits.length === 0 ? 0 : Math.min(1, (weights[0] ?? 0) / Math.log(matcher.size + 2))
+  }
 }

@@ -1,14 +1,14 @@
 import type { Passage } from '../../store/memory/passage'
 import { stemsOf } from '../../text/words'
+import { type Asked, countAsked } from './asked'
 import { isQuestion, onlyBegins, sentencesOf } from './cues'
 import type { Dialogue } from './dialogue'
-import { countAsked, type Subject } from './subject'
 
 /** How much of an old question must be in the new one for them to be the same. */
 const SAME_QUESTION = 0.5
 
 /** Returns whether a turn only asks what is being asked now, and states nothing about it. */
-export function asksTheSame(asked: Subject['asked'], { kind, author, text }: Passage): boolean {
+export function asksTheSame(asked: Asked, { kind, author, text }: Passage): boolean {
   if (kind !== 'session' || author !== 'person') return false
   const onIt = sentencesOf(text).filter((sentence) => countAsked(asked, sentence) > 0)
   return (

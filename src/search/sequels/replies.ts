@@ -1,6 +1,7 @@
 import type { Passage } from '../../store/memory/passage'
-import { addsWork, objects, onlyAgrees, proposes } from './cues'
+import { addsWork, objects, proposes } from './cues'
 import type { Dialogue } from './dialogue'
+import { saysOnlyYes } from './exchange'
 
 /** "No." may be followed by "Wait, not that either." */
 const MOST_OBJECTIONS = 2
@@ -16,14 +17,13 @@ export function repliesTo(dialogue: Dialogue, turn: Passage): Passage[] {
     return []
   const closing = dialogue.closing(turn)
   const leadsToOne = closing !== undefined && isProposal(closing)
-  if (!isProposal(turn) && !leadsToOne && !objects(reply.text) && !onlyAgrees(reply.text)) return []
+  if (!isProposal(turn) && !leadsToOne && !saysOnlyYes(reply)) return []
 
   const replies = [reply]
   for (let last = reply; replies.length <= MOST_OBJECTIONS; ) {
-    const next = dialogue.reply(last)
+    const [again, next] = [dialogue.closing(last), dialogue.reply(last)]
     // A reply that settles nothing, such as "why?" or a bare "no", gets a second proposal.
-    if (!next || !(objects(next.text) || isPutAgain(dialogue, last))) break
-    const again = dialogue.closing(last)
+    if (!next || !(again ? isPutAgain(last, again) : objects(next.text))) break
     replies.push(...(again && isProposal(again) ? [again] : []), next)
     last = next
   }
@@ -35,12 +35,8 @@ export function isProposal({ author, part, text }: Passage): boolean {
   return author !== 'person' && (part === 'plan' || (part === null && proposes(text)))
 }
 
-function isPutAgain(dialogue: Dialogue, reply: Passage): boolean {
-  const closing = dialogue.closing(reply)
-  return (
-    reply.text.trimEnd().endsWith('?') ||
-    (objects(reply.text) && closing !== undefined && isProposal(closing))
-  )
+function isPutAgain({ text }: Passage, closing: Passage): boolean {
+  return text.trimEnd().endsWith('?') || (objects(text) && isProposal(closing))
 }
 
 /** The first words after a failure tend to give its cause, and the last what was done about it. */

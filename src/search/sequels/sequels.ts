@@ -1,66 +1,118 @@
 import type { Found } from '../../facts/newer-first'
 import type { Passage } from '../../store/memory/passage'
-import { type Intent, parseQuestion } from '../question'
+import { parseQuestion } from '../question'
 import type { Search } from '../rank'
-import { SHORT_REPLY } from './changes'
+import { askedOf } from './asked'
 import { isQuestion, reportsChange, statesSomething } from './cues'
 import { openDialogue } from './dialogue'
-import { follow, type Sequel, type Trail } from './follow'
+import { inOrder, isSpeech, SHORT_REPLY, unique } from './exchange'
+import { follow, type Sequel, type Step, type Thread, withStep } from './follow'
+import { asksOfNow, fittest, goesAhead } from './last-word'
+import { rarityIn, type Trail } from './look-further'
 import { answerTo, asksTheSame } from './old-questions'
 import { repliesTo } from './replies'
-import { askedForms, countAsked } from './subject'
 
 export type Followed = Found & {
+  /** What it changed, and the request that it reports on. */
+  earlier: Sequel[]
   sequels: Sequel[]
-  /** What the person said, where the answer only reports that it was done. */
-  request?: Passage | undefined
+  /** Set where a better answer changed it. */
+  isChanged?: boolean
 }
 
-/** Further down, an answer is a lead and not the answer, and following each would be slow. */
+/** Further down, an answer is a lead and not the answer. */
 const ANSWERS_FOLLOWED = 5
 const ASKS_WHAT_WAS_ASKED = /\b(?:i|we) (?:ever |already )?ask(?:ed)?\b/i
 
-/** Returns the ranking with old questions replaced by their answers, and the best answers with what came of them. */
+/** Returns the ranking with the last word on its subject first, and the best answers with what came of them. */
 export function withSequels(ranked: readonly Found[], search: Search): Followed[] {
   const turns = ranked.filter(({ passage }) => passage.kind === 'session')
   const scope = turns[0]?.scope
-  if (!scope) return ranked.map((found) => ({ ...found, sequels: [] }))
+  if (!scope) return ranked.map((found) => ({ ...found, earlier: [], sequels: [] }))
   const question = parseQuestion(search.question, search.now)
   const asOf = search.filter?.asOf
+  const rarity = rarityIn(scope)
+  const asked = askedOf(search.question, question, rarity)
   const found = turns.map(({ passage }) => passage)
-  const trail = { scope, dialogue: openDialogue(scope, asOf), asked: askedForms(question), asOf, found }
+  const trail = { scope, dialogue: openDialogue(scope, asOf), asked, rarity, asOf, found }
 
   const answers = wantsAnswer(search.question) ? withoutOldQuestions(trail, ranked) : ranked
-  const [first] = answers
-  const followed = answers
+  const best = answers
     .filter((each) => each.scope === scope && each.passage.kind !== 'file' && each.passage.kind !== 'symbol')
     .slice(0, ANSWERS_FOLLOWED)
-  const [fullest] = followed
-    .filter(({ passage }) => passage.kind === 'session')
-    .map((each) => ({ each, words: wordsAsked(trail, each.passage) }))
-    .sort((a, b) => b.words - a.words)
-  const all = answers.map((each): Followed => {
-    const depth = each === first || each === fullest?.each ? 'search' : 'glance'
-    if (!followed.includes(each)) return { ...each, sequels: [] }
-    const request = depth === 'search' ? requestBehind(trail, each.passage) : undefined
-    return { ...each, request, sequels: follow(trail, each.passage, depth) }
-  })
+    .map(({ passage }) => passage)
+  const [first] = answers
+  const starts = unique(
+    [fittest(trail, best.filter(isSpeech)), best[0]].filter((start) => start !== undefined),
+  )
+  const threads = starts
+    .filter(({ part }) => part !== 'error')
+    .map((start) => ({ start, thread: follow(trail, start) }))
+  const leading =
+    first && asksOfNow(search.question, question)
+      ? threads.find(
+          ({ start, thread }) => isSpeech(start) && goesAhead(trail, thread, first.passage, question),
+        )
+      : undefined
 
-  // What was argued over is likelier to be what is asked than something that only has the words.
-  const argued = all.find(({ passage, sequels }) => passage === fullest?.each.passage && sequels.length > 0)
-  const leads = first && argued && (fullest?.words ?? 0) >= wordsToLead(trail, first.passage, question.intent)
-  return leads ? [argued, ...all.filter((each) => each !== argued)] : all
+  const followed = answers.map((each): Followed => {
+    const { passage } = each
+    const replies =
+      best.includes(passage) && passage.kind === 'session' ? repliesTo(trail.dialogue, passage) : []
+    const own = threads.find((other) => other !== leading && other.start === passage)
+    return {
+      ...each,
+      earlier: own ? requestBehind(trail, passage) : [],
+      sequels: sequelsOf(trail, [...reportOf(passage, own?.thread), ...replies], own?.thread),
+    }
+  })
+  return leading ? withLastWordFirst(trail, leading.thread, followed) : followed
+}
+
+function withLastWordFirst(trail: Trail, { steps, doubts }: Thread, followed: Followed[]): Followed[] {
+  const [last, ...older] = steps.toReversed() as [Step, ...Step[]]
+  const { turn } = last
+  const others = withStep(trail, last)
+  const lead = {
+    scope: trail.scope,
+    passage: turn,
+    earlier: [
+      ...older.toReversed().map((step): Sequel => ({ turn: step.turn, bearing: 'earlier' })),
+      ...others.filter((other) => inOrder(other, turn) < 0).map((other) => ({ turn: other })),
+    ],
+    sequels: sequelsOf(
+      trail,
+      others.filter((other) => inOrder(other, turn) > 0),
+      { steps: [last], doubts },
+    ),
+  }
+  const rest = followed
+    .filter(({ passage }) => passage.id !== turn.id)
+    .map((each) => ({
+      ...each,
+      isChanged: older.some((step) => step.turn.origin === each.passage.origin && each.scope === trail.scope),
+    }))
+  return [lead, ...rest]
 }
 
 /** "Switched it over" does not say to what, or why. */
-function requestBehind({ dialogue }: Trail, turn: Passage): Passage | undefined {
-  const reports =
-    turn.kind === 'session' &&
-    turn.author !== 'person' &&
-    turn.text.length <= SHORT_REPLY &&
-    reportsChange(turn.text)
-  const request = reports ? dialogue.request(turn) : undefined
-  return request && statesSomething(request.text) ? request : undefined
+function requestBehind({ dialogue }: Trail, turn: Passage): Sequel[] {
+  const reports = turn.author !== 'person' && turn.text.length <= SHORT_REPLY && reportsChange(turn.text)
+  const request = reports && isSpeech(turn) ? dialogue.request(turn) : undefined
+  return request && statesSomething(request.text) ? [{ turn: request }] : []
+}
+
+/** A request is often found where it is the assistant's report that has the answer. */
+function reportOf(passage: Passage, thread: Thread | undefined): Passage[] {
+  const turn = thread?.steps[0]?.turn
+  return turn && inOrder(turn, passage) > 0 && turn.text.length <= SHORT_REPLY ? [turn] : []
+}
+
+function sequelsOf(trail: Trail, replies: readonly Passage[], thread: Thread | undefined): Sequel[] {
+  const later = thread ? [...thread.steps.slice(1).slice(-1), ...thread.doubts] : []
+  return unique([...replies, ...later.flatMap((step) => [step.turn, ...withStep(trail, step)])])
+    .sort(inOrder)
+    .map((turn) => ({ turn, bearing: replies.some(({ seq }) => seq === turn.seq) ? 'reply' : 'change' }))
 }
 
 function wantsAnswer(question: string): boolean {
@@ -73,18 +125,4 @@ function withoutOldQuestions({ asked, dialogue }: Trail, ranked: readonly Found[
     return answer ? [{ scope, passage: answer }] : []
   })
   return [...new Map(answers.map((found) => [found.passage.id, found])).values()]
-}
-
-/** A turn is read with the replies to it. */
-function wordsAsked({ asked, dialogue }: Trail, passage: Passage): number {
-  const replies = passage.kind === 'session' ? repliesTo(dialogue, passage) : []
-  return countAsked(asked, [passage, ...replies].map(({ text }) => text).join('\n'))
-}
-
-/** Returns how many of the question's words a turn needs to go ahead of the best answer. */
-function wordsToLead(trail: Trail, best: Passage, intent: Intent): number {
-  const words = wordsAsked(trail, best)
-  if (best.kind === 'fact' || best.kind === 'symbol') return Infinity
-  // A chunk is long enough to have a word or two by chance.
-  return best.kind === 'file' && intent !== 'where' ? Math.max(words - 1, trail.asked.length / 2) : words
 }

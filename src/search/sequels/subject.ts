@@ -1,112 +1,106 @@
-import { compoundOf, stemsOf, tokensOf } from '../../text/words'
-import type { Question } from '../question'
-import { synonymsOf } from '../synonyms'
+import type { Passage } from '../../store/memory/passage'
+import { stemsOf } from '../../text/words'
+import { type Asked, type Clause, type Rarity, shareAsked } from './asked'
 import { sentencesOf } from './cues'
+import { SHORT_REPLY } from './exchange'
+import { type Quantity, quantitiesIn } from './quantities'
 
-/** What a later turn would have to mention to be about the same matter. All are stems. */
+/** What an exchange said on the question, and so what a later one would have to touch. */
 export type Subject = {
-  /** Each word of the question, in the forms that count as it. */
-  asked: string[][]
-  /** What was chosen: numbers, names and code. Someone who takes a choice back tends to name it. */
-  values: string[]
-  /** The other words said about it. */
-  words: string[]
-  /** Those of all these that few passages have, where that has been looked up. */
-  rare?: string[]
-  /** The later exchanges that edited the same files, if those are few. */
-  reworked?: number[]
+  /** The turns of that exchange. */
+  turns: readonly Passage[]
+  /** The one that says it best, and how well. */
+  turn: Passage
+  fit: number
+  /** The stems that it brought in, each with how surely a text that has it speaks of the same thing. */
+  words: Map<string, number>
+  /** Its numbers, of the kind that was asked for. */
+  quantities: Quantity[]
 }
 
-const MOST_TERMS = 16
-const SHORT_TURN = 400
+const MOST_WORDS = 16
+const MOST_CLAUSES = 60
+const FOR_A_NUMBER = 0.3
 const QUOTED = /`[^`\n]{1,40}`|"[^"\n]{1,30}"/
-const NUMBER_OR_CODE = /\b\d\w*|\b\w+(?:[_./]\w+)+|\b[A-Za-z][a-z]*[A-Z]\w*/
+const NUMBER_OR_CODE = /\b\d\w+|\b\w+(?:[_./]\w+)+|\b[A-Za-z][a-z]*[A-Z]\w*/
 const NAME = /(?<=[a-z,:;] )[A-Z]\w+/
-const CHOOSING = '[Uu]s(?:e|es|ing)|with|via|[Pp]ick|[Cc]hoose|prefer|suggest|propose|recommend'
-const CHOSEN = new RegExp(
-  `(?<=\\b(?:${CHOOSING}|(?:switch|mov|chang)\\w* (?:\\w+ )?to) (?:the |an? )?)[\\w-]+`,
-)
+const CHOSEN = /(?<=\b(?:[Uu]s(?:e|es|ing)|with|via|through) (?:the |an? )?)[\w-]+/
 const VALUE = new RegExp([QUOTED, NUMBER_OR_CODE, NAME, CHOSEN].map(({ source }) => source).join('|'), 'g')
-/** A reason speaks of other things than the choice. */
-const REASON = /\b(?:because|since|so that)\b[^.\n]*/gi
-/** Said of any work at all. */
+/** Someone who takes a choice back tends to name it. The words around it say less. */
+const FOR_A_WORD = { stated: 0.65, near: 0.3 }
+/** Said of any work at all, though a small memory may have each only once. */
 const EVERYDAY = new Set(
   stemsOf(`use add make set get go let keep need want think suggest recommend propose done ok okay yes good fine now new
-    one like work change update test pass run file code fix thanks instead actually still see look right way sure`),
+    one like work change update test pass run file code fix thanks instead actually still see look right way sure
+    kb mb gb`),
 )
 
-/** A tie of this much is enough: a value, or half of the question. */
-export const TIED = 1
-const FOR_A_VALUE = 1
-/** "3" is in many a turn by chance. */
-const FOR_A_DIGIT = 0.6
-const FOR_THE_QUESTION = 2
-/** One word of two is less than half of a question: it may be chance. */
-const SHORTEST_QUESTION = 2.5
-const FOR_A_WORD = 0.2
-const FOR_BEING_RARE = 0.4
-const MOST_WORDS = 4
-const MOST_RARE = 2
-
-/** Returns each word that a question is about, in the forms that count as it. */
-export function askedForms({ words }: Question): string[][] {
-  return words
-    .filter(({ share }) => share === 1)
-    .flatMap(({ stem, parts, joined }) =>
-      parts.length > 0 ? parts.map((part) => [part]) : [[stem, ...joined, ...synonymsOf(stem).keys()]],
+/** Returns what these turns say on the question. One reply often settles several things, so it goes by clauses. */
+export function subjectOf(asked: Asked, turns: readonly Passage[], rarity: Rarity): Subject | undefined {
+  const clauses = turns.map((turn) => ({ ...bestClause(asked, turn), turn }))
+  // Among equals, the assistant's account of what it did is more exact than the request.
+  const [best] = clauses.toReversed().sort((a, b) => b.fit - a.fit)
+  if (!best) return undefined
+  const said = clauses
+    // A request often leaves the choice to the assistant.
+    .filter(
+      ({ fit, turn }) =>
+        fit >= best.fit / 2 || (best.turn.author === 'person' && turn.text.length <= SHORT_REPLY),
     )
+    .map(({ text }) => text)
+    .join('\n')
+  const values = new Set(stemsOf(said.match(VALUE)?.join(' ') ?? ''))
+  const stated = new Set(best.turn.author === 'person' ? [] : stemsOf(best.text))
+  const words = wordsBrought(asked, [...values, ...stated, ...stemsOf(said)])
+    .slice(0, MOST_WORDS)
+    .map((stem): [string, number] => [
+      stem,
+      values.has(stem)
+        ? Math.sqrt(rarity(stem))
+        : rarity(stem) * FOR_A_WORD[stated.has(stem) ? 'stated' : 'near'],
+    ])
+  const numbers = numbersAsked(asked, best.text)
+  const quantities = numbers.filter(({ measure }) => measure === numbers[0]?.measure)
+  return { turns, turn: best.turn, fit: best.fit, words: new Map(words), quantities }
 }
 
-/** Returns how many of the question's words a text has. */
-export function countAsked(asked: Subject['asked'], text: string): number {
-  return countAmong(asked, termsOf(text))
-}
-
-/** Returns the matter that these turns and the question have in common. */
-export function subjectOf(asked: Subject['asked'], texts: readonly string[]): Subject {
-  const said = texts.map((text) => (text.length <= SHORT_TURN ? text : onTheQuestion(asked, text))).join('\n')
-  const telling = (text: string): string[] =>
-    [...new Set(stemsOf(text))].filter((stem) => !EVERYDAY.has(stem) && !asked.flat().includes(stem))
-  const values = telling(withUnitsApart(said.match(VALUE)?.join(' ') ?? '')).slice(0, MOST_TERMS)
-  const words = telling(said.replace(REASON, '')).filter((stem) => !values.includes(stem))
-  return { asked, values, words: words.slice(0, MOST_TERMS) }
-}
-
-/** Returns how surely a text is about the subject. */
-export function tieTo({ asked, values, words, rare = [] }: Subject, text: string): number {
-  const terms = termsOf(text)
-  const named = values.filter((value) => terms.has(value))
-  const count = (stems: readonly string[]): number => stems.filter((stem) => terms.has(stem)).length
-  const shared = countAmong(asked, terms)
-  return (
-    (FOR_THE_QUESTION * shared) / Math.max(asked.length, SHORTEST_QUESTION) +
-    Math.max(0, ...named.map((value) => (value.length > 1 ? FOR_A_VALUE : FOR_A_DIGIT))) +
-    FOR_A_WORD * Math.min(MOST_WORDS, count(words) + Math.max(0, named.length - 1)) +
-    FOR_BEING_RARE * Math.min(MOST_RARE, count(rare))
+/** Returns the stems that say more than the question does. */
+export function wordsBrought({ words }: Asked, stems: readonly string[]): string[] {
+  return [...new Set(stems)].filter(
+    (stem) => !EVERYDAY.has(stem) && !words.some(({ forms }) => forms.includes(stem)),
   )
 }
 
-/** Of a long turn, only the sentences with most of the question are on its subject. */
-function onTheQuestion(asked: Subject['asked'], text: string): string {
-  const sentences = sentencesOf(text).map((sentence) => ({ sentence, count: countAsked(asked, sentence) }))
-  return sentences
-    .sort((a, b) => b.count - a.count)
-    .slice(0, 2)
-    .map(({ sentence }) => sentence)
-    .join('\n')
+/** Returns how well a text would do as the answer: it has the question's words, and a number if one is asked for. */
+export function fitOf(asked: Asked, text: string): number {
+  return shareAsked(asked, text) + (numbersAsked(asked, text).length > 0 ? FOR_A_NUMBER : 0)
 }
 
-function countAmong(asked: Subject['asked'], terms: ReadonlySet<string>): number {
-  return asked.filter((forms) => forms.some((form) => terms.has(form))).length
+/** Returns the numbers in a text that could answer the question. */
+export function numbersAsked({ measures }: Asked, text: string): Quantity[] {
+  return measures.length === 0 ? [] : quantitiesIn(text).filter(({ measure }) => measures.includes(measure))
 }
 
-function termsOf(text: string): Set<string> {
-  const tokens = tokensOf(text)
-  const compounds = tokens.flatMap((token, at) => compoundOf(token, tokens[at + 1]) ?? [])
-  return new Set([...stemsOf(withUnitsApart(text)), ...compounds])
+/** Returns a short turn whole. A long one has some words by chance, so only its best two clauses count. */
+export function gistOf(asked: Asked, turn: Passage): string {
+  if (turn.text.length <= SHORT_REPLY) return turn.text
+  const [first, second] = clausesOf(asked, turn)
+  return `${first?.text ?? ''}\n${second?.text ?? ''}`
 }
 
-/** "30s" and "30 seconds" are one value. */
-function withUnitsApart(text: string): string {
-  return text.replace(/\b(\d+)([a-z]{1,3})\b/gi, '$1 $1$2')
+/** Returns the clause of a turn that would best do as the answer. */
+export function bestClause(asked: Asked, turn: Passage): Clause {
+  return clausesOf(asked, turn)[0] ?? { text: '', fit: 0 }
+}
+
+function clausesOf(asked: Asked, { seq, text }: Passage): Clause[] {
+  const clauses =
+    asked.read.get(seq) ??
+    sentencesOf(text)
+      .flatMap((sentence) => sentence.split(/, and |; /))
+      .slice(0, MOST_CLAUSES)
+      .map((clause) => ({ text: clause, fit: fitOf(asked, clause) }))
+      .sort((a, b) => b.fit - a.fit)
+  asked.read.set(seq, clauses)
+  return clauses
 }
