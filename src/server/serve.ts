@@ -15,6 +15,7 @@ import { signerOf } from '../sharing/own-wallet'
 import { listTeams } from '../sharing/teams/team-records'
 import type { HostedTeam, Hosting } from './host-teams'
 import { hostTeams } from './host-teams'
+import type { Connector } from './oauth'
 import { parseRate } from './rate-limit'
 import { teammateRoutes } from './teammate-routes'
 
@@ -24,6 +25,8 @@ export type ServeOptions = Partial<ListenOptions> &
     rate?: number
     /** Listen on the DHT, at a `knos://` URL, and not on TCP. */
     p2p?: boolean
+    /** Also let MCP clients connect by OAuth. It needs an HTTPS `publicUrl`. */
+    oauth?: boolean
   }
 
 export type Serving = Listening & {
@@ -34,6 +37,8 @@ export type Serving = Listening & {
   teams: HostedTeam[]
   /** The command for a teammate to run. */
   join: string
+  /** With `oauth`: the URLs to give a browser agent. */
+  connectors?: Connector[]
 }
 
 /** Starts answering teammates for every repo on this machine that has grants, and for every team whose hub it is, and returns how to stop. */
@@ -53,9 +58,11 @@ export async function serve(context: Context, options: ServeOptions = {}): Promi
   }
   const inUse = await networksInUse(machine, signer.address)
   const site = { machine, networks: [usual, ...inUse, ...teamNetworks] }
+  const oauth = options.oauth ? (await import('./oauth')).offerOauth(context, signer, options) : undefined
   const routes = (origins: string[]): Handler => {
-    const authenticator = siweAuthenticator({ machine, owner: signer, origins, networks })
-    return teammateRoutes(context, { signer, authenticator, origins, rate }).fetch
+    const signIn = siweAuthenticator({ machine, owner: signer, origins, networks })
+    const authenticators = oauth ? [signIn, oauth.authenticator] : [signIn]
+    return teammateRoutes(context, { signer, authenticators, more: oauth?.routes, origins, rate }).fetch
   }
   const port = options.port ?? DEFAULT_PORT
   const listening = await (options.p2p ? p2pTransport : httpTransport).listen(
@@ -97,6 +104,7 @@ export async function serve(context: Context, options: ServeOptions = {}): Promi
       repos: inUse.length,
       teams: hosting.teams,
       join: joinLine(machine, signer.address),
+      ...(oauth && { connectors: oauth.announce(hosting.teams) }),
     }
   } catch (error) {
     await close()

@@ -1,14 +1,14 @@
 import { type ServeOptions, serve } from '../../server/serve'
 import { counted } from '../../text/phrases'
 import { type Body, outcome } from '../command'
-import { blocks, indent, lines } from '../render/layout'
+import { blocks, indent, lines, table } from '../render/layout'
 import { untilStopped } from '../until-stopped'
 
 export const body: Body<ServeOptions> = async ({ context, options, report }) => {
   const { close, ...serving } = await serve(context, options)
   const stopped = untilStopped()
   report(
-    outcome(serving, ({ url, repos, join, teams }, style) =>
+    outcome(serving, ({ url, repos, join, teams, connectors = [] }, style) =>
       blocks(
         `Answering teammates at ${url} until you press Ctrl-C. ${counted(repos, 'repo has', 'repos have')} shares.`,
         lines(
@@ -18,6 +18,8 @@ export const body: Body<ServeOptions> = async ({ context, options, report }) => 
           ),
         ),
         `${teams.length > 0 ? 'Members find it on the chain. Somebody with a share of their own runs' : 'They run'}:\n${indent(style.cyan(join))}`,
+        connectors.length > 0 &&
+          `A browser agent connects to:\n${indent(table(connectors.map(({ team, url }) => [style.cyan(url), team ? `for ${team}` : 'for what you share yourself'])))}`,
       ),
     ),
   )

@@ -30,7 +30,7 @@ function declareGrants(program: Command): void {
   program
     .command('share <folder...>')
     .description('let a teammate read folders, by a grant on chain')
-    .option('--with <who>', WHO)
+    .option('--with <who>', `${WHO}; "myself" for your own browser agent`)
     .option('--name <nickname>', 'what to call them from now on')
     .option('--for <time>', 'how long, such as 7d, or never (default: no expiry)')
     .option(
@@ -68,7 +68,16 @@ function declareReach(program: Command): void {
   withListenOptions(program.command('serve'))
     .description('answer teammates, for every repo here that has grants')
     .option('--p2p', 'be reached by key, through NATs, with no tunnel')
+    .option('--oauth', 'also let browser agents connect; needs an HTTPS --public-url')
     .action(run(() => import('../commands/serve')))
+  program
+    .command('approve [code...]')
+    .description('let a browser agent read as you, by the code on its consent page')
+    .option('--yes', 'sign; without it, only show who is asking and what they would read')
+    .option('--from <who>', 'the team or owner that the code is from, if it could be from two')
+    .option('--list', 'list those that you approved, and all on your own server')
+    .option('--revoke <id>', "end one's tokens at once")
+    .action(run(() => import('../commands/approve')))
   program
     .command('join <url-or-code...>')
     .description("accept an invite to a team (- reads stdin), or reach an owner's `knos serve`")
