@@ -38,6 +38,14 @@ afterEach(async () => {
   await Promise.all(running)
 })
 
+/** Opens an empty page, which is closed when the test ends. */
+export async function openPage(options: BrowserContextOptions = {}) {
+  const page = await browser.newPage(options)
+  page.setDefaultTimeout(20_000)
+  cleanUps.push(() => page.close())
+  return page
+}
+
 /**
  * Runs `knos view` and opens it at a view. When the test ends, the page must have thrown nothing, broken
  * no policy, asked no other origin for anything, and parsed no remembered text.

@@ -4,6 +4,7 @@ import { siweAuthenticator } from '../../src/remote/authenticators/siwe'
 import { signInMessage } from '../../src/remote/authenticators/siwe/sign-in'
 import { DAY } from '../../src/text/time'
 import { newAccount } from '../support/chain'
+import { oauthAt, plainClient } from '../support/oauth'
 import { failsWith } from '../support/rejection'
 import { type ScratchMachine, scratchMachine } from '../support/scratch'
 
@@ -14,7 +15,7 @@ const visit = ({ routes }: Authenticator, method: string, origin: string, body?:
   return route.respond(new Request(origin + route.path, { method, body })).then((reply) => reply.json())
 }
 
-/** How to make each authenticator, and how a caller gets from it the headers that prove an account. */
+/** How to make each authenticator, how a caller gets from it the headers that prove an account, and how it refuses. */
 const AUTHENTICATORS = {
   'Sign-In with Ethereum': {
     create: (machine: ScratchMachine, origin: string) =>
@@ -30,10 +31,21 @@ const AUTHENTICATORS = {
       const signed = JSON.stringify({ message, signature: await account.signMessage({ message }) })
       return { authorization: `Bearer ${(await visit(authenticator, 'POST', url, signed)).token}` }
     },
+    refuses: (reply: Promise<unknown>) => failsWith('sign_in_refused', reply),
+  },
+  OAuth: {
+    create: (machine: ScratchMachine, origin: string) => oauthAt(machine, origin, owner.address),
+    async prove(authenticator: Authenticator, account: typeof owner, url: string) {
+      const { send, approveAs } = authenticator as ReturnType<typeof oauthAt>
+      const client = await plainClient(`${url}/mcp`, {}, send)
+      return { authorization: `Bearer ${(await client.connect(approveAs(account.address))).access_token}` }
+    },
+    refuses: async (reply: Promise<unknown>) =>
+      expect(await reply).to.include({ error: 'invalid_client_metadata' }),
   },
 }
 
-for (const [name, { create, prove }] of Object.entries(AUTHENTICATORS))
+for (const [name, { create, prove, refuses }] of Object.entries(AUTHENTICATORS))
   describe(`${name}, as an authenticator`, () => {
     const ORIGIN = 'https://owner.example'
     const [ada, bob] = [newAccount(), newAccount()]
@@ -76,8 +88,7 @@ for (const [name, { create, prove }] of Object.entries(AUTHENTICATORS))
     })
 
     it('refuses what is posted to it in no known form', async () => {
-      for (const body of ['', '{', '[]'])
-        await failsWith('sign_in_refused', visit(authenticator, 'POST', ORIGIN, body))
+      for (const body of ['', '{', '[]']) await refuses(visit(authenticator, 'POST', ORIGIN, body))
     })
 
     for (const origin of [

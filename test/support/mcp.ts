@@ -11,7 +11,7 @@ import { signIn } from '../../src/remote/authenticators/siwe/sign-in'
 import type { Serving } from '../../src/server/serve'
 import { BIN, type Place } from './cli'
 
-function agentOn(client: Client) {
+export function agentOn(client: Client) {
   const call = async (name: string, input: object = {}, meta?: Record<string, unknown>) => {
     const result = await client.callTool({ name, arguments: { ...input }, _meta: meta })
     const [{ text }] = result.content as [{ text: string }]
