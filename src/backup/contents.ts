@@ -32,6 +32,7 @@ const LEFT_OUT = {
   'it is about the paths and agents of this machine': 'clones|connected\\.json|backups|knos\\.sh',
   'a hub or an owner gives it back': `team-cache\\.db|owners\\.db|${PROJECT}/sent\\.db`,
   'an old transaction must not be sent again': 'outbox\\.db',
+  'a revoked token must not come back': 'oauth\\.db',
 }
 
 const ANY_LEFT_OUT = whole(Object.values(LEFT_OUT).join('|'))
