@@ -14,6 +14,8 @@ import { readWeek } from '../support/week'
 /** For each measure, whether each case was right. */
 type Marks = Map<string, boolean[]>
 
+const FEW_TURNS = 3
+
 const MEASURES = {
   task: 'The brief names the unfinished task',
   left: 'It also says what is left of it',
@@ -22,6 +24,8 @@ const MEASURES = {
   listed: 'Of the orders listed, those that are labelled as standing',
   reversal: 'The current side of a reversal is in the first answer, or the turns that it carries',
   own: "It is in the first answer's own text",
+  few: 'That answer carries at most three turns',
+  settled: 'A decision that never changed is in the first answer, and not marked as earlier',
 }
 
 /** Plays each week in a folder, then scores the brief and the answers. Misses go to stderr. */
@@ -71,6 +75,12 @@ function* judge(week: Week, bin: string): Generator<[keyof typeof MEASURES, bool
     const first = knos<Reply>('ask', question).answers.slice(0, 1)
     yield ['reversal', has(textOf(first), current), `${question} → ${textOf(first)}`]
     yield ['own', has(first[0]?.text ?? '', current), question]
+    yield ['few', everyAnswer(first).length - 1 <= FEW_TURNS, question]
+  }
+  for (const { question, current } of week.settled) {
+    const first = everyAnswer(knos<Reply>('ask', question).answers.slice(0, 1))
+    const standing = first.filter(({ bearing }) => bearing !== 'earlier')
+    yield ['settled', standing.some(({ text }) => has(text, current)), question]
   }
 }
 

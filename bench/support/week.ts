@@ -13,8 +13,12 @@ export type Week = {
   task: string[]
   left: string[]
   orders: string[][]
-  reversals: { question: string; current: string[] }[]
+  reversals: Asked[]
+  /** Decisions that were never changed, which a later turn must not displace. */
+  settled: Asked[]
 }
+
+type Asked = { question: string; current: string[] }
 
 /**
  * Reads a week. Each line is a sign and its text, and an indented line goes on from the one before:
@@ -30,12 +34,14 @@ export function readWeek(file: string): Week {
     left: [],
     orders: [],
     reversals: [],
+    settled: [],
   }
   for (const entry of readFileSync(file, 'utf8')
     .trim()
     .split(/\n+(?=\S)/)) {
     const [, sign = '', text = ''] = /^(\S+) (.*)$/s.exec(entry.replaceAll('\n  ', '\n')) ?? []
     const parts = text.split(' | ')
+    const asked = { question: parts[0] ?? '', current: parts.slice(1) }
     if (sign === 'session') {
       const [host = '', at = '', branch = ''] = text.split(' ')
       week.sessions.push({ host, at: `${at}:00Z`, branch, beats: [] })
@@ -44,7 +50,8 @@ export function readWeek(file: string): Week {
     else if (sign === '#task') week.task = parts
     else if (sign === '#left') week.left = parts
     else if (sign === '#order') week.orders.push(parts)
-    else if (sign === '#reversal') week.reversals.push({ question: parts[0] ?? '', current: parts.slice(1) })
+    else if (sign === '#reversal') week.reversals.push(asked)
+    else if (sign === '#settled') week.settled.push(asked)
     else week.sessions.at(-1)?.beats.push(toBeat(sign, text))
   }
   return week
