@@ -104,6 +104,21 @@ describe('standing orders', () => {
       expect(findOrders(lookAlike)).to.eql([])
     })
 
+  const textsIn = (turn: string) => findOrders(turn).map(({ text }) => text)
+
+  it('are found in a general statement, with any verb, that follows a fault in the work', () => {
+    for (const rule of ['Column names carry their unit.', 'Our branch names mention a ticket.'])
+      expect(textsIn(`You called it tmp. ${rule}`)).to.eql([rule])
+    expect(textsIn('You called it tmp. That name confused Ana yesterday.')).to.eql([])
+  })
+
+  it('are not found in the bounds of a task, or in the values of a feature', () => {
+    expect(textsIn("Don't touch the footer.")).to.have.length(1)
+    expect(textsIn("Widen the header. Don't touch the footer.")).to.eql([])
+    expect(textsIn('Files must be sorted.')).to.have.length(1)
+    expect(textsIn('Files must be below 5 MB.')).to.eql([])
+  })
+
   it('are found in a long specification only where they say that they last', () => {
     const turn = `${'The cart has a total. '.repeat(60)}Handlers must be async. Never log tokens.`
     expect(findOrders(turn).map(({ text }) => text)).to.eql(['Never log tokens.'])

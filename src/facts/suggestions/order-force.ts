@@ -13,6 +13,7 @@ const WEIGHT = {
   rules: 3,
   forbids: 2,
   directs: 1,
+  general: 1,
   names: 0.5,
   recurs: 2,
   every: 1,
@@ -36,7 +37,7 @@ const NEGATIVE =
   /\b(?:never|not|no|nobody|nothing|stop|quit|avoid|refrain|off[- ]limits|hands off|banned|forbidden|prohibited)\b/
 /** A clause that only says when or where, and so lends its reach to the others: "whenever you add a route". */
 const SETS_THE_SCENE =
-  /^(?:like |i mean |not |here )?(?:if|when\w*|where\w*|once|before|after|while|every\w*|each|any\w*|always|never|ever|in|on|for|by|as|across|generally|regardless|no matter|full stop|period)\b/
+  /^(?:like |i mean |not |here )?(?:if|when\w*|where\w*|whichever|once|before|after|while|every\w*|each|any\w*|always|never|ever|in|on|for|by|as|across|generally|regardless|no matter|full stop|period)\b/
 
 /** Returns how a sentence binds later work, if it does. `support` is the weight of what was said around it. */
 export function forceOf(sentence: string, isChat: boolean, support: number = 0): Force | undefined {
@@ -54,12 +55,15 @@ export function forceOf(sentence: string, isChat: boolean, support: number = 0):
       ? 'firm'
       : undefined
 
+  const isOfTheProduct = signs.OF_THE_PRODUCT.test(words) && !/\b(?:you|always|never)\b/.test(words)
+  if (isOfTheProduct && !clauses.some((clause) => signs.FORBIDS.test(clause) || signs.RULES.test(clause)))
+    return undefined
   const scenes = clauses.filter((clause) => SETS_THE_SCENE.test(clause) && !signs.REPORTS.test(clause))
   const isMotto = signs.MOTTO.test(words)
   const own = Math.max(isMotto ? WEIGHT.forbids : 0, ...clauses.map((clause) => weigh(clause, scenes, words)))
   if (own >= NEEDED.firm || own + support >= NEEDED.firmWithSupport) return 'firm'
   const argues = signs.ARGUES.test(words) ? WEIGHT.argues : 0
-  const weight = Math.max(own, hintsIn(words, clauses))
+  const weight = Math.max(own, hintsIn(words, clauses), isGeneral(words, clauses) ? WEIGHT.general : 0)
   return weight > 0 && weight + support + argues >= NEEDED.plain ? 'plain' : undefined
 }
 
@@ -123,6 +127,23 @@ function hintsIn(words: string, clauses: readonly string[]): number {
     lists.filter((list) => clauses.some((clause) => list.test(clause))).length
   const hints = count(signs.HINTS)
   return hints > 0 ? hints + count(signs.TOPICS) : 0
+}
+
+/** Returns whether a sentence speaks of a whole kind in the present tense, with whatever verb. */
+function isGeneral(words: string, clauses: readonly string[]): boolean {
+  const [first = ''] = clauses
+  return (
+    ![signs.PARTICULAR, signs.COMMANDS].some((sign) => sign.test(first)) && first !== '' && couldBind(words)
+  )
+}
+
+/** Returns whether a sentence only bounds a task that the turn has just set: "Widen it. Don't touch the footer." */
+export function boundsTask(sentence: string, turn: string): boolean {
+  const limit = clausesOf(ownWords(sentence)).find((clause) => signs.SPARES_ONE_THING.test(clause))
+  const clauses = limit ? clausesOf(ownWords(turn)) : []
+  const setsTask = (clause: string): boolean =>
+    (signs.COMMANDS.test(clause) || signs.PRESCRIBES.test(clause)) && !NEGATIVE.test(clause)
+  return clauses.slice(0, Math.max(0, clauses.indexOf(limit ?? ''))).some(setsTask)
 }
 
 /** Returns how plainly a clause directs someone. */

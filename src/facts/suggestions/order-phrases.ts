@@ -1,5 +1,14 @@
 import { stemsOf } from '../../text/words'
-import { couldBind, type Force, forbids, forceOf, LONGEST_ORDER, promises, supportFor } from './order-force'
+import {
+  boundsTask,
+  couldBind,
+  type Force,
+  forbids,
+  forceOf,
+  LONGEST_ORDER,
+  promises,
+  supportFor,
+} from './order-force'
 
 export { acknowledges } from './order-force'
 
@@ -35,7 +44,10 @@ export function findOrders(turn: string, reply: string = ''): OrderPhrase[] {
   const own = turn.replace(PASTED, '')
   const isChat = turn.length <= LONGEST_CHAT
   const lines = own.split('\n').filter((line) => line.trim())
-  const read = (support: number): OrderPhrase[] => ordersIn(lines, (each) => forceOf(each, isChat, support))
+  const read = (support: number): OrderPhrase[] =>
+    ordersIn(lines, (each) => forceOf(each, isChat, support)).filter(
+      ({ force, text }) => force !== 'plain' || support > 1 || !boundsTask(text, own),
+    )
   const plainly = read(0)
   if (!isChat || plainly.some(({ force }) => force !== 'plain')) return plainly
   // What is said around a sentence decides only where no other sentence explains it.

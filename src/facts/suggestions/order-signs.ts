@@ -50,7 +50,7 @@ export const LASTS: PhraseList = phraseList(`
   not (?:just|only) (?:for |in |on )?(?:this (?:one|once|time|${WORK}|task)|here|today|now), (?:no|without) exceptions?$,
   (?:as a (?:general |matter of )?|on )(?:rule|policy|principle|habit|course), rule of thumb, ^as always,
   ${oneOf('house ground standing hard golden general team company project lab blanket permanent iron one my our')} ${oneOf('rule order policy convention standard style instruction practice preference')}s?(?:$| here| for| says| that| (?:is|are)(?! not| \\w+ing| broken| wrong)),
-  a (?:general|standing) (?:thing|point|request|note), ^new (?:rule|policy), ^my (?:one|only) (?:request|ask|condition), (?:that|this)(?: one)? is (?:absolute|permanent|for good), ^whatever else you do, as long as you (?:are )?work\\w*, (?:that is|it is|make (?:it|that)) (?:the|a) (?:rule|convention|policy|habit),
+  a (?:general|standing) (?:thing|point|request|note|matter), ^new (?:rule|policy), ^my (?:one|only) (?:request|ask|condition), (?:that|this)(?: one)? is (?:absolute|permanent|for good), ^whatever else you do, as long as you (?:are )?work\\w*, (?:that is|it is|make (?:it|that)) (?:the|a) (?:rule|convention|policy|habit),
   ^the (?:rule|convention|policy)(?:$| here| is), (?:make|get in(?:to)?) (?:a|the) (?:habit|point),
   under no circumstances?, on no account, at no point (?:may|should), at all times, ^whatever you do, non-negotiable, not negotiable,
   (?:how|the way) (?:we|i) (?:do things|do it|work|roll), around here, in this (?:house|shop), ^we are an? \\S+ (?:shop|team|house)$,
@@ -89,7 +89,7 @@ export const FORBIDS: PhraseList = phraseList(`
   ^stick (?:to|with), ^(?:steer|stay|keep) (?:\\S+ ){0,3}(?:clear of|out of|away from), ^leave (?:\\S+ ){1,4}(?:alone|be|where|as (?:it is|they are)), ^less \\w+, that you (?:do not|never), (?:must|may|shall) not, ^(?:you|we) should not,
   ^no (?!(?:new |more )?${NO_NEWS})\\S+ (?:\\S+ ){0,2}(?:without|unless|allowed|outside|in|on|to|like),
   ^i (?:would |really |much |also )*(?:rather|prefer|appreciate)(?: it)?(?: if| that)? you, ^my preference is, ^i like (?!${THIS} )(?:\\S+ )?\\w+s, ^i like my \\w+s,
-  ^i (?:really |generally |much |strongly |also )?(?:prefer|would rather have|hate|dislike|detest|can not stand|am (?:not a fan of|allergic to|sick of|tired of)|(?:do not|never) (?:like|want(?: to see)?)) (?:you|(?!(?:${THIS}|to)\\b)\\w+),
+  ^i (?:really |generally |much |strongly |also |just )?(?:prefer|would rather have|hate|dislike|detest|can not stand|am (?:not a fan of|allergic to|sick of|tired of)|(?:do not|never) (?:like|want(?: to see)?)) (?:you|(?!(?:${THIS}|to)\\b)\\w+),
   drives? me (?:\\w+ ){0,2}(?:mad|nuts|crazy|wall), pet peeve,
   ^we (?:(?:do not|only) (?:use|do|allow|support|accept|ship|write|commit|merge|mock|deploy|push|put|store|log|keep)|avoid|prefer|standardi[sz]ed?|(?:use|stay on|follow|target|write) (?!${THIS} |to )\\S+),
   ^keep (?:your |all )?(?!${THIS} )(?:\\S+ ){1,3}(?:short|small|brief|terse|under|below|sorted|pure|focused|atomic|minimal|thin)`)
@@ -132,11 +132,11 @@ export const RECURS: PhraseList = phraseList(`
   (?:(?:every|each|any) ?(?:single )?time|whenever)(?! (?:i(?! (?:ask|say|tell|paste|give))|it|they|the|users?|someone|an?(?! (?:\\S+ )?${WORK}))\\b),
   (?:before|after|with|on|in|for) (?:every|each|any) (?:single )?(?:commit|push|merge|release|deploy|pr|pull request|change|edit|task|reply|answer), (?:end|start) of (?:each|every),
   (?<!^)before (?:you )?(?:commit|push|merg)\\w*$, before (?:you )?(?:hand|say|tell|call|declar|report|open)\\w*, when you are done with an?,
-  (?:if|when|once) (?:you|we) (?:ever \\w+|(?:touch|change|modify|edit)|(?:${STEP}\\w*|need) (?!the |it\\b|them|that|this|to )\\w+),
+  when you (?:answer|reply|talk|explain), (?:if|when|once) (?:you|we) (?:ever \\w+|(?:touch|change|modify|edit)|(?:${STEP}\\w*|need) (?!the |it\\b|them|that|this|to )\\w+),
   ^(?:when|before|after|while) ${STEP}\\w*ing(?! the| it| this), ^(?:if|when) (?:an?|any) (?:\\S+ )?${WORK},
   (?:anything|everything|whatever|(?:any|every|all) (?:\\S+ ){0,2}\\S+) (?:that )?(?:you|we) (?:will |ever )?(?:${STEP}\\w*|do|build),
-  ^(?:do not|stop) .*(?:again|any ?more), (?:in|on|across) (?:this|our) ${WHOLE}, ^we (?!do not need).* here$, anywhere, in (?:the )?future$, (?:for|in|on) (?:any|every)thing (?!else|in the|you can)\\w+,
-  where(?:ver)? possible, ^(?:by default|in general|generally|as usual)$, regardless, no matter, full stop$, ^period$`)
+  ^(?:do not|stop) .*(?:again|any ?more), (?:in|on|across) (?:this|our) ${WHOLE}, in the code ?base, ^we (?!do not need).* here$, anywhere, in (?:the )?future$,
+  where(?:ver)? possible, ^(?:by default|generally|as usual)$, in general$, (?:in|on|of|for|to) (?:anything|everything|whatever) (?!else|in the|you can)\\w+, ^whichever, regardless, no matter, full stop$, ^period$`)
 
 /** Speaks of all of a kind, where "all the" and "all three" are those at hand. */
 export const EVERY: PhraseList = phraseList(`
@@ -160,7 +160,20 @@ export const POINTS: PhraseList = phraseList(`
 /** The marks of a bug report, a guess or a story, where "always" and "must" describe and do not bind. */
 export const REPORTS: PhraseList = phraseList(`
   was, were, used to, might, maybe, probably, seems?, apparently, currently, at the moment, still, somehow, which is why, instead i, i get, i see, hangs, crash(?:es|ed),
-  broken?, failing, failed, ^(?!if|when).* fails, (?:is|are) (?:\\w+ )?(?:slow|wrong|empty|null|blank|missing|red)$, (?:answers|returns|gives) [45]\\d\\d`)
+  broken?, (?<!a |any )failing, failed, ^(?!if|when).* fails, (?:is|are) (?:\\w+ )?(?:slow|wrong|empty|null|blank|missing|red)$, (?:answers|returns|gives) [45]\\d\\d`)
+
+/** Singles out a thing, a time or an amount. A clause with none of this, and a subject of its own, states a rule or a truth. */
+export const PARTICULAR: PhraseList = phraseList(`
+  ^(?:${THIS}|we|if|so|not|no|too|very|thanks?|\\w+ing|\\w+ly)(?! (?:new )?\\w+ (?:needs|gets|comes|goes)), ^(?:\\S+ ){0,3}(?:is|are) \\S+$, ^\\S+ (?:the|an?|it|that|this|them|me),
+  ^(?:\\S+ )?\\S+$, \\d+, now, today, yesterday, again, you, i, this, these, those, had, did, got, (?:is|are) \\w+ing, ^(?:\\S+ ){1,2}(?<!is |are )\\w+[^e]ed`)
+
+/** Tells of someone or something else, or gives a feature its value. Rules are about the work, and those who do it. */
+export const OF_THE_PRODUCT: PhraseList = phraseList(`
+  ^(?:they|she|he|otherwise), ^the \\w+s (?!are|must|should|have|need|go|live|belong|stay)\\w+, ^(?:the )?\\w+ \\w+[^e]ed that,
+  (?:\\d+|two|three|four|five|six|ten) ?(?:ms|seconds?|minutes?|hours?|days?|weeks?|months?|[kmg]b|px|%)`)
+
+/** Says what a command is to leave be: "don't touch the footer". */
+export const SPARES_ONE_THING = /^(?:do not \w+|leave|keep) (?:the|any other) /
 
 /** Words that rules are made of, wherever they stand. Each list counts once, and one alone says little. */
 export const HINTS: PhraseList[] = [
@@ -194,9 +207,10 @@ export const TAKES_LEAVE: PhraseList = phraseList(`
   (?:i|we) (?:will|shall|am (?:off|going)|have to|need to), tomorrow, later, (?:mon|tues|wednes|thurs|fri|satur|sun)day, next week, park, pause,
   (?:stop|leave it) (?:here|there), hold (?:on|off), wait, drop it, never mind, bye, lunch, meeting, gotta`)
 
-/** Elsewhere in the turn: the person is passing on how things are done, or has had enough of a habit. */
+/** Elsewhere in the turn: the person is passing on how things are done, or finds fault with the agent's. */
 export const TEACHES: PhraseList = phraseList(`
-  btw, by the way, fyi, for the record, heads.up, so you know, you should know, i should (?:mention|say), one (?:more |other )?thing, reminder, ^ps, ^nb, ^note, ^important,
+  btw, by the way, fyi, for the record, heads.up, so you know, you should know, i should (?:mention|say), one (?:more |other )?thing, ^(?:\\w+ ){0,2}reminder, ^ps, ^nb, ^note, ^important,
+  ^you (?:have |just )?(?:\\w+ed|put|threw|wrote|written|ran|made|did|left|broke), ^your \\w+, i (?:saw|see|noticed) (?:\\S+ ){0,5}your?, (?:amend|undo|revert|redo) (?:that|it),
   you keep, i keep having, (?:second|third) time, last (?:week|time) too, (?:you|why) .* again, (?:been|got) (?:burn|bit)\\w+, last time (?:you|someone|we)`)
 
 /** In the assistant's reply: it took the turn as an order for later, or at least as something other than a task. */
