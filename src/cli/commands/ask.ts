@@ -32,6 +32,6 @@ export const body: Body<Options> = async ({
   if (reply.status === 'nothing' && filters.length > 0)
     context.onNotice(`The search was narrowed by ${filters.map(([flag]) => `--${flag}`).join(' and ')}.`)
   if (!also && (reply.weak || reply.status === 'nothing'))
-    context.onNotice('It may be there in other words: add --also "<another wording>".')
+    context.onNotice('No answer has most of those words. Try other wordings, with --also.')
   return replyOutcome(reply)
 }
