@@ -32,8 +32,8 @@ export type Question = {
   words: QuestionWord[]
   /** Terms that help to rank but need not be there: flags, exact names of symbols, and the words of a date. */
   hints: string[]
-  /** Names as they were typed, such as `--max-count` or `Queue::push`. */
-  literals: string[]
+  /** The whole question, if it is one name such as `max-count` or `Queue::push`. */
+  name: string | undefined
   intent: Intent
   /** Whether it asks about a thing being added, or taken away. */
   direction: Direction | undefined
@@ -51,7 +51,7 @@ const FRAMING = new Set(
    use used uses using need needs want really actually still currently exactly like think work works
    seen encountered decide decided agree agreed settle settled chose chosen picked now`.split(/\s+/),
 )
-const LITERAL = /\b\w{1,40}(?:(?:::|[._])\w{1,40}){1,8}|\b\w{1,40}(?:-\w{1,40}){2,8}/g
+const ONE_NAME = /^\S*\w(?:::|[._-])\w\S*$/
 const LOCATING =
   /^(defin(ed?|es|ition)|pick|choose|determine|figure|compute[ds]?|declar(ed?|ation)|implement(ed|ation)|lives?|located|handled?|function|method|class|file|code)$/
 
@@ -93,8 +93,8 @@ export function parseQuestion(text: string, now: number): Question {
     0,
     MOST_WORDS,
   )
-  const literals = text.match(LITERAL) ?? []
-  return { words: mostTelling([...words.values()]), hints, literals, intent, direction, period, speaker }
+  const name = ONE_NAME.test(text) ? text : undefined
+  return { words: mostTelling([...words.values()]), hints, name, intent, direction, period, speaker }
 }
 
 function intentOf(text: string): Intent {

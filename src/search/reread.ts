@@ -84,8 +84,8 @@ function voice({ speaker, words }: Question, passage: Passage): number {
   return isSaidBy(passage, speaker) ? SPEAKER.meant : SPEAKER.other
 }
 
-function spelling({ literals }: Question, { text }: Passage): number {
-  return literals.some((literal) => text.includes(literal)) ? AS_TYPED : 1
+function spelling({ name }: Question, { text }: Passage): number {
+  return name !== undefined && text.includes(name) ? AS_TYPED : 1
 }
 
 function heading({ direction }: Question, { kind, text }: Passage): number {
