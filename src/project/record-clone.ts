@@ -3,6 +3,7 @@ import { readOrigin } from '../repo/config'
 import type { Repo } from '../repo/find-repo'
 import { worktreeRoots } from '../repo/stamps'
 import { isShared } from '../store/access/merge-rules'
+import { isPaused, listShares } from '../store/access/shares'
 import { reconsiderOtherHistories } from '../store/memory/histories'
 import { findClone, lastClone, listClones, saveClone, takeNumbers } from './clones'
 import type { Location } from './folder'
@@ -13,6 +14,7 @@ import { findRelatives, lastSessionAt } from './relatives'
 import { signsOf } from './signs'
 
 const OUTSIDE_SHARES = 'Its facts and sessions stay out of each share until you run that `knos share` again.'
+const PAUSED_SHARES = 'Its shares came from a backup. To serve them from here, run `knos restore --shares`.'
 
 /** Gives a further clone its number in a project, and returns that. */
 export function addClone(project: Project, repo: Repo): number {
@@ -33,7 +35,8 @@ export function addClone(project: Project, repo: Repo): number {
       number,
       `This is a clone of ${clones[0]?.roots[0]}, and uses the same memory. If it is another project, run \`knos point --split\`.`,
     )
-    if (isShared(access)) leaveNotice(access, number, OUTSIDE_SHARES)
+    if (listShares(access).some(isPaused)) leaveNotice(access, number, PAUSED_SHARES)
+    else if (isShared(access)) leaveNotice(access, number, OUTSIDE_SHARES)
     return number
   })
 }
