@@ -162,6 +162,15 @@ const CASES: [what: string, question: string, current: string, days: Days][] = [
     ],
   ],
   [
+    'only the report of the first decision has its number',
+    'How long is the free trial?',
+    '30 days',
+    [
+      ['We want a free trial.', 'New accounts get a 14-day trial.'],
+      ['Sales need a full month.', 'The trial is 30 days.'],
+    ],
+  ],
+  [
     'it is reversed twice',
     'Which database holds the job queue?',
     'SQLite',

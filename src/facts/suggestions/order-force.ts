@@ -63,7 +63,7 @@ export function forceOf(sentence: string, isChat: boolean, support: number = 0):
   const own = Math.max(isMotto ? WEIGHT.forbids : 0, ...clauses.map((clause) => weigh(clause, scenes, words)))
   if (own >= NEEDED.firm || own + support >= NEEDED.firmWithSupport) return 'firm'
   const argues = signs.ARGUES.test(words) ? WEIGHT.argues : 0
-  const weight = Math.max(own, hintsIn(words, clauses), isGeneral(words, clauses) ? WEIGHT.general : 0)
+  const weight = Math.max(own, hintsIn(words, clauses), generality(words, clauses))
   return weight > 0 && weight + support + argues >= NEEDED.plain ? 'plain' : undefined
 }
 
@@ -129,12 +129,11 @@ function hintsIn(words: string, clauses: readonly string[]): number {
   return hints > 0 ? hints + count(signs.TOPICS) : 0
 }
 
-/** Returns whether a sentence speaks of a whole kind in the present tense, with whatever verb. */
-function isGeneral(words: string, clauses: readonly string[]): boolean {
-  const [first = ''] = clauses
-  return (
-    ![signs.PARTICULAR, signs.COMMANDS].some((sign) => sign.test(first)) && first !== '' && couldBind(words)
-  )
+/** A sentence that speaks of a whole kind in the present tense may be a rule, whatever its verb. */
+function generality(words: string, clauses: readonly string[]): number {
+  const [first] = clauses
+  if (!first || signs.PARTICULAR.test(first) || signs.COMMANDS.test(first) || !couldBind(words)) return 0
+  return WEIGHT.general + (clauses.some((clause) => signs.OF_US.test(clause)) ? WEIGHT.general : 0)
 }
 
 /** Returns whether a sentence only bounds a task that the turn has just set: "Widen it. Don't touch the footer." */

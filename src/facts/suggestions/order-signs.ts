@@ -135,7 +135,7 @@ export const RECURS: PhraseList = phraseList(`
   when you (?:answer|reply|talk|explain), (?:if|when|once) (?:you|we) (?:ever \\w+|(?:touch|change|modify|edit)|(?:${STEP}\\w*|need) (?!the |it\\b|them|that|this|to )\\w+),
   ^(?:when|before|after|while) ${STEP}\\w*ing(?! the| it| this), ^(?:if|when) (?:an?|any) (?:\\S+ )?${WORK},
   (?:anything|everything|whatever|(?:any|every|all) (?:\\S+ ){0,2}\\S+) (?:that )?(?:you|we) (?:will |ever )?(?:${STEP}\\w*|do|build),
-  ^(?:do not|stop) .*(?:again|any ?more), (?:in|on|across) (?:this|our) ${WHOLE}, in the code ?base, ^we (?!do not need).* here$, anywhere, in (?:the )?future$,
+  ^(?:do not|stop) .*(?:again|any ?more), (?:in|on|at|across) (?:this|our) ${WHOLE}, in the code ?base, ^we (?!do not need).* here$, anywhere, in (?:the )?future$,
   where(?:ver)? possible, ^(?:by default|generally|as usual)$, in general$, (?:in|on|of|for|to) (?:anything|everything|whatever) (?!else|in the|you can)\\w+, ^whichever, regardless, no matter, full stop$, ^period$`)
 
 /** Speaks of all of a kind, where "all the" and "all three" are those at hand. */
@@ -164,8 +164,11 @@ export const REPORTS: PhraseList = phraseList(`
 
 /** Singles out a thing, a time or an amount. A clause with none of this, and a subject of its own, states a rule or a truth. */
 export const PARTICULAR: PhraseList = phraseList(`
-  ^(?:${THIS}|we|if|so|not|no|too|very|thanks?|\\w+ing|\\w+ly)(?! (?:new )?\\w+ (?:needs|gets|comes|goes)), ^(?:\\S+ ){0,3}(?:is|are) \\S+$, ^\\S+ (?:the|an?|it|that|this|them|me),
+  ^(?:${THIS}|we|if|so|not|no|too|very|thanks?|\\w+ing|\\w+ly)(?<!^an?), ^(?:\\S+ ){0,3}(?:is|are) \\S+$, ^\\S+ (?:the|an?|it|that|this|them|me),
   ^(?:\\S+ )?\\S+$, \\d+, now, today, yesterday, again, you, i, this, these, those, had, did, got, (?:is|are) \\w+ing, ^(?:\\S+ ){1,2}(?<!is |are )\\w+[^e]ed`)
+
+/** Says whose way it is. */
+export const OF_US: PhraseList = phraseList('(?<!^)here$, (?:this|our) (?:team|company), as far as i am')
 
 /** Tells of someone or something else, or gives a feature its value. Rules are about the work, and those who do it. */
 export const OF_THE_PRODUCT: PhraseList = phraseList(`

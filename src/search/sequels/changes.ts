@@ -43,28 +43,28 @@ export function changesTo(trail: Trail, subject: Subject, pool: Pool, wasChanged
   const weighed = weigh(trail, subject, pool)
   const meeting = (needed: Weight): Weighed[] =>
     weighed.filter(({ about, changes }) => about >= needed.about && changes >= needed.changes)
-  const [sure] = latestOfBest(meeting(wasChanged ? NEEDED.again : NEEDED.sure), likelihood)
+  const [sure] = likeliest(meeting(wasChanged ? NEEDED.again : NEEDED.sure), likelihood)
   if (sure) return isWork(sure) ? { sure, possible: [] } : { possible: [sure] }
-  if (wasChanged) return { possible: latestOfBest(meeting(NEEDED.sure), likelihood) }
+  if (wasChanged) return { possible: likeliest(meeting(NEEDED.sure), likelihood).slice(0, 1) }
   // The plainest change may be a correction of something else, so the nearest in subject comes too.
   const possible = weighed.filter(
     ({ about, changes }) => changes >= POSSIBLE.changes && about + changes >= POSSIBLE.together,
   )
-  const nearest = latestOfBest(possible, ({ about }) => about)
-  const plainest = latestOfBest(possible, ({ about, changes }) => about + changes)
-  return { possible: [...new Set([...nearest, ...plainest])] }
+  const nearest = likeliest(possible, ({ about }) => about).slice(0, 1)
+  const plainest = likeliest(possible, ({ about, changes }) => about + changes)
+  return { possible: [...nearest, ...plainest.filter((each) => !nearest.includes(each)).slice(0, 1)] }
 }
 
 function likelihood({ about, changes }: Weight): number {
   return 2 * about + Math.min(MOST_CHANGES, changes)
 }
 
-function latestOfBest(weighed: readonly Weighed[], score: (weight: Weight) => number): Exchange[] {
+/** Returns the exchanges that score best, or nearly, latest first. */
+function likeliest(weighed: readonly Weighed[], score: (weight: Weight) => number): Exchange[] {
   const best = Math.max(...weighed.map(score))
   return weighed
     .filter((each) => best > 0 && score(each) >= best * NEARLY)
     .sort((a, b) => inOrder(b.turn, a.turn))
-    .slice(0, 1)
     .map(({ exchange }) => exchange)
 }
 
@@ -77,7 +77,8 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
     const words =
       ABOUT.asked * shareAsked(asked, text, paths) ** ASKED_POWER + ABOUT.named * shareNamed(subject, text)
     // A number is seldom changed without another.
-    const lacksNumber = subject.quantities.length > 0 && numbersAsked(asked, text).length === 0
+    const needsNumber = subject.quantities.length > 0 || asked.measures.length === 1
+    const lacksNumber = needsNumber && numbersAsked(asked, text).length === 0
     const edit = origin === reworks[0] ? CHANGES.nextEdit : reworks.includes(origin) ? CHANGES.laterEdit : 0
     const isElsewhere =
       !renumbered && said.paths.length > 0 && !paths.some((path) => said.paths.includes(path))

@@ -9,10 +9,7 @@ export type Quantity = { measure: Measure; amount: string; of: string | undefine
 const SPELLED = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
 const TIME = '(?:ms|s|h|d|(?:(?:milli)?sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year)s?)\\b'
 const AMOUNT = `\\d+(?:[.,:]\\d+)*|\\b(?:${SPELLED.join('|')}|single|twice)\\b|\\b(?:an?(?! second)|every)(?= ${TIME})`
-const QUANTITY = new RegExp(
-  `(?<![\\w.]|(?:the|this|that|new|old|other) (?=one))([$£€])?(${AMOUNT})[ -]?(%|[a-z]+(?:-[a-z]+)?)?`,
-  'gi',
-)
+const QUANTITY = new RegExp(`(?<![\\w.])([$£€])?(${AMOUNT})[ -]?(%|[a-z]+(?:-[a-z]+)?)?`, 'gi')
 
 const UNITS: [Measure, RegExp][] = [
   ['time', new RegExp(`^${TIME}`, 'i')],
@@ -27,24 +24,23 @@ const ASKS_FOR: [RegExp, Measure[]][] = [
   [/\bhow many\b/i, ['count']],
   [/\bhow (?:long|often|soon|old|frequently)\b|\b(?:timeout|interval|ttl|duration|delay)\W*$/i, ['time']],
   [/\bwhat time\b/i, ['clock']],
-  [/\bhow (?:much|big|large|far|fast|high|wide)\b/i, ANY],
+  [/\bhow (?:much|big|large|far|fast|high|wide)\b|\bat what\b/i, ANY],
   [
-    /\b(?:size|limit|cap|max\w*|min(?:imum)?|(?:larg|bigg|small|high|low)est|threshold|price|rate|fee|port|code|version)\b/i,
+    /\b(?:size|limit|cap|max\w*|min(?:imum)?|(?:larg|bigg|small|high|low)est|threshold|price|fee|port|code|version)\b/i,
     ANY,
   ],
 ]
 
 /** Returns the numbers in a text, each with what it measures. */
 export function quantitiesIn(text: string): Quantity[] {
-  return [...text.matchAll(QUANTITY)].map(([, currency, number = '', unit = '']) => {
+  return [...text.matchAll(QUANTITY)].flatMap(([, currency, number = '', unit = '']) => {
     const spelled = SPELLED.indexOf(number.toLowerCase())
     const bare = currency ? 'money' : number.includes(':') ? 'clock' : 'count'
     const measure = UNITS.find(([, units]) => units.test(unit))?.[0] ?? bare
-    return {
-      measure,
-      amount: spelled < 0 ? number : String(spelled),
-      of: measure === 'count' ? stemsOf(unit)[0] : undefined,
-    }
+    const of = measure === 'count' ? stemsOf(unit)[0] : undefined
+    // "Added one" counts nothing.
+    if (spelled === 1 && measure === 'count' && !of) return []
+    return { measure, amount: spelled < 0 ? number : String(spelled), of }
   })
 }
 

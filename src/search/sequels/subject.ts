@@ -39,7 +39,8 @@ const EVERYDAY = new Set(
 export function subjectOf(asked: Asked, turns: readonly Passage[], rarity: Rarity): Subject | undefined {
   const clauses = turns.map((turn) => ({ ...bestClause(asked, turn), turn }))
   // Among equals, the assistant's account of what it did is more exact than the request.
-  const [best] = clauses.toReversed().sort((a, b) => b.fit - a.fit)
+  const bestFirst = clauses.toReversed().sort((a, b) => b.fit - a.fit)
+  const [best] = bestFirst
   if (!best) return undefined
   const said = clauses
     // A request often leaves the choice to the assistant.
@@ -59,7 +60,11 @@ export function subjectOf(asked: Asked, turns: readonly Passage[], rarity: Rarit
         ? Math.sqrt(rarity(stem))
         : rarity(stem) * FOR_A_WORD[stated.has(stem) ? 'stated' : 'near'],
     ])
-  const numbers = numbersAsked(asked, best.text)
+  const numbers =
+    bestFirst
+      .filter((clause) => clause === best || clause.fit > FOR_A_NUMBER)
+      .map(({ text }) => numbersAsked(asked, text))
+      .find(({ length }) => length > 0) ?? []
   const quantities = numbers.filter(({ measure }) => measure === numbers[0]?.measure)
   return { turns, turn: best.turn, fit: best.fit, words: new Map(words), quantities }
 }
