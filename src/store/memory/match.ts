@@ -64,30 +64,25 @@ export class Matcher {
     })
   }
 
-  /** Returns the `count` best visible passages of each scope. The gate runs before that limit. */
+  /** Returns the `count` best visible passages of each scope, or of all a hub's slices. The gate runs before that limit. */
   match(wanted: readonly WantedTerm[], { filter = {}, count }: MatchOptions): Matches {
     const weights = wanted.map(({ term, share, standsFor = term }) => {
       const found = Math.max(this.#spread(term), this.#spread(standsFor))
       return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
     })
-    // On a hub, many slices have the same commit or chunk.
-    const seen = new Set<string>()
-    const hits = this.#views.flatMap(({ scope, postings }) => {
-      const lists = wanted.map(({ term }) => postings(term))
-      const rows: Row[] = []
-      for (const seqs of bestFirst(lists, weights, count)) {
-        rows.push(...visibleAmong(scope, seqs, filter, count - rows.length))
-        if (rows.length >= count) break
-      }
-      const unseen = rows.filter(([, , , , id]) => !seen.has(id))
-      for (const [, , , , id] of unseen) seen.add(id)
-      return unseen.map(([seq, kind, ref, at]) => {
+    const indexes = this.#views.map(({ scope, postings }) => ({
+      scope,
+      lists: wanted.map(({ term }) => postings(term)),
+    }))
+    const areSlices = indexes.every(({ scope }) => scope.reader === 'teammate')
+    const hits = (areSlices ? [indexes] : indexes.map((index) => [index]))
+      .flatMap((some) => bestVisible(some, weights, filter, count))
+      .map(({ index: { scope, lists }, row: [seq, kind, ref, at] }) => {
         const scores = lists.map(
           (list, term) => ((scope.weight ?? 1) * (weights[term] ?? 0) * impactIn(list, seq)) / IMPACT_LEVELS,
         )
         return { scope, seq, kind, ref, at, scores }
       })
-    })
     return { hits, weights }
   }
 
@@ -97,6 +92,51 @@ export class Matcher {
 }
 
 type Row = [seq: number, kind: SourceKind, ref: string, at: number, id: string]
+
+/** One scope's postings for each wanted term. */
+type Index = { scope: Scope; lists: readonly Postings[] }
+
+/** An index, with what is added to each of its `seq` to tell it from those of the others. */
+type Placed = Index & { offset: number; end: number }
+
+/** Returns the best passages of some indexes, as if they were one. A copy counts once, and from the first that has it. */
+function bestVisible(
+  indexes: readonly Index[],
+  weights: readonly number[],
+  filter: Filter,
+  count: number,
+): { index: Index; row: Row }[] {
+  const placed = sideBySide(indexes)
+  const best = new Map<string, { index: Index; row: Row }>()
+  for (const batch of bestFirst(placed, weights, count)) {
+    const visible = new Map<number, { index: Index; row: Row }>()
+    for (const index of placed) {
+      const { scope, offset, end } = index
+      const seqs = batch.filter((place) => place >= offset && place < end).map((place) => place - offset)
+      // Copies take up places in the limit, and there are none within one scope.
+      const limit = placed.length === 1 ? count - best.size : count
+      if (seqs.length > 0)
+        for (const row of visibleAmong(scope, seqs, filter, limit))
+          visible.set(offset + row[0], { index, row })
+    }
+    for (const found of batch.flatMap((place) => visible.get(place) ?? [])) {
+      const [, , , , id] = found.row
+      if (!best.has(id)) best.set(id, found)
+      if (best.size === count) return [...best.values()]
+    }
+  }
+  return [...best.values()]
+}
+
+/** The first goes last, since the later place wins a tie. */
+function sideBySide(indexes: readonly Index[]): Placed[] {
+  let end = 0
+  return indexes.toReversed().map((index) => {
+    const offset = end
+    end += Math.floor(Math.max(0, ...index.lists.map((postings) => postings.at(-1) ?? 0)) / SLOTS) + 1
+    return { ...index, offset, end }
+  })
+}
 
 /** Returns the first `limit` of these passages that pass the gate, in the order given. */
 function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, limit: number): Row[] {
@@ -119,34 +159,34 @@ function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, lim
   return rows.filter(inPeriod).slice(0, limit)
 }
 
-/** Yields every passage that has any term, best first and newest among equals, in growing batches. */
+/** Yields the place of every passage that has any term, best first and newest among equals, in growing batches. */
 function* bestFirst(
-  lists: readonly Postings[],
+  indexes: readonly Placed[],
   weights: readonly number[],
   batch: number,
 ): Generator<number[]> {
-  const last = Math.max(0, ...lists.map((postings) => postings[postings.length - 1] ?? 0))
-  const scores = new Uint32Array(Math.floor(last / SLOTS) + 1)
+  const scores = new Uint32Array(indexes.at(-1)?.end ?? 0)
   const found: number[] = []
   let best = 0
-  lists.forEach((postings, term) => {
-    // Whole numbers, so that a score and a seq pack into one sortable number.
-    const weight = Math.ceil((weights[term] ?? 0) * 64) || 1
-    for (let at = 0; at < postings.length; at++) {
-      const posting = postings[at] ?? 0
-      const seq = Math.floor(posting / SLOTS)
-      const before = scores[seq] ?? 0
-      if (before === 0) found.push(seq)
-      scores[seq] = before + weight * (posting % SLOTS)
-      best = Math.max(best, scores[seq] ?? 0)
-    }
-  })
+  for (const { lists, offset } of indexes)
+    lists.forEach((postings, term) => {
+      // Whole numbers, so that a score and a place pack into one sortable number.
+      const weight = Math.ceil((weights[term] ?? 0) * 64) || 1
+      for (let at = 0; at < postings.length; at++) {
+        const posting = postings[at] ?? 0
+        const place = offset + Math.floor(posting / SLOTS)
+        const before = scores[place] ?? 0
+        if (before === 0) found.push(place)
+        scores[place] = before + weight * (posting % SLOTS)
+        best = Math.max(best, scores[place] ?? 0)
+      }
+    })
   // One band of scores at a time: the first is usually enough, and sorting them all would be waste.
   for (let ceiling = best, size = batch; ceiling > 0; ceiling >>= 1) {
     const band: number[] = []
-    for (const seq of found) {
-      const score = scores[seq] ?? 0
-      if (score <= ceiling && score > ceiling >> 1) band.push(score * 2 ** 32 + seq)
+    for (const place of found) {
+      const score = scores[place] ?? 0
+      if (score <= ceiling && score > ceiling >> 1) band.push(score * 2 ** 32 + place)
     }
     const sorted = Float64Array.from(band).sort().reverse()
     for (let start = 0; start < sorted.length; start += size, size *= 2)
