@@ -61,8 +61,12 @@ export function inConversation(candidates: readonly Candidate[], filter: Filter,
 
 /** A to-do list is stored again at every tick, and only the last is news. */
 function withoutOutdatedLists(turns: Candidate[], filter: Filter): Candidate[] {
-  const [first] = turns
-  const seqs = turns.map(({ seq }) => seq)
-  const outdated = first ? outdatedLists(first.scope, seqs, filter) : []
-  return turns.filter(({ seq }) => !outdated.includes(seq))
+  // On a hub or in a workspace, each store counts its own `seq`.
+  const outdated = new Map(
+    [...new Set(turns.map(({ scope }) => scope))].map((scope) => {
+      const seqs = turns.filter((turn) => turn.scope === scope).map(({ seq }) => seq)
+      return [scope, outdatedLists(scope, seqs, filter)]
+    }),
+  )
+  return turns.filter(({ scope, seq }) => !outdated.get(scope)?.includes(seq))
 }
