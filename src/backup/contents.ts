@@ -2,15 +2,14 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 
-const NAME = '[\\w.\\u00c0-\\uffff-]'
-const PROJECT = `${NAME}*-[0-9a-f]{16}(-[0-9a-f]{8})?`
+const PROJECT = '[\\w.\\u{c0}-\\u{10ffff}-]*-[0-9a-f]{16}(-[0-9a-f]{8})?'
 const HUB = 'hub/[\\w-]+-0x[0-9a-f]{40}'
 
-const whole = (pattern: string): RegExp => new RegExp(`^(${pattern})$`)
+const whole = (pattern: string): RegExp => new RegExp(`^(${pattern})$`, 'u')
 
 /** By path in knos's folder, in the order of copying: what hides or ends something comes after that thing. */
 const BACKED_UP = {
-  facts: whole(`personal\\.db|workspaces/${NAME}+\\.db`),
+  facts: whole('personal\\.db|workspaces/[\\p{L}\\p{M}\\p{N}_-]+\\.db'),
   memory: whole(`${PROJECT}/memory\\.db`),
   access: whole(`${PROJECT}/access\\.db`),
   slice: whole(`${HUB}/slices/[0-9a-f]{32}\\.db`),

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Admitted } from '../access/admit'
+import { walletPath } from '../chain/wallet/wallet'
 import type { Machine } from '../machine'
 import { knosHome } from '../machine'
 import { peek } from '../project/folder'
@@ -40,6 +42,8 @@ export type Restoration = {
   /** How many of a hub's slices were put back. */
   slices: number
   keys: RestoredKey[]
+  /** Whether there are shares or teams, and no wallet here for them. */
+  lacksWallet: boolean
   /** The shares that wait for `resumeShares`. */
   paused: PausedShare[]
   /** Whether hubs may hold what an earlier machine sent, for `retireOldMachines`. */
@@ -104,6 +108,8 @@ async function restoreUnpacked(
     teams: teams.flatMap((team) => storedTeam(machine, team)?.name ?? []),
     slices,
     keys: restoredKeys,
+    lacksWallet:
+      paused.length + teams.length > 0 && !machine.env.KNOS_PRIVATE_KEY && !existsSync(walletPath(machine)),
     paused,
     hasOldSlices: manifest.machine !== machineIdOf(machine) && paused.some(({ isTeam }) => isTeam),
   }

@@ -19,7 +19,10 @@ import { keepNetwork, keptNetwork } from '../sharing/kept-network'
 import { addFormerKeys, keysOf } from '../store/access/former-keys'
 import { addPurgeMarks, readPurgeMarks } from '../store/access/purged'
 import { isPaused, listShares } from '../store/access/shares'
+import { setApproved } from '../store/memory/facts'
+import { everythingToSave } from '../store/memory/snapshot'
 import { newKey } from '../store/memory/store'
+import { hasPassage } from '../store/memory/write-passages'
 import { settings } from '../store/settings'
 import { carryShares, pauseShares } from './carry-shares'
 import { mergeReads, mergeShareChanges } from './merge-trails'
@@ -103,6 +106,11 @@ async function mergeCopy(context: Context, target: Project, copy: Project): Prom
     'DELETE FROM purged WHERE mark IN (SELECT value FROM json_each(?))',
     JSON.stringify([...readPurgeMarks(target.access)]),
   )
+  // So may an approval have been taken back.
+  copy.store.write(() => {
+    for (const { id, fact } of everythingToSave(copy.store))
+      if (fact && hasPassage(target.store, id)) setApproved(copy.store, Number(fact.row.passage), false)
+  })
   await mergeProject(target, copy)
   carryRecords(context, target, copy)
 }

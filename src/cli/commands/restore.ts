@@ -33,7 +33,7 @@ export const body: Body<Options> = async ({ context, args: [file], options: { sh
 }
 
 function renderRestored(result: RestoreResult, style: Style): string {
-  const { madeAt, projects, keys, paused, slices, hasOldSlices } = result
+  const { madeAt, projects, keys, paused, slices, lacksWallet, hasOldSlices } = result
   const rows = [
     ...projects.map((project) => [project.name, describeHoldings(project), whereIs(project)]),
     ...machineRows(result).map((row) => [...row, '']),
@@ -44,11 +44,13 @@ function renderRestored(result: RestoreResult, style: Style): string {
     paused.length > 0 &&
       lines(
         section('Paused shares', table(paused.map(shareCells)), style),
-        'Make private or forget again what you did after the backup. Then run `knos restore --shares` in the clone.',
+        'To serve them, run `knos restore --shares` in the clone. First hide or forget again whatever you had after the backup.',
       ),
     lines(
       keys.some(({ status }) => status === 'different') &&
         "To use the backup's key, move this machine's out of its keys folder, and restore again.",
+      lacksWallet &&
+        'Your shares and teams need the wallet, which this backup lacks. Bring it with `knos wallet import`.',
       hasOldSlices &&
         'Hubs go on serving what the old machine sent, even if you forget it here. Once that is out of use, run `knos restore --retire`.',
       slices > 0 &&
