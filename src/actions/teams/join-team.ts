@@ -4,7 +4,7 @@ import { withChain } from '../../chain/chain'
 import type { NetworkFlags } from '../../chain/network-choice'
 import type { Role } from '../../chain/teams/roles'
 import { askTimeoutOf } from '../../remote/ask-timeout'
-import { findHub } from '../../remote/hub/find-hub'
+import { findHub, pinFrom } from '../../remote/hub/find-hub'
 import { hubInTime } from '../../remote/hub/hub-in-time'
 import { locateRepo } from '../../repo/find-repo'
 import { expiryOf } from '../../sharing/expiry'
@@ -19,6 +19,7 @@ import { namesOn } from '../../sharing/teams/refresh-roster'
 import { isSameTeam, listTeams, saveTeam, type Team } from '../../sharing/teams/team-records'
 import { type TeamView, teamView } from '../../sharing/teams/team-view'
 import { refreshGiven } from '../../team/refresh-given'
+import { tellHub } from '../../team/tell-hub'
 
 export type JoinTeamParameters = NetworkFlags & {
   /** Spaces, quotes and line breaks in or around it do no harm. */
@@ -58,7 +59,7 @@ export async function joinTeam(context: Context, parameters: JoinTeamParameters)
   const chosen = parameters.name === undefined ? undefined : parseName(parameters.name, 'team')
   if (chosen) requireFreeName(chosen, rivals(listTeams(machine)))
 
-  const { member, role, roster, ...landed } = await withChain(machine, network, (chain) =>
+  const { member, role, roster, before, ...landed } = await withChain(machine, network, (chain) =>
     acceptInvite(context, chain, code, parameters.onStep ?? (() => {})),
   )
   const own = roster.members.find(({ address }) => address === member)
@@ -85,6 +86,8 @@ export async function joinTeam(context: Context, parameters: JoinTeamParameters)
     context.onNotice(
       `${chosen ?? team.givenName} is called ${team.name} on this machine. To change that, join again with --name.`,
     )
+  // So that it erases its slices now, and sends the members who wait there on to this one.
+  if (before) await tellHub(context, team, { block: landed.blockNumber }, pinFrom(machine, team, before))
   // So that the very next brief has the team's instructions. A hub that is down is asked again later.
   const repo = locateRepo(machine, context.cwd)
   if (repo) await cloneMarks(machine, team, repo).catch(() => {})

@@ -1,5 +1,5 @@
 import { withChain } from '../../chain/chain'
-import type { HeldFolder } from '../../chain/teams/check-read'
+import type { HeldFolder, Verdict } from '../../chain/teams/check-read'
 import { checkRead } from '../../chain/teams/check-read'
 import { unseal } from '../../chain/teams/seal'
 import { findWallet } from '../../chain/wallet/wallet'
@@ -31,20 +31,19 @@ export async function findHub<Folder extends HeldFolder>(
   // A node that is behind must not bring back a former hub, or rules that hide less.
   const last = cachedOf(machine, team).pin
   const notBefore = last && Math.abs(machine.now() - last.at) < BLOCK_COUNTS_MS ? last.block : 0
-  const { head, member, settings, live } = await withChain(
+  const verdict = await withChain(
     machine,
     team.network,
     (chain) => checkRead(chain, { team: team.address, reader, folders, notBefore }),
     signal,
   )
-  const { sealedHubLocation, ...rest } = settings
-  const pin = {
-    ...rest,
-    url: unseal(team.secret, sealedHubLocation),
-    role: member?.role ?? null,
-    block: head.blockNumber,
-    at: machine.now(),
-  }
+  const pin = pinFrom(machine, team, verdict)
   keepPin(machine, team, pin)
-  return { pin, live, block: head.blockNumber }
+  return { pin, live: verdict.live, block: pin.block }
+}
+
+export function pinFrom(machine: Machine, team: Team, { head, member, settings }: Verdict<unknown>): Pin {
+  const { sealedHubLocation, ...rest } = settings
+  const url = unseal(team.secret, sealedHubLocation)
+  return { ...rest, url, role: member?.role ?? null, block: head.blockNumber, at: machine.now() }
 }

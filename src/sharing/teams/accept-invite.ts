@@ -2,6 +2,7 @@ import type { Address } from 'viem'
 import type { Context } from '../../access/context'
 import type { Chain } from '../../chain/chain'
 import { sendOrThrow } from '../../chain/send'
+import { checkRead, type Verdict } from '../../chain/teams/check-read'
 import { acceptCall } from '../../chain/teams/invite-calls'
 import { inviteKeyFrom } from '../../chain/teams/invite-key'
 import { type Invite, readInvite } from '../../chain/teams/read-invites'
@@ -15,7 +16,13 @@ import { signerOf } from '../own-wallet'
 import type { InviteCode } from './invite-code'
 
 /** `transaction` is null if this wallet had used the code already. */
-export type Accepted = Landed & { member: Address; role: Role; roster: Roster }
+export type Accepted = Landed & {
+  member: Address
+  role: Role
+  roster: Roster
+  /** How things stood before, if this wallet has just taken another's place as the hub. */
+  before?: Verdict<never> | undefined
+}
 
 /** Uses an invite for this machine's wallet, unless that wallet has used it. A dead invite makes no wallet. */
 export async function acceptInvite(
@@ -36,6 +43,7 @@ export async function acceptInvite(
   }
 
   let landed: Landed | undefined
+  let before: Accepted['before']
   let member = await usedHere()
   if (member) await settleIfIdle(chain, key.address)
   else {
@@ -44,7 +52,13 @@ export async function acceptInvite(
     try {
       landed = await withWalletTurn(chain, key, async () => {
         if (await usedHere()) return undefined
-        requireNewcomer(code, await readRoster(chain, team), account.address)
+        const roster = await readRoster(chain, team)
+        requireNewcomer(code, roster, account.address)
+        if (
+          roster.hub &&
+          roster.invites.some((invite) => invite.key === key.address && invite.role === 'hub')
+        )
+          before = await checkRead<never>(chain, { team: code.team, reader: account.address, folders: [] })
         progress(`Sending to ${chain.name}`)
         return sendOrThrow(
           chain,
@@ -61,7 +75,15 @@ export async function acceptInvite(
   const roster = await readRoster(chain, team)
   const role = roleOn(roster, member)
   if (role)
-    return { member, role, roster, transaction: null, blockNumber: roster.head.blockNumber, ...landed }
+    return {
+      member,
+      role,
+      roster,
+      before,
+      transaction: null,
+      blockNumber: roster.head.blockNumber,
+      ...landed,
+    }
   throw new KnosError(
     'membership_ended',
     `This wallet used that code, but is no longer in ${code.teamName}.`,
