@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '../../src/access/context'
 import type { RememberParameters } from '../../src/actions/remember'
 import { remember } from '../../src/actions/remember'
@@ -9,9 +10,10 @@ import type { InviteToTeamParameters } from '../../src/actions/teams/invite-to-t
 import { sendChanges } from '../../src/actions/teams/send-changes'
 import type { Machine } from '../../src/machine'
 import { knosHome } from '../../src/machine'
-import type { Serving } from '../../src/server/serve'
+import type { ServeOptions, Serving } from '../../src/server/serve'
 import { serve } from '../../src/server/serve'
 import { idInTeam } from '../../src/sharing/teams/team-ids'
+import { type HardhatNode, startHardhatNode } from '../support/hardhat-node'
 import { asAgent } from '../support/project'
 import type { Files, ScratchRepo } from '../support/repo'
 import { repoAt, scratchRepo } from '../support/repo'
@@ -41,25 +43,36 @@ export function inClone(person: Someone, origin: ScratchRepo) {
   }
 }
 
+let sharedNode: Promise<HardhatNode> | undefined
+
+/** One node serves every suite of a run, so the contracts are deployed once. */
+function startSharedNode() {
+  sharedNode ??= startHardhatNode().then((node) => {
+    process.on('exit', node.stop)
+    return { ...node, stop: () => {} }
+  })
+  return sharedNode
+}
+
 /**
  * Gives the suite a Hardhat node, and a way to make a team on it: a lead whose machine is the hub, with the shop
  * repo. Every server is closed after the suite.
  */
 export function useTeams() {
-  const node = useNode()
+  const node = useNode(startSharedNode)
   const servers: Serving[] = []
   after(() => Promise.all(servers.map((server) => server.close())))
-  const startHub = async (context: Context) => {
-    const server = await serve(context, { port: 0, rate: 100_000 })
+  const startHub = async (context: Context, options: ServeOptions = {}) => {
+    const server = await serve(context, { port: 0, rate: 100_000, ...options })
     servers.push(server)
     return server
   }
 
-  async function team(files: Files = SHOP) {
+  async function team(files: Files = SHOP, hubOptions: ServeOptions = {}) {
     const origin = scratchRepo(files)
     const founder = await node.lead()
     const lead = { ...founder, ...inClone(founder, origin) }
-    const hub = await startHub(lead.context)
+    const hub = await startHub(lead.context, hubOptions)
     const member = async (name: string, terms: Partial<InviteToTeamParameters> = {}) => {
       const person = await node.member({ context: lead.owner }, name, terms)
       return { ...person, ...inClone(person, origin), address: person.joined.member as `0x${string}` }
@@ -88,6 +101,22 @@ export async function tell(
   const written = await remember(as, { fact, ...more })
   await sendChanges(as)
   return { ...written, inTeam: idInTeam(who.address, written.id) }
+}
+
+/** Returns what `look` gives once that is truthy. Only the test's own timeout ends the wait. */
+export async function eventually<Found>(look: () => Found | Promise<Found>) {
+  for (;;) {
+    const found = await look()
+    if (found) return found
+    await sleep(250)
+  }
+}
+
+/** Those of some texts that are in any byte of any file of a machine's knos. */
+export function textsOn(machine: Machine, texts: readonly string[]) {
+  const search = ['-rahoF', ...texts.flatMap((text) => ['-e', text]), knosHome(machine)]
+  const found = spawnSync('grep', search, { encoding: 'utf8', maxBuffer: Infinity }).stdout
+  return texts.filter((text) => found.includes(text))
 }
 
 /** The files under a hub's folder that hold some text, in any byte. */

@@ -4,10 +4,11 @@ import fc from 'fast-check'
 import { point } from '../../src/actions/point'
 import { addPrivate } from '../../src/actions/privacy/add-private'
 import { remember } from '../../src/actions/remember'
-import { share } from '../../src/actions/sharing/share'
+import { type ShareParameters, share } from '../../src/actions/sharing/share'
 import { scratchProject } from '../support/project'
 import { fakeToken } from '../support/property'
 import { scratchRepo } from '../support/repo'
+import type { ScratchMachine } from '../support/scratch'
 import { type Beat, writeClaudeSession } from '../support/sessions'
 import { scratchTeammate } from '../support/sharing'
 
@@ -106,6 +107,7 @@ export type Plant = {
   /** All that its session had touched by then. */
   touched?: string[]
   byOwner?: boolean
+  personal?: boolean
   /** In the output of a command that failed. */
   isError?: boolean
 }
@@ -120,9 +122,15 @@ export function wordMaker(salt: number) {
   return () => words.pop() as string
 }
 
+/** Every world starts with this commit, so a team takes them all for one repo. */
+export const FIRST_FILES = { '.gitignore': 'ignored.md\n' }
+
+/** The owner's machine, and whom to share with in place of one teammate. */
+type Sharing = { machine?: ScratchMachine; with?: Pick<ShareParameters, 'reader' | 'facts'> }
+
 /** Builds the world for real, and returns what was planted where. */
-export async function build(world: World) {
-  const project = scratchProject({ '.gitignore': 'ignored.md\n' })
+export async function build(world: World, sharing: Sharing = {}) {
+  const project = scratchProject(FIRST_FILES, sharing.machine)
   const { repo, machine, owner, agent } = project
   const newWord = wordMaker(world.salt)
   const plants: Plant[] = []
@@ -193,13 +201,13 @@ export async function build(world: World) {
   await point({ ...owner, cwd: other.root })
   for (const { aside, byOwner, personal, ...fact } of world.facts) {
     const paths = personal ? [] : fact.paths
-    const planted = plant('fact', { paths, aside, byOwner, here: personal || !world.memoryDeleted })
+    const planted = plant('fact', { paths, aside, byOwner, personal, here: personal || !world.memoryDeleted })
     await remember(byOwner ? owner : agent, { fact: say(planted), paths, personal, kind: 'decision' })
   }
 
   if (!world.rulesFirst) await addRules()
   const teammate = scratchTeammate()
-  await share(owner, { ...world.grant, reader: teammate.address })
+  await share(owner, { ...world.grant, reader: teammate.address, ...sharing.with })
   if (world.memoryDeleted) {
     rmSync(join(folder, 'memory.db'))
     await point(owner)

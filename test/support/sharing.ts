@@ -45,5 +45,9 @@ export async function startServe(place: Place, ...flags: string[]) {
     child.kill()
     return ended
   }
-  return { ...(JSON.parse(output.stdout) as { url: string; owner: string; join: string }), stop }
+  return {
+    ...(JSON.parse(output.stdout) as { url: string; owner: string; join: string }),
+    pid: child.pid as number,
+    stop,
+  }
 }

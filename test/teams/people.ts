@@ -33,7 +33,7 @@ export async function rosterOf({ context }: Pick<Someone, 'context'>) {
 }
 
 /** Gives the suite that calls it a Hardhat node behind a fault proxy, and people who use that. */
-export function useNode() {
+export function useNode(startNode = startHardhatNode) {
   const world = {
     node: undefined as unknown as HardhatNode,
     proxy: undefined as unknown as FaultProxy,
@@ -56,7 +56,7 @@ export function useNode() {
     },
   }
   before(async () => {
-    world.node = await startHardhatNode()
+    world.node = await startNode()
     world.proxy = await startFaultProxy(world.node.url)
   })
   afterEach(async () => {
