@@ -20,6 +20,13 @@ export async function race(rounds: number, ...works: Work[]): Promise<number[]> 
   return times.map(median)
 }
 
+/** Returns the milliseconds that one piece of work takes. */
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
 /** Runs Node to its end, and returns its output. Throws if it fails. */
 export function node(
   { cwd, env }: Place,

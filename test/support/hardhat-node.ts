@@ -32,7 +32,7 @@ export async function startHardhatNode() {
     const collect = (chunk: Buffer) => {
       output = (output + chunk).slice(-20_000)
       const started = /server at (http:\/\/127\.0\.0\.1:\d+)\//.exec(output)
-      if (started) resolve(started[1])
+      if (started?.[1]) resolve(started[1])
     }
     child.stdout.on('data', collect)
     child.stderr.on('data', collect)
