@@ -10,7 +10,7 @@ import { findHub } from '../remote/hub/find-hub'
 import { hubInTime } from '../remote/hub/hub-in-time'
 import { cloneMarks } from '../sharing/teams/clone-marks'
 import { findDocument } from '../sharing/teams/documents'
-import { placeOf } from '../sharing/teams/team-ids'
+import { machineIdOf, placeOf } from '../sharing/teams/team-ids'
 import type { Team } from '../sharing/teams/team-records'
 import type { Share } from '../store/access/shares'
 import type { LastSync, Ledger } from './ledger'
@@ -70,6 +70,12 @@ async function deliverOnce(context: Context, checkout: Checkout, delivery: Deliv
     rules: rules === undefined ? null : pin.rules,
   }
   const to = { machine, team, pin, block, terms: manifest, signal }
+  // A memory that was made again is filed anew, and nothing could be taken out of its old slice.
+  const former = ledger.head()?.place
+  if (former && former !== manifest.place && former.startsWith(machineIdOf(machine))) {
+    const emptied = { ...manifest, place: former, grants: [] }
+    await senderTo({ ...to, terms: emptied }, ledger, terms.rules, counts, context).erase()
+  }
   const sender = senderTo(to, ledger, terms.rules, counts, context)
 
   const isKnown = !delivery.thorough && typeof ledger.head()?.number === 'number'

@@ -14,6 +14,8 @@ export type LedgerHead = {
   number: number | null
   /** The team's private rules, as this machine last applied them. */
   rules: string
+  /** What the hub files it under. */
+  place: string
   /** The ids of the folders that it was last sent for. */
   folders: string[]
   sent: LastSync | null

@@ -54,8 +54,9 @@ export function senderTo(
   { onNotice, onProgress }: Context,
 ): Sender {
   const { machine, team, pin, block, terms, signal } = to
-  const folders = terms.grants.map(({ folderId }) => folderId)
-  const head = (): LedgerHead => ({ number: null, sent: null, folders, ...ledger.head(), rules })
+  const { place, grants } = terms
+  const folders = grants.map(({ folderId }) => folderId)
+  const head = (): LedgerHead => ({ number: null, sent: null, folders, ...ledger.head(), place, rules })
   let last = head().number ?? 0
 
   async function call<Name extends 'items' | 'batch'>(
@@ -104,7 +105,7 @@ export function senderTo(
     async relist(): Promise<void> {
       const items: LedgerItem[] = []
       for (;;) {
-        const page = await call('items', { place: terms.place, after: items.at(-1)?.key ?? '' })
+        const page = await call('items', { place, after: items.at(-1)?.key ?? '' })
         last = Math.max(last, page.last)
         for (const item of page.items) items.push(item)
         if (page.items.length === 0)

@@ -113,8 +113,8 @@ describe('a hub, in random worlds', () => {
     const oracle = oracleFor({ ...world, rules: [...world.rules, ...terms.rules] }, wasMoved)
     const whenSent = terms.rulesFirst ? oracle : oracleFor(world, wasMoved)
     /** The words and paths that a grant must not show. */
-    const secretsOf = ({ teammateSees, isPrivatePath, inGrant }: typeof oracle, grant: Grant) => {
-      const seen = plants.filter((plant) => teammateSees(plant, grant))
+    const secretsOf = ({ teammateSees, isPrivatePath, inGrant }: typeof oracle, grant: Grant, then = {}) => {
+      const seen = plants.filter((plant) => teammateSees({ ...plant, ...then }, grant))
       const paths = [...PATHS, world.rename.to].filter(
         (path) => (isPrivatePath(path) || !inGrant(grant)(path)) && !seen.some(({ aside }) => aside === path),
       )
@@ -123,7 +123,8 @@ describe('a hub, in random worlds', () => {
       return { seen, paths, words: wordsOf(plants.filter((plant) => !seen.includes(plant))), unnamed }
     }
 
-    const sent = secretsOf(whenSent, grant)
+    // Facts are sent before the memory is deleted.
+    const sent = secretsOf(whenSent, grant, { here: true })
     const traffic = JSON.stringify(wire.seen)
     const onWire = (texts: string[]) => texts.filter((text) => traffic.includes(text))
     expect(onWire([...sent.words, ...sent.unnamed]), 'on the wire').to.eql([])
