@@ -74,5 +74,3 @@ export async function genuineFacts(
   }
   return genuine
 }
-
-export { namesIn } from './member-names'

@@ -7,7 +7,7 @@ import { readCode } from '../../remote/authenticators/oauth/codes'
 import { type Place, placesTagged, visit } from '../../remote/authenticators/oauth/places'
 import { keptAccount } from '../../remote/kept-account'
 import { findKnown } from '../../sharing/people'
-import { namesIn } from '../../team/team-facts'
+import { namesIn } from '../../team/member-names'
 import { printableLine } from '../../text/printable'
 import { isoTime } from '../../text/time'
 
