@@ -23,6 +23,7 @@ const SUITES: Record<string, Suite> = {
   scale: { takes: '<repo> [turns]...', load: () => import('./suites/scale') },
   large: { takes: '<repo> [files]...', load: () => import('./suites/large') },
   workspace: { takes: '<repo> [turns]', load: () => import('./suites/workspace') },
+  hub: { takes: '<repo> [turns] [members] [folder to keep]', load: () => import('./suites/hub') },
   transcript: { takes: '<repo>', load: () => import('./suites/transcript') },
 }
 
