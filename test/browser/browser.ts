@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path'
 import { expect } from 'chai'
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core'
 import type { Place } from '../support/cli'
+import { keepScratchProjects } from '../support/project'
 import { cleanEnv, scratchDir } from '../support/scratch'
 import { startView } from '../support/view'
 
@@ -20,6 +21,7 @@ const OFFLINE = [
 export const MARKUP = '<img src=x onerror="window.parsed=true">'
 
 let browser: Browser
+const views: View[] = []
 let cleanUps: (() => Promise<unknown>)[] = []
 
 before(async () => {
@@ -35,6 +37,7 @@ afterEach(async () => {
   const running = cleanUps.map((cleanUp) => cleanUp())
   cleanUps = []
   await Promise.allSettled(running)
+  await Promise.all(views.splice(0).map((view) => view.stop()))
   await Promise.all(running)
 })
 
@@ -46,12 +49,39 @@ export async function openPage(options: BrowserContextOptions = {}) {
   return page
 }
 
-/**
- * Runs `knos view` and opens it at a view. When the test ends, the page must have thrown nothing, broken
- * no policy, asked no other origin for anything, and parsed no remembered text.
- */
+type View = Awaited<ReturnType<typeof startView>>
+
+/** Runs `knos view` for one test, and opens it at a view. */
 export async function openView(place: Place, hash: string, options: BrowserContextOptions = {}) {
   const view = await startView(place)
+  views.push(view)
+  return { ...(await visit(view, hash, options)), stop: view.stop }
+}
+
+/**
+ * Makes a project and runs one `knos view` on it, for all the tests of the `describe` that calls this. Returns a
+ * function that opens a fresh page at a view, and gives it with all that `make` returned.
+ */
+export function sharedView<Made extends { place: Place }>(make: () => Made | Promise<Made>) {
+  let made: Made
+  let view: View
+  before(async () => {
+    made = await make()
+    keepScratchProjects()
+    view = await startView(made.place)
+  })
+  after(() => view?.stop())
+  return async (hash: string, options: BrowserContextOptions = {}) => ({
+    ...made,
+    ...(await visit(view, hash, options)),
+  })
+}
+
+/**
+ * When the test ends, the page must have thrown nothing, broken no policy, asked no other origin for anything,
+ * and parsed no remembered text.
+ */
+async function visit(view: View, hash: string, options: BrowserContextOptions) {
   const page = await browser.newPage(options)
   const faults: string[] = []
   const requests: string[] = []
@@ -65,13 +95,12 @@ export async function openView(place: Place, hash: string, options: BrowserConte
   cleanUps.push(async () => {
     const parsed = await page.evaluate('window.parsed ?? document.querySelector("img[src=x]") !== null')
     await page.close()
-    await view.stop()
     const outside = requests.filter((url) => !url.startsWith(view.url) && !url.startsWith('data:'))
     expect({ faults, parsed, outside }).to.eql({ faults: [], parsed: false, outside: [] })
   })
   await page.goto(`${view.url}#${hash}`)
   await page.locator('main > *').waitFor()
-  return { page, requests, stop: view.stop }
+  return { page, requests }
 }
 
 /** Waits until each text is to be seen there. */

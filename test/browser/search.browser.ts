@@ -3,7 +3,7 @@ import { expect } from 'chai'
 import { point } from '../../src/actions/point'
 import { scratchProject, textsOf } from '../support/project'
 import { writeClaudeSession } from '../support/sessions'
-import { MARKUP, openView, press, region, sees } from './browser'
+import { MARKUP, openView, press, region, sees, sharedView } from './browser'
 
 async function project() {
   const made = scratchProject({
@@ -24,8 +24,10 @@ async function project() {
 }
 
 describe('Search', () => {
+  const open = sharedView(project)
+
   it('cites answers, marks the match, and shows the lines and turns around one', async () => {
-    const { page } = await openView((await project()).place, 'search')
+    const { page } = await open('search')
     await sees(page, 'Ask about shop')
     await page.keyboard.type('redis\n')
     await sees(page.locator('.list'), 'Drop Redis for Postgres', 'src/queue.txt:1', 'claude-code')
@@ -38,7 +40,7 @@ describe('Search', () => {
   })
 
   it('filters by date, and goes back to the answers before', async () => {
-    const { page } = await openView((await project()).place, 'search?q=redis&source=commit')
+    const { page } = await open('search?q=redis&source=commit')
     await sees(page, 'Drop Redis for Postgres')
     await page.getByLabel('As of').fill('2026-02-01')
     await sees(page, 'Nothing in memory answers that', 'Widen the source or the dates.')
