@@ -19,14 +19,18 @@ const SESSIONS = 8
  * visible turns, so a hidden one lifts nothing and leaves no gap.
  */
 export function inConversation(candidates: readonly Candidate[], filter: Filter, asked: number): Candidate[] {
-  const sessions = new Map<string, Candidate[]>()
+  const sessions: Candidate[][] = []
   for (const turn of withoutOutdatedLists(
     candidates.filter(({ kind }) => kind === 'session'),
     filter,
-  ))
-    sessions.set(turn.ref, [...(sessions.get(turn.ref) ?? []), turn])
+  )) {
+    // A session that touched two repos is in both memories.
+    const session = sessions.find(([other]) => other?.ref === turn.ref && other.scope === turn.scope)
+    if (session) session.push(turn)
+    else sessions.push([turn])
+  }
 
-  const turns = [...sessions.values()].flatMap((hits, position) => {
+  const turns = sessions.flatMap((hits, position) => {
     const [best] = hits
     if (!best) return []
     const order = position < SESSIONS ? turnsOfSession(best.scope, best.ref, filter) : []

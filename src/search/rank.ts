@@ -55,7 +55,11 @@ export function rankPassages(
   const own = listFor(question)
   // A wording is often bare keywords, so the question says what kind of answer is wanted.
   const others = also?.map((wording) => listFor({ ...question, ...wordsOfWording(wording, now) })) ?? []
-  const candidates = also ? fuseShortlists([own, ...others]) : isAnswerable(own.found) ? own.candidates : []
+  const candidates = also
+    ? fuseShortlists(scopes, [own, ...others])
+    : isAnswerable(own.found)
+      ? own.candidates
+      : []
   const covered = Math.max(0, ...own.candidates.slice(0, 3).map((candidate) => candidate.covered))
   return {
     ranked: reread(question, candidates.slice(0, count), filter).slice(0, limit),

@@ -47,10 +47,9 @@ export function reread(question: Question, shortlist: readonly Candidate[], filt
     })
   })
   // A turn that came in only as the reply to another must have something to say.
-  const replies = new Set(shortlist.filter(({ isReply }) => isReply).map(({ seq }) => seq))
-  const saysEnough = ({ passage, stems }: Read): boolean =>
-    passage.kind !== 'session' ||
-    !replies.has(passage.seq) ||
+  const replies = shortlist.filter(({ isReply }) => isReply)
+  const saysEnough = ({ scope, passage, stems }: Read): boolean =>
+    !replies.some((reply) => reply.scope === scope && reply.seq === passage.seq) ||
     (stems.size >= LEAST_IN_A_REPLY && !onlyBegins(passage.text))
   return varied(read.filter(saysEnough).sort(byScore)).sort(byScore)
 }

@@ -40,21 +40,20 @@ export function searchMemory(
     ...toAnswer(scope, passage, bestWindow(passage.text, weights)),
     ...marksOf(scope, passage, { asOf: filter?.asOf }),
   })
-  const commits = best.filter(({ passage }) => passage.kind === 'commit')
-  const reverts =
-    commits[0] &&
-    findReverts(
-      commits[0].scope,
-      commits.slice(0, LEAST_RANKED).map(({ passage }) => passage),
-      filter?.asOf,
-    )
+  const commits = best.filter(({ passage }) => passage.kind === 'commit').slice(0, LEAST_RANKED)
+  const reverts = new Map(
+    [...new Set(commits.map(({ scope }) => scope))].map((scope) => {
+      const own = commits.filter((commit) => commit.scope === scope).map(({ passage }) => passage)
+      return [scope, findReverts(scope, own, filter?.asOf)]
+    }),
+  )
   const given = new Set<string>()
   const carried = new Set<string>()
   const answers = best.flatMap(({ scope, passage, earlier, sequels, isChanged }) => {
     if (given.has(passage.id)) return []
     const linked = findLinked(scope, passage, filter)
     const isLinkNew = linked !== undefined && !given.has(linked.id)
-    const undoing = (passage.kind === 'commit' && reverts?.get(passage.seq)) || []
+    const undoing = reverts.get(scope)?.get(passage.seq) ?? []
     const fresh = sequels.filter(({ turn }) => !given.has(turn.id) && !carried.has(turn.id))
     const after = [...undoing.map((turn): Sequel => ({ turn, bearing: 'change' })), ...fresh].map(
       ({ turn, bearing }) => ({ ...cite(scope, turn), bearing }),

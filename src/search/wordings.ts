@@ -1,17 +1,22 @@
+import type { Scope } from '../store/memory/scope'
 import type { Candidate } from './find'
 import { totalShare } from './find'
 import { fuseWithScores } from './fuse'
 import { isAnswerable } from './relevance'
 import type { Shortlist } from './shortlist'
 
+type KeyOf = (candidate: Candidate) => string
+
 /** Two wordings agree on a passage that has this much of each, among the first few of both. */
 const AGREEING = { share: 0.7, places: 5 }
 const NAME_WORDS = 2
 
 /** Returns the candidates of several wordings as one list, by reciprocal rank; none if they are about something else. */
-export function fuseShortlists(shortlists: readonly Shortlist[]): Candidate[] {
+export function fuseShortlists(scopes: readonly Scope[], shortlists: readonly Shortlist[]): Candidate[] {
+  // Each store counts its own `seq`.
+  const keyOf: KeyOf = ({ scope, seq }) => `${scopes.indexOf(scope)} ${seq}`
   const answerable = shortlists.filter(({ found }) => isAnswerable(found))
-  if (answerable[0] !== shortlists[0] && !isRescued(shortlists, answerable)) return []
+  if (answerable[0] !== shortlists[0] && !isRescued(shortlists, answerable, keyOf)) return []
   // Somebody who asks for a name wants that name, and no wording is as exact.
   const [first] = answerable
   const isName = first && first.question.hints.length > 0 && first.question.words.length <= NAME_WORDS
@@ -23,7 +28,11 @@ export function fuseShortlists(shortlists: readonly Shortlist[]): Candidate[] {
  * Returns whether other wordings show that a question had only the wrong words. Of several, one may hit on something
  * by chance. Rewording keeps the subject, so an unknown word that is kept is the subject, and memory lacks it.
  */
-function isRescued(shortlists: readonly Shortlist[], answerable: readonly Shortlist[]): boolean {
+function isRescued(
+  shortlists: readonly Shortlist[],
+  answerable: readonly Shortlist[],
+  keyOf: KeyOf,
+): boolean {
   const hits = answerable.map(({ candidates, question }) =>
     candidates
       .slice(0, AGREEING.places)
@@ -38,8 +47,4 @@ function isRescued(shortlists: readonly Shortlist[], answerable: readonly Shortl
     hits.filter((some) => some.length > 0).length * 2 >= shortlists.length - 1 &&
     keys.length > 0
   )
-}
-
-function keyOf({ scope, seq }: Candidate): string {
-  return `${scope.personal} ${seq}`
 }

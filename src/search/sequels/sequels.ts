@@ -1,9 +1,11 @@
 import type { Found } from '../../facts/newer-first'
 import type { Passage } from '../../store/memory/passage'
+import type { Scope } from '../../store/memory/scope'
 import { parseQuestion } from '../question'
 import type { Search } from '../rank'
 import { askedOf } from './asked'
 import { isQuestion, reportsChange, statesSomething } from './cues'
+import type { Dialogue } from './dialogue'
 import { openDialogue } from './dialogue'
 import { inOrder, isSpeech, SHORT_REPLY, unique } from './exchange'
 import { follow, type Sequel, type Step, type Thread, withStep } from './follow'
@@ -33,10 +35,14 @@ export function withSequels(ranked: readonly Found[], search: Search): Followed[
   const asOf = search.filter?.asOf
   const rarity = rarityIn(scope)
   const asked = askedOf(search.question, question, rarity)
-  const found = turns.map(({ passage }) => passage)
+  const found = turns.filter((each) => each.scope === scope).map(({ passage }) => passage)
   const trail = { scope, dialogue: openDialogue(scope, asOf), asked, rarity, asOf, found }
 
-  const answers = wantsAnswer(search.question) ? withoutOldQuestions(trail, ranked) : ranked
+  // Only the best turn's store is followed further. A turn of another gets the reply that it had there.
+  const dialogueIn = (other: Scope): Dialogue =>
+    other === scope ? trail.dialogue : openDialogue(other, asOf)
+
+  const answers = wantsAnswer(search.question) ? withoutOldQuestions(asked, ranked, dialogueIn) : ranked
   const best = answers
     .filter((each) => each.scope === scope && each.passage.kind !== 'file' && each.passage.kind !== 'symbol')
     .slice(0, ANSWERS_FOLLOWED)
@@ -55,10 +61,10 @@ export function withSequels(ranked: readonly Found[], search: Search): Followed[
         )
       : undefined
 
-  const followed = answers.map((each): Followed => {
+  const followed = answers.map((each, place): Followed => {
     const { passage } = each
-    const replies =
-      best.includes(passage) && passage.kind === 'session' ? repliesTo(trail.dialogue, passage) : []
+    const isNearTop = place < ANSWERS_FOLLOWED || best.includes(passage)
+    const replies = isNearTop && passage.kind === 'session' ? repliesTo(dialogueIn(each.scope), passage) : []
     const own = threads.find((other) => other !== leading && other.start === passage)
     return {
       ...each,
@@ -119,9 +125,13 @@ function wantsAnswer(question: string): boolean {
   return (isQuestion(question) || question.endsWith('?')) && !ASKS_WHAT_WAS_ASKED.test(question)
 }
 
-function withoutOldQuestions({ asked, dialogue }: Trail, ranked: readonly Found[]): Found[] {
+function withoutOldQuestions(
+  asked: Trail['asked'],
+  ranked: readonly Found[],
+  dialogueIn: (scope: Scope) => Dialogue,
+): Found[] {
   const answers = ranked.flatMap(({ scope, passage }) => {
-    const answer = asksTheSame(asked, passage) ? answerTo(dialogue, passage) : passage
+    const answer = asksTheSame(asked, passage) ? answerTo(dialogueIn(scope), passage) : passage
     return answer ? [{ scope, passage: answer }] : []
   })
   return [...new Map(answers.map((found) => [found.passage.id, found])).values()]
