@@ -11,6 +11,7 @@ import type { Hub } from '../hub/hub'
 import { isOpen } from '../hub/hub'
 import type { Readable } from '../hub/readable'
 import { readable, slicesOf } from '../hub/readable'
+import { takeTurn } from '../hub/take-turn'
 import type { Answer, Reply } from '../reply'
 import { replyWith } from '../reply'
 import { toAnswer } from '../search/answer'
@@ -49,6 +50,7 @@ export function hubMemory(hub: Hub, caller: Teammate, { only, marks }: TeamRead)
           const slices = slicesOf(hub, { marks, name: caller.repo })
           const checked = await check(hub, caller.address, { slices })
           blockNumber = checked.block
+          await takeTurn()
           const open = readable(hub, member, checked, slices)
           const stillStand = (): boolean => open.every(({ slice }) => hub.slices.get(slice.name) === slice)
           try {
