@@ -34,20 +34,24 @@ export function publicFields(): [owner: string, fields: Field[]][] {
     (name): [string, Field[]][] => {
       const [signature] = checker.getTypeOfSymbol(name).getCallSignatures()
       if (!signature) return []
-      const parameters = signature.parameters.filter((each) => each.name !== 'context')
+      const parameters = signature.parameters.filter((each) => !isContext(checker.getTypeOfSymbol(each)))
       const result = signature.getReturnType()
-      // What a context holds is knos's own business.
-      const isOpaque = result.aliasSymbol?.name === 'Context'
+
       return [
         [
           `options of ${name.name}`,
           parameters.flatMap((each) => fieldsOf(checker, checker.getTypeOfSymbol(each))),
         ],
-        [`result of ${name.name}`, isOpaque ? [] : given(checker.getAwaitedType(result) ?? result)],
+        [`result of ${name.name}`, isContext(result) ? [] : given(checker.getAwaitedType(result) ?? result)],
       ]
     },
   )
   return [...commands, ...functions].filter(([, fields]) => fields.length > 0)
+}
+
+/** What a context holds is knos's own business. */
+function isContext(type: ts.Type): boolean {
+  return type.aliasSymbol?.name === 'Context'
 }
 
 function printedIn(node: ts.Node): ts.Expression[] {
