@@ -1,3 +1,4 @@
+import { transactionUrl } from '../chain/network-choice'
 import type { AuditFilter } from '../store/access/audit'
 import type { ShareChange } from '../store/access/share-changes'
 import { listChanges } from '../store/access/share-changes'
@@ -10,6 +11,8 @@ export type ChangeView = Omit<ShareChange, 'at' | 'endsAt' | 'folder'> & {
   at: string
   path: string
   expiresAt: string | null
+  /** The transaction's page, on a network that has an explorer. */
+  explorerUrl?: string
 }
 
 export type AccessHistory = {
@@ -44,5 +47,12 @@ export function accessHistory(
 }
 
 function toView({ at, endsAt, folder, ...change }: ShareChange & { entry: number }): ChangeView {
-  return { ...change, at: isoTime(at), path: folder, expiresAt: endsAt === null ? null : isoTime(endsAt) }
+  const explorerUrl = transactionUrl(change.network, change.transaction ?? null)
+  return {
+    ...change,
+    at: isoTime(at),
+    path: folder,
+    expiresAt: endsAt === null ? null : isoTime(endsAt),
+    ...(explorerUrl && { explorerUrl }),
+  }
 }

@@ -37,6 +37,13 @@ export async function chooseReader(
   return nicknamed(person, name, holders)
 }
 
+/** Returns a warning if a reader, as typed or as resolved, is this machine's own wallet. */
+export function warningIfMyself(machine: Machine, reader: string): string | undefined {
+  return [MYSELF, findWallet(machine)?.address.toLowerCase()].includes(fold(reader))
+    ? 'That is your own wallet, so no teammate gains anything. It lets an agent that signs in as you, by OAuth, read this. For a teammate, give the address that their `knos wallet` shows.'
+    : undefined
+}
+
 function myself(machine: Machine): Person {
   const wallet = findWallet(machine)
   if (wallet) return { address: wallet.address, name: MYSELF }

@@ -133,7 +133,7 @@ async function grantInTurn(
   }
 
   const inForce = access.write(() => {
-    for (const share of shares) activateShare(access, share)
+    for (const share of shares) activateShare(access, share, landed.transaction ?? undefined)
     revokeHere(repo, { readers: [reader.address], folders: movedFrom })
     for (const share of leftovers) noteRevocation(access, share, 'revoked')
     return listShares(access, { ...mine, reader: reader.address }).filter(({ state }) => state === 'active')

@@ -3,7 +3,7 @@ import { salesStatus } from '../market/on-sale'
 import type { Checkout } from '../project/project'
 import { type Joined, joinedFolders } from '../remote/joined-folders'
 import { listBranches } from '../repo/branches'
-import { isInForce, listShares, type Share } from '../store/access/shares'
+import { isInForce, isPaused, listShares, type Share } from '../store/access/shares'
 import type { FolderGrant } from '../store/memory/scope'
 import { DAY } from '../text/time'
 import { endOf } from './expiry'
@@ -19,6 +19,8 @@ export type ShareStatus = Omit<FolderGrant, 'folder' | 'formerly'> & {
   readerName: string | null
   network: string
   state: ShownState | 'expired'
+  /** Present if it is suspended only until `resumeShares`, having come from a backup. */
+  paused?: true
   expiresAt: string | null
   /** What needs doing, if anything. */
   warning: string | null
@@ -53,6 +55,8 @@ export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> 
       readerName,
       network: share.network,
       state,
+      ...(share.isTeam && { isTeam: true }),
+      ...(state === 'suspended' && isPaused(share) && { paused: true }),
       branch,
       commits,
       sessions,

@@ -24,6 +24,8 @@ export type TypedTerms = {
   public?: boolean | undefined
   /** Where the folder was when it was shared. That share moves here, with its terms, commits and facts. */
   movedFrom?: string | undefined
+  /** Keep the terms as they were even if none is given. */
+  keepTerms?: boolean | undefined
 }
 
 export type Expiry = Pick<Share, 'expiresAt' | 'endsAt'>
@@ -52,6 +54,7 @@ export function hasAnyTerm(typed: TypedTerms): boolean {
   const { commits, sessions, facts, branch, duration, name, movedFrom } = typed
   return (
     typed.public === true ||
+    typed.keepTerms === true ||
     [commits, sessions, facts, branch, duration, name, movedFrom].some((term) => term !== undefined)
   )
 }

@@ -1,5 +1,6 @@
 import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
+import { endOf } from '../../sharing/expiry'
 import { type Exposure, exposureOf } from '../../sharing/exposure'
 import { planShares, type ShareRequest } from '../../sharing/plan-shares'
 import { listTeams } from '../../sharing/teams/team-records'
@@ -17,6 +18,8 @@ export type SharePreview = Exposure & {
   grants: FolderGrant[]
   /** The terms that would differ from those that the reader has. */
   changes: TermChange[]
+  /** The shares that these would take the place of, each with the expiry that it has now. */
+  replaces: { path: string; expiresAt: string | null }[]
 }
 
 /** Returns what sharing these folders would show, and what it would not and why. It sends nothing. */
@@ -34,6 +37,10 @@ export async function previewShare(
       : await import('../../sharing/people').then(({ findKnown, readersOf }) =>
           findKnown([...listTeams(context.machine), ...readersOf(active)], typed),
         )
+  const warning =
+    typed &&
+    (await import('../../sharing/choose-reader')).warningIfMyself(context.machine, reader?.address ?? typed)
+  if (warning) context.onNotice(warning)
   const plans = await planShares(context, checkout, parameters, reader?.address)
   const grants = plans.map(({ grant }) => grant)
   const readerName = parameters.name?.trim() ?? reader?.name ?? null
@@ -46,5 +53,8 @@ export async function previewShare(
       readerName,
     })
   })
-  return { grants, ...(await exposureOf(context, checkout, grants)), changes }
+  const replaces = plans.flatMap(({ before }) =>
+    before ? { path: before.folder, expiresAt: endOf(before) } : [],
+  )
+  return { grants, ...(await exposureOf(context, checkout, grants)), changes, replaces }
 }

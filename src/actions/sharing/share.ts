@@ -7,7 +7,7 @@ import { KnosError } from '../../errors'
 import { adoptRepo } from '../../project/identity'
 import type { Checkout } from '../../project/project'
 import { joinLine } from '../../remote/join-line'
-import { chooseReader } from '../../sharing/choose-reader'
+import { chooseReader, warningIfMyself } from '../../sharing/choose-reader'
 import { expiryOf } from '../../sharing/expiry'
 import { type Exposure, exposureOf } from '../../sharing/exposure'
 import { grantFolders } from '../../sharing/grant-folders'
@@ -74,6 +74,8 @@ export async function share(context: Context, parameters: ShareParameters): Prom
     })
 
   const { team, ...reader } = await chooseReader(checkout, parameters, network)
+  const warning = warningIfMyself(machine, reader.address)
+  if (warning) context.onNotice(warning)
   const roster = team && (await requireWriter(machine, team, network))
   const plan = (): Promise<PlannedShare[]> => planShares(context, checkout, parameters, reader.address)
   // Bad terms are refused, and the long read is done, before any wallet is made or the chain is asked.

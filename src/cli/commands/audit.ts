@@ -43,7 +43,8 @@ function renderChanges(
     ),
   ]
   return blocks(
-    table(changes.map((each) => [each.at, each.change, ...row(each)])) || 'No share or unshare to list.',
+    table(changes.map((each) => [each.at, each.change, ...row(each), style.dim(each.transaction ?? '')])) ||
+      'No share or unshare to list.',
     section(
       until ? `Could read at the end of ${until}` : 'Can read now',
       table(inForce.map(row)) || 'Nobody.',

@@ -11,6 +11,8 @@ type Terms = FolderGrant & {
   readerName: string | null
   isTeam: boolean
   endsAt: number | null
+  /** The one that made the grant, if one was sent and its command saw it land. */
+  transaction?: string | undefined
 }
 
 /** A share that came into force, got new terms or was ended, with the terms that it then had. */
@@ -30,7 +32,16 @@ export function appendChange(
 ): void {
   const { network, owner, reader, folder, readerName, isTeam, branch, commits, sessions, facts, endsAt } =
     share
-  const terms = { readerName, isTeam, branch, commits, sessions, facts, endsAt }
+  const terms = {
+    readerName,
+    isTeam,
+    branch,
+    commits,
+    sessions,
+    facts,
+    endsAt,
+    transaction: share.transaction,
+  }
   const json = JSON.stringify({ change, at: Math.round(at), network, owner, reader, folder, ...terms })
   const tip = tipOf(access, 'share_changes')
   const link = { entry: tip.entry + 1, hash: hashParts(tip.hash, json) }

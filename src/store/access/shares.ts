@@ -101,7 +101,7 @@ export function proposeShare(access: Database, terms: ShareTerms, { salt, folder
 }
 
 /** Puts pending terms in force. Does nothing if they were since withdrawn or replaced. */
-export function activateShare(access: Database, share: ShareTerms): void {
+export function activateShare(access: Database, share: ShareTerms, transaction?: string): void {
   access.write(() => {
     beginChanges(access)
     const { sharedAt } = share
@@ -112,7 +112,12 @@ export function activateShare(access: Database, share: ShareTerms): void {
     )
     const after = changes > 0 && findActive(access, share)
     if (after)
-      appendChange(access, before && isInForce(before, sharedAt) ? 'changed' : 'shared', after, sharedAt)
+      appendChange(
+        access,
+        before && isInForce(before, sharedAt) ? 'changed' : 'shared',
+        { ...after, transaction },
+        sharedAt,
+      )
   })
 }
 

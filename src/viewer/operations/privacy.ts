@@ -1,5 +1,7 @@
 import { addPrivate } from '../../actions/privacy/add-private'
 import { allowPrivate } from '../../actions/privacy/allow-private'
+import { disallowPrivate } from '../../actions/privacy/disallow-private'
+import { listAllowed } from '../../actions/privacy/list-allowed'
 import { listHidden } from '../../actions/privacy/list-hidden'
 import { listPrivate } from '../../actions/privacy/list-private'
 import { removePrivate } from '../../actions/privacy/remove-private'
@@ -12,4 +14,6 @@ export const PRIVACY = {
   addPrivate: operation({ path: text }, addPrivate),
   removePrivate: operation({ path: text }, removePrivate),
   allowPrivate: operation({ id: text }, allowPrivate),
+  disallowPrivate: operation({ id: text }, disallowPrivate),
+  listAllowed: operation({}, listAllowed),
 }
