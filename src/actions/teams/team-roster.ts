@@ -14,12 +14,13 @@ import { hubInTime } from '../../remote/hub/hub-in-time'
 import { expiryOf } from '../../sharing/expiry'
 import { chooseTeam, type TeamFlags } from '../../sharing/teams/choose-team'
 import { refreshRoster } from '../../sharing/teams/refresh-roster'
+import type { SliceView } from '../../sharing/teams/slice-view'
+import { sliceView } from '../../sharing/teams/slice-view'
 import type { CachedSlice } from '../../sharing/teams/team-cache'
 import type { Team } from '../../sharing/teams/team-records'
 import { storedTeam } from '../../sharing/teams/team-records'
 import { type TeamView, teamView } from '../../sharing/teams/team-view'
 import { refreshGiven } from '../../team/refresh-given'
-import { isoTime } from '../../text/time'
 
 export type TeamRosterParameters = TeamFlags
 
@@ -34,7 +35,7 @@ export type TeamRosterResult = TeamView & {
   /** `trouble` says why it does not answer. */
   hub: { name: string | null; address: string; url: string | null; answers: boolean; trouble?: string } | null
   /** Who shares what, as the hub has it. Empty if it does not answer. */
-  shares: { name: string | null; owner: string; repo: string; folders: string[]; syncedAt: string }[]
+  shares: SliceView[]
   muted: boolean
   /** Those neither used nor withdrawn. `key` is the address of the code's key. */
   invites: { name: string | null; key: string; role: Role; lapsed: boolean; lapsesAt: string | null }[]
@@ -72,15 +73,7 @@ export async function teamRoster(
       expiresAt: expiryOf(expiresAt),
     })),
     hub: hub && { ...hub, ...reach },
-    shares: slices.map(({ owner, repo, folders, syncedAt }) => {
-      return {
-        name: names.find(({ address }) => address === owner)?.name ?? null,
-        owner,
-        repo: repo.name,
-        folders,
-        syncedAt: isoTime(syncedAt),
-      }
-    }),
+    shares: slices.map((slice) => sliceView(names, slice)),
     muted: team.muted ?? false,
     invites: invites.map(({ name, key, role, state, lapsesAt }) => {
       return { name, key, role, lapsed: state === 'lapsed', lapsesAt: expiryOf(lapsesAt) }
