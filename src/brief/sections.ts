@@ -17,6 +17,8 @@ import type { TeamBrief } from './team-brief'
 export type BriefClaim = Held & { paths: string[]; own: boolean }
 
 export const USUAL_BUDGET = 1000
+/** At most 9,600 bytes. Claude Code takes 10,000 characters from a hook, and Codex 2,500 tokens of four bytes. */
+export const HOOK_CEILING = 3200
 
 const PATHS_PER_CLAIM = 10
 

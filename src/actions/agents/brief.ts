@@ -5,6 +5,7 @@ import { personalScopeAlone } from '../../access/scopes'
 import { localView } from '../../access/view'
 import { catchUpForBrief } from '../../brief/catch-up'
 import { type Brief, composeBrief } from '../../brief/compose-brief'
+import { HOOK_CEILING } from '../../brief/sections'
 import { teamBrief } from '../../brief/team-brief'
 import { lessUnreadSecrets } from '../../brief/unread-secrets'
 import { briefWithoutMemory } from '../../brief/without-memory'
@@ -27,13 +28,21 @@ import { grouped } from '../../text/phrases'
 export type BriefParameters = {
   /** The most tokens that the text may take; by default 1,000, and the instructions on top. */
   budget?: number | undefined
+  /** For the person: just what the next agent will start with. Looking changes nothing, and asks no hub. */
+  asAgent?: boolean | undefined
 }
 
 const LARGEST_BUDGET = 100_000
+/** It holds no claim, so there is no news for a look to use up. */
+const NEXT_AGENT = { kind: 'agent', agent: { id: 'the next agent', name: 'the next agent' } } as const
 
 /** Returns what a new agent should know: where work stopped, what was learned, and who holds what. */
-export async function brief(asking: Context, { budget }: BriefParameters = {}): Promise<Brief & News> {
-  admit(asking, LOCAL_CALLERS, 'be briefed')
+export async function brief(
+  given: Context,
+  { budget, asAgent }: BriefParameters = {},
+): Promise<Brief & News> {
+  admit(given, LOCAL_CALLERS, 'be briefed')
+  const asking = asAgent ? { ...given, caller: NEXT_AGENT } : given
   if (budget !== undefined && (!Number.isInteger(budget) || budget < 1 || budget > LARGEST_BUDGET))
     throw new KnosError(
       'bad_budget',
@@ -45,7 +54,7 @@ export async function brief(asking: Context, { budget }: BriefParameters = {}): 
   const joined = joinedWithoutRepo(context)
   const { machine, projects, caller } = context
   if (joined) {
-    await refreshForBrief(machine)
+    if (!asAgent) await refreshForBrief(machine)
     const store = projects.existingPersonal()
     const personal = store && !leftToJudge(store) ? personalScopeAlone(store, caller.kind) : undefined
     return briefWithoutMemory({
@@ -62,7 +71,7 @@ export async function brief(asking: Context, { budget }: BriefParameters = {}): 
   const [worktree, knowsMoves] = await Promise.all([
     lookAtWorktree(checkout.repo),
     catchUpForBrief(context, checkout, 'asked'),
-    refreshForBrief(machine, checkout.repo),
+    asAgent || refreshForBrief(machine, checkout.repo),
   ])
   const listed = knowsMoves ? worktree.uncommitted : []
   const uncommitted = context.caller.kind === 'owner' ? listed : await lessUnreadSecrets(checkout, listed)
@@ -73,6 +82,7 @@ export async function brief(asking: Context, { budget }: BriefParameters = {}): 
     team: await teamBrief(machine, checkout.repo),
     workspace: describeWorkspace(context, checkout, below ? asking.cwd : checkout.repo.root),
     budget,
+    ceiling: asAgent ? HOOK_CEILING : undefined,
   })
   return { ...composed, ...(await takeNews(checkout, context.caller)) }
 }

@@ -5,6 +5,7 @@ import { catchUpForBrief } from '../../brief/catch-up'
 import { composeBrief } from '../../brief/compose-brief'
 import { hookContext } from '../../brief/hook-context'
 import { openForBrief } from '../../brief/open-for-brief'
+import { HOOK_CEILING } from '../../brief/sections'
 import { teamBrief } from '../../brief/team-brief'
 import { lessUnreadSecrets } from '../../brief/unread-secrets'
 import { briefWithoutMemory } from '../../brief/without-memory'
@@ -24,8 +25,6 @@ export type StartConversationParameters = {
   isSwitch: boolean
 }
 
-/** At most 9,600 bytes. Claude Code takes 10,000 characters from a hook, and Codex 2,500 tokens of four bytes. */
-const CEILING = 3200
 /** Judging an older store again can take longer than a host waits for a hook, and a tool call has no such limit. */
 const UPGRADED =
   'knos was upgraded, and must check its memory before it shows any. Call its `brief` tool first: it says where work stopped.'
@@ -51,7 +50,7 @@ export async function startConversation(
       const store = context.projects.existingPersonal()
       const personal = store && personalScopeAlone(store, 'agent')
       return (
-        briefWithoutMemory({ hasRepo: repo !== undefined, joined: [], team, personal, ceiling: CEILING })
+        briefWithoutMemory({ hasRepo: repo !== undefined, joined: [], team, personal, ceiling: HOOK_CEILING })
           .text || undefined
       )
     }
@@ -71,7 +70,7 @@ export async function startConversation(
       worktree,
       team,
       workspace: describeWorkspace(context, checkout, within?.root ?? directory),
-      ceiling: CEILING,
+      ceiling: HOOK_CEILING,
     }).text
   } finally {
     checkout?.close()

@@ -48,6 +48,7 @@ export function declareMemory(program: Command): void {
     .command('brief')
     .description('where work stopped, and what a new agent should know')
     .option('--budget <tokens>', 'the most that it may take (default: 1000, and the instructions)', Number)
+    .option('--as-agent', 'just what the next agent will get, with nothing private')
     .action(run(() => import('../commands/brief')))
   program
     .command('sessions')
