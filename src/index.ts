@@ -23,6 +23,7 @@ export {
   approveFacts,
 } from './actions/facts/approve-facts'
 export { type CheckFactsParameters, type CheckFactsResult, checkFacts } from './actions/facts/check-facts'
+export { type CorrectFactParameters, type CorrectFactResult, correctFact } from './actions/facts/correct-fact'
 export { type ExportFactsParameters, type ExportFactsResult, exportFacts } from './actions/facts/export-facts'
 export {
   type FactTimelineParameters,
@@ -31,6 +32,7 @@ export {
 } from './actions/facts/fact-timeline'
 export { type ImportFactsParameters, type ImportFactsResult, importFacts } from './actions/facts/import-facts'
 export { type KeepFactParameters, type KeepFactResult, keepFact } from './actions/facts/keep-fact'
+export { type ListArchivedResult, listArchived } from './actions/facts/list-archived'
 export { type ListConflictsResult, listConflicts } from './actions/facts/list-conflicts'
 export { type ListFactsParameters, type ListFactsResult, listFacts } from './actions/facts/list-facts'
 export { type PromoteFactParameters, type PromoteFactResult, promoteFact } from './actions/facts/promote-fact'

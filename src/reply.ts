@@ -24,6 +24,9 @@ export type AnswerSource = {
 /** What a fact cites. `ref` is `path[:lines]`, `path#symbol`, a sha, a turn's or fact's id, or a URL. */
 export type Evidence = { kind: SourceKind | 'url'; ref: string }
 
+/** Evidence that is not where a fact says. Lines that are `lost` give way to their file, and what is `gone` to nothing. */
+export type Move = { from: Evidence; fate: 'moved' | 'lost' | 'gone'; to?: Evidence }
+
 /** What a turn is to an answer: what was said to it, something that may change it, or something that it changed. */
 export type Bearing = 'reply' | 'change' | 'earlier'
 

@@ -15,16 +15,20 @@ import { KnosError } from '../errors'
 import { citeAll } from '../facts/cite-all'
 import { describeWritten } from '../facts/describe-written'
 import { draftFact } from '../facts/draft-fact'
+import { evidenceFor } from '../facts/evidence'
 import type { FactHome } from '../facts/fact-store'
 import { factStore } from '../facts/fact-store'
 import { toFactKind } from '../facts/kinds'
+import { missingPaths } from '../facts/missing-paths'
+import { describeRecited, movedLines } from '../facts/moved-lines'
 import { findNearby } from '../facts/nearby'
 import { rememberAlone } from '../facts/remember-alone'
 import { sharingNotes } from '../facts/still-served'
 import { subjectPath } from '../facts/subject-path'
+import { factText, optionalName } from '../facts/typed-fields'
 import type { Written } from '../facts/write-fact'
 import { writeFact } from '../facts/write-fact'
-import { checkLimit, LIMITS, requireText } from '../limits'
+import { checkLimit, LIMITS } from '../limits'
 import type { Checkout } from '../project/project'
 import type { News } from '../reply'
 import { locateRepo } from '../repo/find-repo'
@@ -36,6 +40,7 @@ import { factsWithKey } from '../store/memory/read-facts'
 import { passageById } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import type { Corrected } from '../team/find-corrected'
+import { missingPathNote } from '../text/fact-notes'
 
 export type RememberParameters = {
   fact: string
@@ -77,12 +82,8 @@ export async function remember(context: Context, parameters: RememberParameters)
   const home = homeOf(parameters)
   // Claims and shares are about one project's own facts.
   const isApart = home !== 'project'
-  const text = requireText(
-    'The fact',
-    parameters.fact,
-    LIMITS.factCharacters,
-    '"Jobs live in Postgres"',
-  ).toWellFormed()
+  const isOwner = context.caller.kind === 'owner'
+  const text = factText(parameters.fact)
   const kind = toFactKind(parameters.kind?.trim() || 'fact')
   const about = optionalName('The subject', parameters.about)
   const key = optionalName('The key', parameters.key)
@@ -109,20 +110,28 @@ export async function remember(context: Context, parameters: RememberParameters)
       )
   }
   const checkout = await judgedCheckout(context)
-  const cited = await citeAll(context, checkout, parameters.evidence ?? [])
+  const { evidence: typed = [] } = parameters
+  const moves = isApart
+    ? []
+    : await movedLines(context, checkout, { text, supersedes: replaced, evidence: typed })
+  const cited = await citeAll(
+    context,
+    checkout,
+    typed.map(
+      (ref) => moves.find(({ from, fate }) => fate === 'moved' && from.ref === ref.trim())?.to?.ref ?? ref,
+    ),
+  )
   const aboutPath = about === undefined ? undefined : await subjectPath(context, checkout, about)
   const corrected = isApart ? [] : await teammatesFacts(context, checkout, replaced)
+  const givenPaths = typedPaths.flatMap((path) => pathsOf(context, checkout.repo, path))
   const ownPaths = [
-    ...typedPaths.flatMap((path) => pathsOf(context, checkout.repo, path)),
+    ...givenPaths,
     ...(aboutPath === undefined ? [] : [aboutPath]),
     ...cited.flatMap((each) => each.paths),
   ]
   // With none of its own, a correction goes where the fact that it corrects does.
   const paths = ownPaths.length > 0 ? ownPaths : corrected.flatMap((fact) => fact.paths)
-  // A fact that is kept apart is read in other repos, where this one's code cannot be checked.
-  const evidence = cited.map((each) =>
-    isApart ? { ...each.evidence, fingerprint: undefined } : each.evidence,
-  )
+  const evidence = evidenceFor(home, cited)
   const facts = factStore(context, checkout, home)
   const draft = await draftFact(facts.store, {
     text,
@@ -135,7 +144,6 @@ export async function remember(context: Context, parameters: RememberParameters)
 
   const { id, superseded, conflicts, withheld, nearby } = facts.write((writer) => {
     const { own, binding } = standingOf(checkout, holderOf(context.caller))
-    const isOwner = context.caller.kind === 'owner'
     const whole = facts.scope()
     const scope =
       isOwner || isApart
@@ -175,21 +183,27 @@ export async function remember(context: Context, parameters: RememberParameters)
     return { ...written, nearby: near.filter((fact) => !named.includes(fact.id)).slice(0, MOST_NEARBY) }
   })
 
+  // It takes all of a team's facts to find a key, which an agent's every write should not wait for.
+  const holders =
+    isOwner && !isApart && key && mayHaveTeams(context.machine)
+      ? await (await import('../team/find-corrected')).findKeyHolders(context, checkout, draft)
+      : []
+  const disputed = [...new Map([...corrected, ...holders].map((fact) => [fact.id, fact])).values()]
   const message = [
     ...(draft.text === text ? [] : ['The invite code in it is a credential, and was left out.']),
+    ...moves.map(describeRecited),
+    ...(isOwner ? missingPaths(checkout.repo, givenPaths).map(missingPathNote) : []),
     ...describeWritten({ id, superseded, conflicts }, nearby, context.caller.kind === 'agent'),
-    ...(corrected.length > 0
-      ? (await import('../team/find-corrected')).describeCorrections(checkout, id, corrected)
+    ...(disputed.length > 0
+      ? (await import('../team/find-corrected')).describeCorrections(checkout, id, disputed)
       : []),
-    ...(context.caller.kind === 'owner' && !isApart
-      ? sharingNotes(checkout, { id, superseded, withheld })
-      : []),
+    ...(isOwner && !isApart ? sharingNotes(checkout, { id, superseded, withheld }) : []),
   ].join('\n')
   return {
     id,
     superseded: superseded.map((old) => old.id),
     conflictsWith: conflicts.map((old) => old.id),
-    ...(corrected.length > 0 && { disputes: corrected.map((fact) => fact.id) }),
+    ...(disputed.length > 0 && { disputes: disputed.map((fact) => fact.id) }),
     ...(nearby.length > 0 && { nearby: nearby.map(({ id, text }) => ({ id, text })) }),
     ...(message && { message }),
     ...(await takeNews(checkout, context.caller)),
@@ -257,11 +271,6 @@ async function teammatesFacts(
   const { scope } = localView(context, checkout)
   const unknown = ids.filter((id) => !passageById(scope, id, { archived: true }))
   return unknown.length > 0 ? (await import('../team/find-corrected')).findCorrected(checkout, unknown) : []
-}
-
-function optionalName(what: string, typed: string | undefined): string | undefined {
-  checkLimit(what, typed?.length ?? 0, LIMITS.nameCharacters)
-  return typed?.trim().toWellFormed().normalize() || undefined
 }
 
 function requireKeyFree(whole: Scope, unheld: Scope, key: string, isHeld: (fact: Passage) => boolean): void {

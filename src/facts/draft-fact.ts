@@ -38,7 +38,7 @@ export async function draftFact(store: Pick<Store, 'key'>, fact: FactToDraft): P
   // All that can make a fact private is in its id, so a visible fact never shares one with a hidden fact.
   const id = keyedId(store, 'fact', text, about ?? '', key ?? '', ...paths)
   const statements = readStatements(text)
-  const gist = `=${keyedId(store, 'gist', gistOf(text))}`
+  const gist = gistTopic(store, text)
   return {
     ...fact,
     text,
@@ -55,7 +55,12 @@ export async function draftFact(store: Pick<Store, 'key'>, fact: FactToDraft): P
   }
 }
 
-/** The same for a fact that was saved from a memory. */
+/** Returns the topic under which every writing of a fact is filed. */
+export function gistTopic(store: Pick<Store, 'key'>, text: string): string {
+  return `=${keyedId(store, 'gist', gistOf(text))}`
+}
+
+/** Returns a fact that was saved from a memory, made ready to write. */
 export function draftSaved(store: Store, { text, at, paths, row }: SavedFact): Promise<FactDraft> {
   const names = { kind: row.kind as FactKind, about: row.about ?? undefined, key: row.key ?? undefined }
   return draftFact(store, { text, at, paths, ...names })

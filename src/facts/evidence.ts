@@ -6,11 +6,12 @@ import { seesPath } from '../store/memory/code-map'
 import type { StoredEvidence } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
 import { pathsUnder } from '../store/memory/read-facts'
-import { commitBySha, passageById } from '../store/memory/read-passages'
+import { commitBySha, passageById, passagesNamed } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { splitLines } from '../text/line-range'
 import { isShaPrefix } from '../text/sha-prefix'
 import { findDefinitions, symbolRef } from './definitions'
+import type { FactHome } from './fact-store'
 import { fingerprintFile, fingerprintSymbol, type Range } from './fingerprint'
 
 /** Evidence, with the paths that a fact comes to rest on by citing it. */
@@ -90,15 +91,34 @@ function outermost(definitions: readonly Passage[]): Passage[] {
   )
 }
 
-function citeFile(scope: Scope, path: string, range?: Range): Cited | undefined {
+export function citeFile(scope: Scope, path: string, range?: Range): Cited | undefined {
   const fingerprint = fingerprintFile(scope, path, range)
   const lines = range ? `:${range.from}${range.to > range.from ? `-${range.to}` : ''}` : ''
   return fingerprint && { evidence: { kind: 'file', ref: path + lines, fingerprint }, paths: [path] }
 }
 
-function citeSymbol(scope: Scope, symbol: Passage): Cited {
+export function citeSymbol(scope: Scope, symbol: Passage): Cited {
   const fingerprint = fingerprintSymbol(scope, symbol)
   return { evidence: { kind: 'symbol', ref: symbolRef(symbol), fingerprint }, paths: [symbol.ref] }
+}
+
+/** Returns the paths that a fact rests on by going on citing something, which may since have been archived. */
+export function pathsCited(view: View, { kind, ref, fingerprint }: StoredEvidence): string[] {
+  if (kind === 'url') return []
+  if (kind === 'file' || kind === 'symbol')
+    return [fingerprint?.path ?? splitLines(ref).name.replace(/#[^/]*$/, '')]
+  return scopesOf(view).flatMap((scope) =>
+    passagesNamed(scope, ref, { archived: true })
+      .slice(0, 1)
+      .flatMap((passage) => pathsUnder(scope, passage)),
+  )
+}
+
+/** Returns evidence as a home keeps it. A fact that is kept apart is read in other repos, where this one's code cannot be checked. */
+export function evidenceFor(home: FactHome, cited: readonly Cited[]): StoredEvidence[] {
+  return cited.map(({ evidence }) =>
+    home === 'project' ? evidence : { ...evidence, fingerprint: undefined },
+  )
 }
 
 /** Returns the evidence that a reader may be told of. Code is on the fact's own paths; the rest may be hidden. */

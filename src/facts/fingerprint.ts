@@ -16,15 +16,18 @@ type Fate = 'same' | 'changed' | 'gone'
 const DECORATOR_LINES = 30
 
 /** A line that is not blank, trimmed: indenting code or spacing it out does not change it. */
-type Line = { number: number; text: string }
+export type Line = { number: number; text: string }
 
 /** Code is read from the memory, not the disk, so that a fingerprint tells a reader nothing hidden. */
-function linesOf(scope: Scope, path: string): Line[] {
-  return chunksOfFile(scope, path)
-    .flatMap(({ text, line }) =>
-      text.split('\n').map((each, at) => ({ number: (line ?? 1) + at, text: each.trim() })),
-    )
-    .filter(({ text }) => text !== '')
+export function linesOf(scope: Scope, path: string): Line[] {
+  return chunksOfFile(scope, path).flatMap(({ text, line }) => toLines(text, line ?? 1))
+}
+
+export function toLines(text: string, first: number = 1): Line[] {
+  return text
+    .split('\n')
+    .map((each, at) => ({ number: first + at, text: each.trim() }))
+    .filter((line) => line.text !== '')
 }
 
 const textOf = (lines: readonly Line[]): string => lines.map(({ text }) => text).join('\n')
@@ -42,7 +45,7 @@ export function fingerprintFile(scope: Scope, path: string, range?: Range): Fing
   const hash = hashOf(text)
   if (!range) return { path, blob, hash }
   const size = { lines: cited.length, characters: text.length }
-  return { path, blob, hash, span: { ...size, copies: countCopies(all, hash, size) } }
+  return { path, blob, hash, span: { ...size, copies: copiesOf(all, hash, size).length } }
 }
 
 /** Returns the fingerprint of a definition. */
@@ -105,19 +108,19 @@ function withDecorators(lines: readonly Line[], start: number): number {
   return first
 }
 
-/** Counts the runs of lines that have this hash. Only a run of the right length is hashed. */
-function countCopies(
+/** Returns the runs of lines that have this hash. Only a run of the right length is hashed. */
+export function copiesOf(
   lines: readonly Line[],
   hash: string,
   size: { lines: number; characters: number },
-): number {
-  let copies = 0
+): Range[] {
+  const copies: Range[] = []
   let characters = -1
-  lines.forEach(({ text }, at) => {
+  lines.forEach(({ text, number }, at) => {
     characters += text.length + 1 - ((lines[at - size.lines]?.text.length ?? -1) + 1)
     const start = at + 1 - size.lines
     if (start >= 0 && characters === size.characters && hashOf(textOf(lines.slice(start, at + 1))) === hash)
-      copies++
+      copies.push({ from: (lines[start] as Line).number, to: number })
   })
   return copies
 }
@@ -133,7 +136,7 @@ export function fateOf(scope: Scope, { ref, fingerprint }: StoredEvidence): Fate
   const paths = current === undefined ? moved : [cited, ...moved]
   if (symbol !== undefined) return fateOfSymbol(scope, paths, ref, fingerprint)
   const holds = (lines: Line[]): boolean =>
-    span ? countCopies(lines, hash, span) >= span.copies : hashOf(textOf(lines)) === hash
+    span ? copiesOf(lines, hash, span).length >= span.copies : hashOf(textOf(lines)) === hash
   if (paths.some((path) => holds(linesOf(scope, path)))) return 'same'
   return paths.length > 0 ? 'changed' : 'gone'
 }

@@ -1,6 +1,7 @@
 import type { Evidence } from '../reply'
+import { isVetoed } from '../store/memory/facts'
 import type { Passage } from '../store/memory/passage'
-import { archiveEntriesOf, detailsOf } from '../store/memory/read-facts'
+import { archiveEntriesOf, detailsOf, isDistilled } from '../store/memory/read-facts'
 import { passagesBySeq } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { isoTime } from '../text/time'
@@ -36,8 +37,14 @@ export type Fact = {
   stillServedTo?: string[]
   /** Oldest first. */
   retirements: Retirement[]
-  /** Whether teammates with its paths may see it. */
+  /** Whether the owner wrote or approved it, which lets teammates with its paths see it unless it is `private`. */
   approved: boolean
+  /** Set if no agent or teammate gets it, for a private path or a credential. */
+  private?: true
+  /** Set if the owner keeps it out of every share, even one of all facts. */
+  withheld?: true
+  /** Set if a model drew it from a session's turn. */
+  distilled?: true
   personal: boolean
   /** The workspace that it holds for, if it is not one repo's. */
   workspace?: string
@@ -84,6 +91,8 @@ export function toFact(scope: Scope, passage: Passage): Fact {
     ...(retired?.supersededBy && { supersededBy: retired.supersededBy }),
     retirements,
     approved: details.approved,
+    ...(isVetoed(scope, passage.seq) && { withheld: true }),
+    ...(isDistilled(scope, passage) && { distilled: true }),
     personal: scope.personal && !scope.workspace,
     ...(scope.workspace && { workspace: scope.workspace }),
     unread: !details.returned,
@@ -100,11 +109,11 @@ function topicOf({ about, paths, personal }: Fact): string {
   return first.slice(0, differs < 0 ? undefined : differs).join('/') || (personal ? 'personal' : 'general')
 }
 
-export type Topic = { topic: string; facts: Fact[] }
+export type Topic<Each extends Fact = Fact> = { topic: string; facts: Each[] }
 
 /** Returns the facts by topic, in the topics' order. */
-export function byTopic(facts: readonly Fact[]): Topic[] {
-  const topics = new Map<string, Topic>()
+export function byTopic<Each extends Fact>(facts: readonly Each[]): Topic<Each>[] {
+  const topics = new Map<string, Topic<Each>>()
   for (const fact of facts) {
     const topic = topicOf(fact)
     const group = topics.get(topic.toLowerCase()) ?? { topic, facts: [] }
@@ -112,4 +121,9 @@ export function byTopic(facts: readonly Fact[]): Topic[] {
     topics.set(topic.toLowerCase(), group)
   }
   return [...topics.keys()].sort().flatMap((name) => topics.get(name) ?? [])
+}
+
+/** Returns the facts in that order, each with its topic. */
+export function inOutline<Each extends Fact>(all: readonly Each[]): (Each & { topic: string })[] {
+  return byTopic(all).flatMap(({ topic, facts }) => facts.map((fact) => ({ ...fact, topic })))
 }

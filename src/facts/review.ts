@@ -1,6 +1,8 @@
 import type { Admitted } from '../access/admit'
+import { PERSON } from '../access/caller'
 import { unknownId } from '../access/unknown-id'
 import { localView, scopesOf, type View } from '../access/view'
+import { KnosError } from '../errors'
 import type { Checkout } from '../project/project'
 import { LOCAL_SOURCES } from '../sources/catch-up'
 import { judgedCheckout, readSources } from '../sources/refresh'
@@ -34,6 +36,11 @@ export async function reviewFacts(context: Admitted<'owner'>): Promise<Review> {
   // Staleness needs the code as it is now. With nothing to check, reading a large repo would be a wait for nothing.
   if (citesCode(checkout.store)) await readSources(context, checkout, LOCAL_SOURCES)
   const view = localView(context, checkout)
+  let agents: Scope[] | undefined
+  const isPrivate = ({ id }: Passage): boolean => {
+    agents ??= scopesOf(localView({ ...context, caller: { kind: 'agent', agent: PERSON } }, checkout))
+    return !agents.some((scope) => passageById(scope, id, { archived: true }))
+  }
   let servedTo: ((id: string) => string[]) | undefined
   return {
     ...view,
@@ -49,11 +56,20 @@ export async function reviewFacts(context: Admitted<'owner'>): Promise<Review> {
       throw unknownId()
     },
     describe({ scope, passage }): Fact {
-      const fact = toFact(scope, passage)
+      const fact: Fact = { ...toFact(scope, passage), ...(isPrivate(passage) && { private: true }) }
       if (fact.status !== 'superseded' || scope.personal) return fact
       servedTo ??= stillServedTo(checkout)
       const readers = servedTo(fact.id)
       return readers.length > 0 ? { ...fact, stillServedTo: readers } : fact
     },
   }
+}
+
+/** Throws if one of these facts has been retired. Call it inside the write that counts on them. */
+export function requireCurrent(scope: Scope, facts: readonly Passage[]): void {
+  const retired = facts.find(({ id }) => !passageById(scope, id))
+  if (retired)
+    throw new KnosError('not_current', `${retired.id} is retired already.`, {
+      hint: `See \`knos facts timeline ${retired.id}\`, or bring it back with \`knos facts restore ${retired.id}\`.`,
+    })
 }

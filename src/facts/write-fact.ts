@@ -10,6 +10,7 @@ import {
   putEvidence,
   type StoredEvidence,
   setApproved,
+  setEvidence,
   setKind,
   setPending,
   withholdLike,
@@ -22,6 +23,7 @@ import { appendToJournal, type Writer } from '../store/memory/write-passages'
 import type { FactDraft } from './draft-fact'
 import { findRivals } from './rivals'
 import { lapsedEvidence } from './staleness'
+import { currentVersions } from './versions'
 
 export type FactWrite = {
   draft: FactDraft
@@ -35,6 +37,8 @@ export type FactWrite = {
   supersedes: readonly Passage[]
   /** Whether a fact is on a topic that another agent holds. Such a fact is neither retired nor quoted. */
   isHeld?: (fact: Passage) => boolean
+  /** The draft and its evidence are all there is to the fact. Otherwise it keeps what an earlier writing had besides. */
+  isExact?: boolean
 }
 
 export type Written = {
@@ -140,11 +144,13 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
     passageById(agentsScope, twin.id, { archived: true }) !== undefined
   // A distilled fact goes with its turn or its run, so one that is written outright takes its place.
   const distilled = twins.filter((twin) => isDistilled(scope, twin))
-  const same = sameFact(
-    scope,
-    twins.filter((twin) => isPeer(twin) && !distilled.includes(twin)),
-    draft,
-  )
+  const same = write.isExact
+    ? passageById(scope, draft.id, { archived: true })
+    : sameFact(
+        scope,
+        twins.filter((twin) => isPeer(twin) && !distilled.includes(twin)),
+        draft,
+      )
   const id = same?.id ?? draft.id
   const key = same?.key ?? draft.key
   const others = (facts: readonly Passage[]): Passage[] => [
@@ -161,15 +167,18 @@ export function writeFact(writer: Writer, write: FactWrite): Written {
     ...(key ? views.flatMap((view) => factsWithKey(view, key)) : []),
     ...rivals.filter(({ relation }) => relation === 'corrects').map(({ fact }) => fact),
   ])
-  const conflicts = others(rivals.map(({ fact }) => fact))
+  const isRevived = same !== undefined && !passageById(scope, same.id)
+  const versions = isRevived ? currentVersions(scope, same).filter((fact) => !write.isHeld?.(fact)) : []
+  const conflicts = others([...versions, ...rivals.map(({ fact }) => fact)])
     .filter((fact) => !superseded.some(({ seq }) => seq === fact.seq))
     .slice(0, MOST_CONFLICTS)
 
   const seq = same?.seq ?? addFact(writer, draft)
-  const kind = draft.kind === 'fact' ? barer[0]?.subkind : same && draft.kind
+  const kind = draft.kind === 'fact' && !write.isExact ? barer[0]?.subkind : same && draft.kind
   if (kind) setKind(store, seq, kind)
   const withheld = settleApproval(writer, seq, write, same, superseded)
-  keepEvidence(writer, seq, write, same, barer)
+  if (write.isExact) setEvidence(store, seq, write.evidence)
+  else keepEvidence(writer, seq, write, same, barer)
   restorePassage(store, id, at)
   for (const old of superseded) archivePassage(store, old.id, { at, author, successor: seq })
   for (const old of superseded) inheritCorrections(store, seq, old.seq)

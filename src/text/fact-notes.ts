@@ -1,4 +1,4 @@
-import type { Answer } from '../reply'
+import type { Answer, Move } from '../reply'
 
 type Marked = Pick<Answer, 'evidence' | 'staleReason' | 'conflictsWith' | 'disputedBy' | 'unreviewed'>
 
@@ -33,4 +33,20 @@ export function evidenceLine({ evidence = [] }: Marked): string[] {
 /** Returns the warning for a superseded fact that some readers are still given. */
 export function servedNote(id: string, readers: readonly string[]): string {
   return `${id} is still served to ${readers.join(', ')}, who cannot see what replaced it. To stop that: knos forget ${id}`
+}
+
+/** Returns what has become of a piece of evidence, and so what a fact that is saved now cites. */
+export function describeMove({ from, fate, to }: Move): string {
+  if (fate === 'moved') return `${from.ref} is now ${to?.ref}.`
+  return fate === 'lost'
+    ? `The lines of ${from.ref} could not be traced, so all of ${to?.ref} stands for them until you cite others.`
+    : `${from.ref} is gone, so it no longer counts as evidence.`
+}
+
+export function missingPathNote(path: string): string {
+  return `There is no ${path} in this worktree. Check its spelling: a fact's paths decide who sees it.`
+}
+
+export function keptPathNote(path: string): string {
+  return `It still rests on ${path}, which it cites or is about.`
 }

@@ -14,7 +14,7 @@ describe('the facts commands', () => {
     const command = /knos (facts supersede \w+ \w+)/.exec(remembered)?.[1] ?? ''
     expect(await say('facts', 'conflicts')).to.include(command)
     expect(await say(...command.split(' '))).to.include(`replaces ${old.id}`)
-    expect(await say('facts', 'restore', old.id)).to.equal(`Restored ${old.id}.\n`)
+    expect(await say('facts', 'restore', old.id)).to.include(`Restored ${old.id}.\nIt may conflict with`)
     expect(await say('facts', 'timeline', old.id)).to.match(
       /Heroku.*Superseded.*restored.*Fly\.io.*Evidence: docs\/plan\.md/s,
     )

@@ -16,6 +16,8 @@ export type ApproveFactsResult = {
     id: string
     approved: boolean
     paths: string[]
+    /** Set if it is private, so that nobody gets it, approved or not. */
+    private?: true
     /** The folders that a running `sell` offers and that cover it, so that buyers get it while it is approved. */
     onSale: string[]
   }[]
@@ -45,11 +47,12 @@ export async function approveFacts(
       else setApproved(store, passage.seq, true)
   })
   return {
-    facts: found.map(({ passage: { id, paths } }) => ({
+    facts: found.map(review.describe).map(({ id, paths, private: isPrivate }) => ({
       id,
       approved: !revoke,
       paths,
-      onSale: foldersSelling(review.checkout, paths),
+      ...(isPrivate && { private: isPrivate }),
+      onSale: isPrivate ? [] : foldersSelling(review.checkout, paths),
     })),
   }
 }

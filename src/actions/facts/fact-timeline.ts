@@ -2,11 +2,15 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { scopesOf } from '../../access/view'
 import { KnosError } from '../../errors'
+import { followEvidence } from '../../facts/follow-evidence'
+import { missingPaths } from '../../facts/missing-paths'
 import type { Fact } from '../../facts/record'
 import { type Located, type Review, reviewFacts } from '../../facts/review'
+import { AGENTS, stillServedTo } from '../../facts/still-served'
 import { LIMITS, requireText } from '../../limits'
+import type { Move } from '../../reply'
 import { rankPassages } from '../../search/rank'
-import { factsWithKey, versionsBeside } from '../../store/memory/read-facts'
+import { detailsOf, factsWithKey, versionsBeside } from '../../store/memory/read-facts'
 import { passageById } from '../../store/memory/read-passages'
 
 export type FactTimelineParameters = {
@@ -14,7 +18,17 @@ export type FactTimelineParameters = {
   ref: string
 }
 
-export type FactTimelineResult = { versions: Fact[] }
+/** A version of a fact. The rest is set only on a current one, where there is any. */
+export type Version = Fact & {
+  /** Its evidence that is no longer where it says. */
+  moves?: Move[]
+  /** The paths that it rests on and the worktree lacks. */
+  missingPaths?: string[]
+  /** The teammates and teams whose shares show it. */
+  sharedWith?: string[]
+}
+
+export type FactTimelineResult = { versions: Version[] }
 
 /** Returns every version of a fact, oldest first, each with its evidence and what became of it. */
 export async function factTimeline(
@@ -39,7 +53,22 @@ export async function factTimeline(
     for (const other of [...versionsBeside(scope, passage), ...sameKey]) versions.set(other.seq, other)
   }
   const inOrder = [...versions.values()].sort((a, b) => a.at - b.at || a.seq - b.seq)
-  return { versions: inOrder.map((passage) => review.describe({ scope, passage })) }
+  return { versions: await Promise.all(inOrder.map((passage) => toVersion(review, { scope, passage }))) }
+}
+
+async function toVersion({ checkout, describe }: Review, { scope, passage }: Located): Promise<Version> {
+  const fact = describe({ scope, passage })
+  if (fact.status !== 'current' || scope.personal) return fact
+  const followed = await followEvidence(checkout.repo, scope, passage, detailsOf(scope, passage).evidence)
+  const moves = followed.flatMap(({ move }) => move ?? [])
+  const missing = missingPaths(checkout.repo, fact.paths)
+  const sharedWith = stillServedTo(checkout)(fact.id).filter((reader) => reader !== AGENTS)
+  return {
+    ...fact,
+    ...(moves.length > 0 && { moves }),
+    ...(missing.length > 0 && { missingPaths: missing }),
+    ...(sharedWith.length > 0 && { sharedWith }),
+  }
 }
 
 function findFact(review: Review, ref: string, now: number): Located | undefined {

@@ -2,7 +2,8 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { pathOf } from '../../access/typed-path'
 import { toFactKind } from '../../facts/kinds'
-import { byTopic, type Fact } from '../../facts/record'
+import type { Fact } from '../../facts/record'
+import { inOutline } from '../../facts/record'
 import { reviewFacts } from '../../facts/review'
 import { supersededFacts } from '../../store/memory/read-facts'
 
@@ -41,7 +42,7 @@ export async function listFacts(
       .filter((fact) =>
         (['unread', 'stale', 'personal'] as const).every((flag) => !parameters[flag] || fact[flag]),
       )
-    return byTopic(facts).flatMap(({ topic, facts }) => facts.map((fact) => ({ ...fact, topic })))
+    return inOutline(facts)
   }
   if (parameters.from !== undefined) {
     const { reviewTeamFacts } = await import('../../team/review-team-facts')

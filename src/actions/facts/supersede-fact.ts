@@ -2,9 +2,8 @@ import { requireOwner } from '../../access/admit'
 import { authorOf } from '../../access/caller'
 import type { Context } from '../../access/context'
 import { KnosError } from '../../errors'
-import { reviewFacts } from '../../facts/review'
+import { requireCurrent, reviewFacts } from '../../facts/review'
 import { archivePassage } from '../../store/memory/archive'
-import { passageById } from '../../store/memory/read-passages'
 
 export type SupersedeFactParameters = {
   /** The fact to retire. */
@@ -34,11 +33,7 @@ export async function supersedeFact(
     })
   const store = review.storeUnder(scope)
   store.write(() => {
-    const retired = [old, heir].find((fact) => !passageById(scope, fact.id))
-    if (retired)
-      throw new KnosError('not_current', `${retired.id} is retired already.`, {
-        hint: `See \`knos facts timeline ${retired.id}\`, or bring it back with \`knos facts restore ${retired.id}\`.`,
-      })
+    requireCurrent(scope, [old, heir])
     archivePassage(store, old.id, {
       at: context.machine.now(),
       author: authorOf(context.caller),

@@ -3,6 +3,9 @@ import { collect, run, runAndSend, runInEach } from '../run'
 
 const FROM = ['--from <team>', "a team's facts about this repo instead; <team>/<repo> names another"] as const
 
+/** After its `--no-…`, a flag's value so far is false. */
+const collectAnew = (value: string, earlier?: string[] | false): string[] => collect(value, earlier || [])
+
 export function declareFacts(program: Command): void {
   const facts = program
     .command('facts')
@@ -36,6 +39,19 @@ export function declareFacts(program: Command): void {
     .option('--dismiss <id>', 'do not suggest this one again; repeatable', collect)
     .action(runAndSend(() => import('../commands/facts/suggest')))
   facts
+    .command('correct <id> [fact...]')
+    .description('change a fact, keeping what you leave out; with only an id, confirm a stale one')
+    .option('--kind <kind>', 'decision, constraint, procedure, pitfall, state or fact')
+    .option('--about <thing>', 'the file, folder, symbol or topic it is about')
+    .option('--no-about', 'remove its subject')
+    .option('--key <key>', 'a name for it; replaces the fact with that key')
+    .option('--no-key', 'remove its key')
+    .option('--path <path>', 'all the paths that it concerns; repeatable', collectAnew)
+    .option('--no-path', 'remove its paths')
+    .option('--evidence <ref>', 'all that it cites; repeatable', collectAnew)
+    .option('--no-evidence', 'remove its evidence')
+    .action(runAndSend(() => import('../commands/facts/correct')))
+  facts
     .command('supersede <old> <new>')
     .description('retire one fact in favour of another')
     .action(runAndSend(() => import('../commands/facts/supersede')))
@@ -44,8 +60,8 @@ export function declareFacts(program: Command): void {
     .description("move a fact to this repo's workspace, so that it holds for all its repos")
     .action(runAndSend(() => import('../commands/facts/promote')))
   facts
-    .command('restore <id>')
-    .description('bring back a superseded fact, or anything forgotten')
+    .command('restore [id]')
+    .description('bring back a superseded fact, or anything forgotten; with no id, list what was')
     .action(runAndSend(() => import('../commands/facts/restore')))
   facts
     .command('approve <id...>')

@@ -11,7 +11,8 @@ export function renderFact(fact: Fact, { dim, yellow, columns }: Style): string 
     `${kind} by ${author} ${at.slice(0, 10)}`,
     fact.repo && `in ${fact.repo}`,
     key && `key ${key}`,
-    fact.workspace ? `all of ${fact.workspace}` : personal ? 'personal' : !approved && 'not approved',
+    fact.workspace ? `all of ${fact.workspace}` : personal && 'personal',
+    fact.private ? 'private' : !(approved || personal || fact.workspace) && 'not approved',
     status !== 'current' && (supersededBy ? `superseded by ${supersededBy}` : status),
   ]
   const notes = [particulars.filter(Boolean).join('  '), ...evidenceLine(fact)].map(dim)

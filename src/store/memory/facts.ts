@@ -3,6 +3,7 @@ import type { Evidence } from '../../reply'
 import { BUSY_TIMEOUT_MS } from '../database'
 import { cloneOf } from './clone-store'
 import { judgeText } from './privacy'
+import type { Scope } from './scope'
 import { sql } from './sql'
 import type { Store } from './store'
 import { addOrigin, addPassage, type Draft, restOn, type Writer } from './write-passages'
@@ -72,7 +73,7 @@ export function setVetoed(store: Store, fact: number): void {
   sql(store).run('UPDATE facts SET approved = false, pending = false, vetoed = true WHERE passage = ?', fact)
 }
 
-export function isVetoed(store: Store, fact: number): boolean {
+export function isVetoed(store: Store | Scope, fact: number): boolean {
   return sql(store).value('SELECT vetoed FROM facts WHERE passage = ?', fact) === 1
 }
 
@@ -99,6 +100,12 @@ export function setKind(store: Store, fact: number, kind: string): void {
 export function putEvidence(store: Store, fact: number, { kind, ref, fingerprint }: StoredEvidence): void {
   const json = fingerprint ? JSON.stringify(fingerprint) : null
   sql(store).run('INSERT OR REPLACE INTO evidence VALUES (?, ?, ?, ?)', fact, kind, ref, json)
+}
+
+/** Makes this all of a fact's evidence. */
+export function setEvidence(store: Store, fact: number, evidence: readonly StoredEvidence[]): void {
+  sql(store).run('DELETE FROM evidence WHERE fact = ?', fact)
+  for (const each of evidence) putEvidence(store, fact, each)
 }
 
 export function dropEvidence(store: Store, fact: number, { kind, ref }: Evidence): void {

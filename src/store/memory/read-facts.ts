@@ -53,6 +53,13 @@ export function supersededFacts(scope: Scope): Passage[] {
   return selectPassages(scope, { where, rest: 'ORDER BY p.seq', filter: { archived: true } })
 }
 
+/** Returns the forgotten passages that `allFacts` does not give: commits, code, turns and notes. */
+export function forgottenPassages(scope: Scope): Passage[] {
+  const where = `p.id IN (SELECT passage FROM archive WHERE successor IS NULL AND restored_at IS NULL)
+    AND (p.kind <> 'fact' OR p.seq IN (SELECT fact FROM notes))`
+  return selectPassages(scope, { where, rest: 'ORDER BY p.seq', filter: { archived: true } })
+}
+
 /** Returns the facts that the reader sees under a key. */
 export function factsWithKey(scope: Scope, key: string, filter?: Filter): Passage[] {
   const where = 'p.seq IN (SELECT passage FROM facts WHERE key = @key)'

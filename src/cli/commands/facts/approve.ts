@@ -4,9 +4,10 @@ import { type Body, outcome } from '../../command'
 export const body: Body<{ revoke?: boolean }> = async ({ context, args, options: { revoke } }) =>
   outcome(await approveFacts(context, { ids: args, revoke }), ({ facts }) =>
     facts
-      .map(({ id, approved, paths, onSale }) => {
-        if (!approved)
-          return `${id} is no longer approved. A share with --sessions or --facts all, as a team's is by default, still shows it.`
+      .map(({ id, approved, paths, onSale, private: isPrivate }) => {
+        if (!approved) return `${id} is no longer approved, and no share shows it.`
+        if (isPrivate)
+          return `Approved ${id}, but it is private, so no teammate or buyer gets it while that lasts.`
         const buyers =
           onSale.length > 0
             ? `Buyers get it too: ${onSale.join(', ')} is on sale now.`

@@ -1,5 +1,6 @@
 import { factTimeline } from '../../../actions/facts/fact-timeline'
 import type { Retirement } from '../../../facts/record'
+import { describeMove } from '../../../text/fact-notes'
 import { type Body, outcome } from '../../command'
 import { renderFact } from '../../render/facts'
 import { indent, lines } from '../../render/layout'
@@ -18,6 +19,7 @@ export const body: Body = async ({ context, args }) =>
           indent(
             lines(
               renderFact(fact, style),
+              ...(fact.moves ?? []).map((move) => indent(style.yellow(describeMove(move)))),
               ...fact.retirements.map((each) => indent(style.dim(describe(each)))),
             ),
           ),
