@@ -1,21 +1,28 @@
 import type { AuditResult } from '../../../src/actions/sharing/audit'
+import type { TeamView } from '../../../src/sharing/teams/team-view'
 import { counted } from '../../../src/text/phrases'
 import { call } from '../../api'
 import { type Child, fill, h } from '../../dom'
-import { button } from '../../parts/controls'
+import { button, segments } from '../../parts/controls'
 import { badge, rows, section } from '../../parts/layout'
-import { load, none, prose } from '../../parts/states'
+import { load, none } from '../../parts/states'
 import { time } from '../../parts/time'
 import { linkTo } from '../../route'
+import { changeRow } from './changes'
 
-const MOST_ENTRIES = 50
+const PAGE = 50
 const TONES = { allowed: 'good', denied: 'danger', failed: 'warn' } as const
+const NO_READS =
+  'No teammate has asked anything. Run `knos serve` so that they can; each question shows here.'
 
-/** Returns who asked what and what they were given, with a check that the trail is whole. */
-export function auditTrail(): HTMLElement {
-  const list = h('div', { class: 'stack' })
+/** Returns who asked what, here and at each team's hub, and who was given what, with a check that the trail is whole. */
+export function auditTrail(): { element: HTMLElement; refresh: () => void } {
+  const [tabs, list] = [h('div'), h('div', { class: 'stack' })]
   const verdict = h('span', { role: 'status' })
-  const verify = async (): Promise<void> => {
+  /** `reads`, `changes`, or a team's address. */
+  let chosen = 'reads'
+
+  async function verify(): Promise<void> {
     const { intact, entries, faults } = await call('verifyAudit', {})
     const broken = `entry ${faults[0]?.entry} was ${faults[0]?.problem}`
     fill(
@@ -23,29 +30,61 @@ export function auditTrail(): HTMLElement {
       intact ? badge(`${counted(entries, 'entry', 'entries')} intact`, 'good') : badge(broken, 'danger'),
     )
   }
-  load(list, call('audit', { limit: MOST_ENTRIES }), ({ entries, strangers }) => [
-    rows(
-      entries,
-      entryRow,
-      none('No teammate has asked anything. Run `knos serve` so that they can; each question shows here.'),
-    ),
-    entries.length === MOST_ENTRIES &&
-      h('small', {}, prose('These are the newest. `knos audit` goes further back.')),
-    strangers > 0 &&
-      h('small', {}, `Also ${counted(strangers, 'attempt')} on this machine by strangers, who got nothing.`),
-  ])
-  return section('Audit trail', [verdict, button('Verify', verify, { class: 'quiet' })], list)
+
+  function show(limit: number): Promise<void> {
+    const isHere = chosen === 'reads' || chosen === 'changes'
+    const asked = isHere
+      ? call('audit', { limit, changes: chosen === 'changes' })
+      : call('teamAudit', { limit, team: chosen })
+    return load(list, asked, ({ entries, changes, strangers }) => [
+      changes
+        ? rows(changes, changeRow, none('Nothing has been shared or unshared.'))
+        : rows(
+            entries,
+            readRow,
+            none(isHere ? NO_READS : 'The hub has answered nobody from what you share.'),
+          ),
+      (changes ?? entries).length === limit &&
+        button('Show older', () => show(limit + PAGE), { 'data-key': 'older' }),
+      !changes &&
+        strangers > 0 &&
+        h(
+          'small',
+          {},
+          `Also ${counted(strangers, 'attempt')} on this machine by strangers, who got nothing.`,
+        ),
+    ])
+  }
+
+  function tabsFor(teams: readonly TeamView[]): Child {
+    const choices = [
+      { value: 'reads', label: 'Reads here' },
+      ...teams.map(({ address, team }) => ({ value: address, label: `At ${team}'s hub` })),
+      { value: 'changes', label: 'Changes' },
+    ]
+    return segments('Trail', choices, chosen, (value) => {
+      chosen = value
+      show(PAGE)
+    })
+  }
+
+  function refresh(): void {
+    fill(verdict)
+    show(PAGE)
+    const teams = call('knownTeams', {}).then(
+      (known) => known.teams,
+      () => [],
+    )
+    load(tabs, teams, tabsFor)
+  }
+
+  const aside = [verdict, button('Verify', verify, { class: 'quiet' })]
+  return { element: section('Audit trail', aside, h('div', { class: 'stack' }, tabs, list)), refresh }
 }
 
-function entryRow({
-  at,
-  reader,
-  readerName,
-  tool,
-  question,
-  outcome,
-  answers,
-}: AuditResult['entries'][number]): Child {
+function readRow(entry: AuditResult['entries'][number]): Child {
+  const { at, reader, readerName, via, tool, question, outcome, answers, client, teams, payment } = entry
+  const how = [client && `Through ${client}`, teams && 'As a member of a team', payment && `Paid ${payment}`]
   const given = answers.map((id) =>
     h('a', { class: 'chip', href: linkTo('search', { id }), title: id }, id.slice(0, 6)),
   )
@@ -57,10 +96,14 @@ function entryRow({
       { class: 'citation' },
       h('b', { title: reader }, readerName ?? reader),
       h('span', { class: 'by' }, tool),
+      via === 'sale' && badge('sale', 'accent'),
       badge(outcome, TONES[outcome]),
       time(at),
     ),
-    question === null ? h('small', {}, 'The question was purged.') : h('q', { class: 'excerpt' }, question),
+    question
+      ? h('q', { class: 'question' }, question)
+      : h('small', {}, `The question was ${question === null ? 'purged' : 'not kept'}.`),
+    how.map((line) => line && h('small', {}, line)),
     given.length > 0 && h('div', { class: 'chips' }, h('small', {}, 'Given'), given),
   )
 }

@@ -2,11 +2,15 @@ import { call } from '../../api'
 import { type Child, h } from '../../dom'
 import { button } from '../../parts/controls'
 import { openDialog } from '../../parts/dialog'
-import { terms } from '../../parts/layout'
-import { prose, warning } from '../../parts/states'
+import { rows, section, terms } from '../../parts/layout'
+import { load, prose, warning } from '../../parts/states'
+import { changeRow } from './changes'
 import { showSending } from './sending'
-import { COMMIT_CHOICES, shareDialog } from './share-dialog'
-import { expiry, explorerLink, folderName, person, type Standing, stateBadge } from './standing'
+import { shareDialog } from './share-dialog'
+import { COMMIT_CHOICES, FACT_CHOICES } from './share-form'
+import { explorerLink, folderName, readerOf, type Standing, stateOf } from './standing'
+
+const MOST_CHANGES = 10_000
 
 /** Shows one share with all that is needed to check it on the chain, and lets the person change or end it. */
 export function grantDialog(standing: Standing, onChange: () => void): void {
@@ -31,13 +35,14 @@ export function grantDialog(standing: Standing, onChange: () => void): void {
       })
     const change = (): void => {
       close()
-      shareDialog(standing, onChange)
+      shareDialog({ path, reader }, onChange, 'Change the terms')
     }
     const body = h(
       'div',
       { class: 'stack' },
       standing.warning && warning(prose(standing.warning)),
       details(standing),
+      history(standing),
       h(
         'div',
         { class: 'actions' },
@@ -49,15 +54,25 @@ export function grantDialog(standing: Standing, onChange: () => void): void {
   })
 }
 
+function history({ path, reader, network }: Standing): HTMLElement {
+  const element = h('div')
+  load(element, call('audit', { changes: true, reader, limit: MOST_CHANGES }), ({ changes = [] }) => {
+    const own = changes.filter((change) => change.path === path && change.network === network)
+    return own.length > 0 && section('History', undefined, rows(own, changeRow, undefined))
+  })
+  return element
+}
+
 function details(standing: Standing): Child {
-  const { reader, readerName, branch, commits, sessions, network, grant } = standing
+  const { isTeam, branch, commits, facts = 'approved', sessions, network, grant } = standing
   const mono = (text: string | undefined): Child => text && h('span', { class: 'mono' }, text)
   return terms([
-    ['Teammate', person(reader, readerName)],
-    ['State', [stateBadge(standing), ' ', expiry(grant ?? standing)]],
+    [isTeam ? 'Team' : 'Teammate', readerOf(standing)],
+    ['State', stateOf(standing)],
     ['Branch', branch],
     ['Commits', COMMIT_CHOICES[commits]],
-    ['Sessions', sessions ? 'Shared, with facts that you have not approved' : 'Not shared'],
+    ['Facts', FACT_CHOICES[sessions ? 'all' : facts]],
+    ['Sessions', sessions ? 'Shared' : 'Not shared'],
     ['Network', network],
     ['Contract', mono(grant?.contract)],
     ['Role', mono(grant?.role)],

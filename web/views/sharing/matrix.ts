@@ -2,12 +2,12 @@ import { type Child, h } from '../../dom'
 import { icon } from '../../parts/icon'
 import { grantDialog } from './grant-dialog'
 import { shareDialog } from './share-dialog'
-import { expiry, folderName, isLive, person, type Standing, stateBadge } from './standing'
+import { folderName, isLive, readerOf, type Standing, stateOf, whileLasting } from './standing'
 
 /** Returns folders against teammates. Each cell leads to its grant, or to making one. */
 export function matrix(standings: readonly Standing[], onChange: () => void): HTMLElement {
   const folders = [...new Set(standings.map(({ path }) => path))].sort()
-  const readers = new Map(standings.map(({ reader, readerName }) => [reader, readerName]))
+  const readers = new Map(standings.map((standing) => [standing.reader, standing]))
 
   function cell(path: string, reader: string): Child {
     const theirs = standings.filter((standing) => standing.reader === reader)
@@ -16,8 +16,10 @@ export function matrix(standings: readonly Standing[], onChange: () => void): HT
       (other) => isLive(other) && (other.path === '.' || path.startsWith(`${other.path}/`)),
     )
     const through =
-      parent && !own.some(isLive) && h('small', {}, `reads it through ${folderName(parent.path)}`)
-    const what = `${folderName(path)} with ${readers.get(reader) ?? reader}`
+      parent &&
+      !own.some(isLive) &&
+      whileLasting(parent.expiresAt, h('small', {}, `reads it through ${folderName(parent.path)}`))
+    const what = `${folderName(path)} with ${readers.get(reader)?.readerName ?? reader}`
     const key = { class: 'cell', 'data-key': `${path}:${reader}` }
     if (own.length === 0) {
       const onclick = (): void => shareDialog({ path, reader }, onChange)
@@ -31,14 +33,13 @@ export function matrix(standings: readonly Standing[], onChange: () => void): HT
       h(
         'button',
         { ...key, onclick: () => grantDialog(standing, onChange), title: `The share of ${what}` },
-        stateBadge(standing),
-        isLive(standing) && expiry(standing.grant ?? standing),
+        stateOf(standing),
         through,
       ),
     )
   }
 
-  const heads = [...readers].map(([reader, name]) => h('th', { scope: 'col' }, person(reader, name)))
+  const heads = [...readers.values()].map((standing) => h('th', { scope: 'col' }, readerOf(standing)))
   const lines = folders.map((path) =>
     h(
       'tr',

@@ -18,7 +18,7 @@ export type Sending<Result> = {
 }
 
 /** Puts a transaction's steps in place of what `body` holds, then its outcome. After a failure one can go back. */
-export async function showSending<Result extends Sent>(
+export async function showSending<Result extends object>(
   body: HTMLElement,
   sending: Sending<Result>,
 ): Promise<void> {
@@ -44,10 +44,12 @@ export async function showSending<Result extends Sent>(
   try {
     const result = await send({ onStep: addStep, onNotice: (text) => notices.append(warning(prose(text))) })
     const { headline, more } = describe(result)
-    addStep(
-      result.transaction ? `Confirmed in block ${grouped(result.blockNumber)}` : 'The chain already agrees',
-    )
-    finish('done', [receipt(headline, result), more], button('Done', close, { class: 'primary' }))
+    const sent: Partial<Sent> = result
+    if (sent.blockNumber !== undefined)
+      addStep(
+        sent.transaction ? `Confirmed in block ${grouped(sent.blockNumber)}` : 'The chain already agrees',
+      )
+    finish('done', [receipt(headline, sent), more], button('Done', close, { class: 'primary' }))
     // The dialog may have been closed meanwhile, and the outcome must not pass unseen.
     if (!body.isConnected) toast(headline)
   } catch (error) {
@@ -60,7 +62,15 @@ export async function showSending<Result extends Sent>(
   }
 }
 
-function receipt(headline: string, { transaction, explorerUrl }: Sent): HTMLElement {
+/** Returns a line to pass on, beside a button that copies it. */
+export function copyable(line: string): HTMLElement {
+  const copy: HTMLElement = button('Copy', () =>
+    navigator.clipboard.writeText(line).then(() => fill(copy, 'Copied')),
+  )
+  return h('div', { class: 'card command' }, h('span', { class: 'mono' }, line), copy)
+}
+
+function receipt(headline: string, { transaction, explorerUrl }: Partial<Sent>): HTMLElement {
   const hash = transaction && h('p', { class: 'mono' }, transaction)
   const link = explorerLink(explorerUrl, 'See the transaction')
   return h('div', { class: 'note good' }, icon('check'), h('div', {}, h('b', {}, headline), hash, link))

@@ -7,22 +7,23 @@ import { type Child, fill, h } from '../../dom'
 import { button } from '../../parts/controls'
 import { icon } from '../../parts/icon'
 import { badge, page, rows, section } from '../../parts/layout'
-import { load, none, problem, warning } from '../../parts/states'
+import { load, none, problem, prose, warning } from '../../parts/states'
+import { toast } from '../../parts/toast'
 import { keepParams, type View } from '../../route'
 import { auditTrail } from './audit-trail'
 import { matrix } from './matrix'
 import { privateRules } from './private-rules'
 import { shareDialog } from './share-dialog'
-import { expiry, explorerLink, folderName, person } from './standing'
+import { explorerLink, folderName, liveUntil, person } from './standing'
 
 export const sharingView: View = (params) => {
   const grants = h('div', { class: 'sections' })
   fill(grants, section('Grants', undefined, none('Asking the chain…')))
 
-  const audit = h('div')
+  const audit = auditTrail()
 
   function refresh(): void {
-    fill(audit, auditTrail())
+    audit.refresh()
     // The chain is asked first, as that settles what a killed command left pending. If it cannot be
     // asked, the shares recorded here are still shown, so that they can be ended.
     const asked = call('grants', {}).catch(problem)
@@ -36,8 +37,8 @@ export const sharingView: View = (params) => {
 
   refresh()
   if (params.share) {
-    keepParams({ share: undefined })
-    setTimeout(() => shareDialog({ path: params.share }, refresh))
+    keepParams({ share: undefined, with: undefined })
+    setTimeout(() => shareDialog({ path: params.share, reader: params.with }, refresh))
   }
   return page(
     'Sharing',
@@ -47,11 +48,15 @@ export const sharingView: View = (params) => {
       'aria-keyshortcuts': 'n',
     }),
     grants,
-    h('div', { class: 'pair' }, audit, privateRules()),
+    h('div', { class: 'pair' }, audit.element, privateRules()),
   )
 }
 
-function grantSections({ shares }: Status, chain: GrantsResult | undefined, refresh: () => void): Child {
+function grantSections(
+  { shares, sales }: Status,
+  chain: GrantsResult | undefined,
+  refresh: () => void,
+): Child {
   const standings = shares.map((share) => {
     const isIt = ({ folderId, reader }: GrantView): boolean =>
       folderId === share.folderId && reader === share.reader
@@ -68,6 +73,7 @@ function grantSections({ shares }: Status, chain: GrantsResult | undefined, refr
   ]
   return [
     chain?.pending[0] && warning(`Waiting for ${counted(chain.pending.length, 'transaction')} to be mined.`),
+    shares.some(({ paused }) => paused) && pausedNote(refresh),
     section(
       'Grants',
       aside,
@@ -83,6 +89,7 @@ function grantSections({ shares }: Status, chain: GrantsResult | undefined, refr
           h('small', {}, 'Your wallet is ', h('span', { class: 'mono' }, chain.address)),
         ),
     ),
+    sales.length > 0 && section('On sale', undefined, rows(sales, saleRow, undefined)),
     others.length > 0 &&
       section(
         'In other repos, and shared with you',
@@ -92,8 +99,28 @@ function grantSections({ shares }: Status, chain: GrantsResult | undefined, refr
   ]
 }
 
+function pausedNote(refresh: () => void): HTMLElement {
+  const resume = async (): Promise<void> => {
+    const { shares } = await call('resumeShares', {})
+    toast(`Resumed ${counted(shares.filter(({ status }) => status === 'resumed').length, 'share')}.`)
+    for (const note of new Set(shares.map(({ note }) => note))) if (note) toast(note)
+    refresh()
+  }
+  const text =
+    'Shares that came from a backup are paused. Resuming serves, in every repo, those that the chain still has.'
+  return warning(h('div', { class: 'actions' }, h('span', { class: 'grow' }, text), button('Resume', resume)))
+}
+
+function saleRow({ path, price, network, state, warning: trouble }: Status['sales'][number]): Child {
+  return [
+    h('div', { class: 'grow' }, folderName(path), trouble && h('small', {}, prose(trouble))),
+    h('small', {}, `${price} USDC a question, on ${network}`),
+    badge(state, state === 'selling' ? 'good' : 'warn'),
+  ]
+}
+
 function otherRow(grant: GrantView, address: string | null | undefined): Child {
-  const { repo, path, live, reader, readerName, owner, ownerName, contractUrl } = grant
+  const { repo, path, live, here, expiresAt, reader, readerName, owner, ownerName, contractUrl } = grant
   const isReceived = reader === address
   return [
     h(
@@ -105,7 +132,7 @@ function otherRow(grant: GrantView, address: string | null | undefined): Child {
     ),
     h('small', {}, isReceived ? 'from' : 'to'),
     isReceived ? person(owner, ownerName) : person(reader, readerName),
-    live ? [badge('live', 'good'), expiry(grant)] : badge('expired'),
+    live && here && here !== 'active' ? badge(here, 'warn') : live ? liveUntil(expiresAt) : badge('expired'),
     explorerLink(contractUrl, 'Check'),
   ]
 }

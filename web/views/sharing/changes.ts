@@ -1,0 +1,51 @@
+import type { ChangeView } from '../../../src/sharing/access-history'
+import type { TermChange } from '../../../src/sharing/terms'
+import { type Child, h } from '../../dom'
+import { badge, section, terms } from '../../parts/layout'
+import { time } from '../../parts/time'
+import { explorerLink, folderName, moment } from './standing'
+
+const TONES = { shared: 'good', changed: 'warn', unshared: 'plain' } as const
+
+/** Returns one share, change of terms or unshare, with the transaction that made it. */
+export function changeRow(entry: ChangeView): Child {
+  const { change, at, path, reader, readerName, expiresAt, branch, commits, sessions, facts, transaction } =
+    entry
+  const given = [
+    expiresAt ? `Until ${moment(expiresAt)}` : 'No expiry',
+    `on ${branch}`,
+    `${commits} commits`,
+    sessions ? 'all facts and sessions' : `${facts} facts`,
+  ]
+  return h(
+    'div',
+    { class: 'grow' },
+    h(
+      'div',
+      { class: 'citation' },
+      h('b', { title: reader }, readerName ?? reader),
+      h('span', { class: 'by' }, folderName(path)),
+      badge(change, TONES[change]),
+      time(at),
+    ),
+    change !== 'unshared' && h('small', {}, given.join(', ')),
+    transaction && h('span', { class: 'mono soft' }, transaction),
+    explorerLink(entry.explorerUrl, 'See the transaction'),
+  )
+}
+
+/** Returns each term that differs, old and new, if any does. */
+export function termChanges(title: string, changes: readonly TermChange[]): Child {
+  const shown = (term: string, value: string): string =>
+    term === 'expiry' && value !== 'never' ? moment(value) : value
+  return (
+    changes.length > 0 &&
+    section(
+      title,
+      undefined,
+      terms(
+        changes.map(({ term, from, to }) => [term, [`${shown(term, from)} → `, h('b', {}, shown(term, to))]]),
+      ),
+    )
+  )
+}
