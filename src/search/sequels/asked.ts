@@ -1,3 +1,4 @@
+import { memoize } from '../../memoize'
 import type { Passage } from '../../store/memory/passage'
 import { compoundOf, stemsOf, tokensOf, wordsOfToken } from '../../text/words'
 import type { Question } from '../question'
@@ -9,7 +10,9 @@ export type Asked = {
   words: { forms: string[]; rarity: number }[]
   measures: Measure[]
   /** The clauses of each turn that was read, best first. A turn is weighed many times. */
-  read: Map<number, Clause[]>
+  read: Map<string, Clause[]>
+  /** The stems of a text, each with how plainly it is said. */
+  termsOf: (text: string) => Map<string, number>
 }
 
 export type Clause = { text: string; fit: number }
@@ -33,20 +36,22 @@ export function askedOf(text: string, { words }: Question, rarity: Rarity): Aske
     words: each.map((forms) => ({ forms, rarity: forms.map(rarity).find(Boolean) ?? 0 })),
     measures: measuresAsked(text),
     read: new Map(),
+    termsOf: memoize((said) => termsIn(said, each.flat())),
   }
 }
 
 /** Returns how many of the question's words a text has. */
 export function countAsked(asked: Asked, text: string): number {
-  const terms = termsOf(asked, text, [])
+  const terms = asked.termsOf(text)
   return asked.words.filter(({ forms }) => forms.some((form) => terms.has(form))).length
 }
 
 /** Returns how much of the question a text has, from 0 to 1. A rare word counts for more. */
 export function shareAsked(asked: Asked, text: string, paths: Passage['paths'] = []): number {
-  const terms = termsOf(asked, text, paths.length <= MOST_PATHS ? paths : [])
+  const terms = asked.termsOf(text)
+  const named = paths.length <= MOST_PATHS ? stemsOf(paths.join('\n')) : []
   const shareOf = (form: string, at: number): number =>
-    (terms.get(form) ?? 0) * (at === 0 ? 1 : IN_ANOTHER_FORM)
+    (terms.get(form) ?? (named.includes(form) ? IN_A_NAME : 0)) * (at === 0 ? 1 : IN_ANOTHER_FORM)
   let [has, all] = [0, 0]
   for (const { forms, rarity } of asked.words) {
     has += rarity * Math.max(...forms.map(shareOf))
@@ -55,16 +60,15 @@ export function shareAsked(asked: Asked, text: string, paths: Passage['paths'] =
   return all > 0 ? has / all : 0
 }
 
-/** Returns the stems of a text and its paths, each with how plainly it is said. */
-function termsOf({ words }: Asked, text: string, paths: readonly string[]): Map<string, number> {
-  const terms = new Map(stemsOf(paths.join('\n')).map((stem) => [stem, IN_A_NAME]))
+function termsIn(text: string, forms: readonly string[]): Map<string, number> {
+  const terms = new Map<string, number>()
   const tokens = tokensOf(text)
   tokens.forEach((token, at) => {
     for (const { stem, parts } of wordsOfToken(token)) {
       for (const part of parts) terms.set(part, terms.get(part) ?? IN_A_NAME)
       terms.set(stem, 1)
       // Stemming every pair of words would be slow.
-      const mayJoin = words.some(({ forms }) => forms.some((form) => form.startsWith(stem.slice(0, 3))))
+      const mayJoin = forms.some((form) => form.startsWith(stem.slice(0, 3)))
       const joined = mayJoin ? compoundOf(token, tokens[at + 1]) : undefined
       if (joined) terms.set(joined, 1)
     }

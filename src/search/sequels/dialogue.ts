@@ -1,3 +1,4 @@
+import { memoize } from '../../memoize'
 import type { Passage } from '../../store/memory/passage'
 import { passagesBySeq } from '../../store/memory/read-passages'
 import type { Scope } from '../../store/memory/scope'
@@ -24,10 +25,10 @@ const isPerson = ({ author }: TurnPlace): boolean => author === 'person'
 
 /** Returns a reader of the sessions as they stood at `asOf`. It keeps what it has read, so make one for each question. */
 export function openDialogue(scope: Scope, asOf: number | undefined): Dialogue {
-  const outlines = new Map<string, TurnPlace[]>()
+  const outlineOf = memoize((ref: string) => outlineOfSession(scope, ref, { asOf }))
+  const turnAt = memoize((seq: number) => passagesBySeq(scope, [seq], { asOf })[0])
   const around = ({ ref, seq }: Passage): { before: TurnPlace[]; after: TurnPlace[] } => {
-    const outline = outlines.get(ref) ?? outlineOfSession(scope, ref, { asOf })
-    outlines.set(ref, outline)
+    const outline = outlineOf(ref)
     const at = outline.findIndex((place) => place.seq === seq)
     return at < 0 ? { before: [], after: [] } : { before: outline.slice(0, at), after: outline.slice(at + 1) }
   }
@@ -36,8 +37,7 @@ export function openDialogue(scope: Scope, asOf: number | undefined): Dialogue {
     const end = after.findIndex(isPerson)
     return (end < 0 ? after : after.slice(0, end)).filter(({ author }) => author !== null)
   }
-  const read = (place: TurnPlace | undefined): Passage | undefined =>
-    place && passagesBySeq(scope, [place.seq], { asOf })[0]
+  const read = (place: TurnPlace | undefined): Passage | undefined => place && turnAt(place.seq)
   return {
     request: (turn) => read(around(turn).before.findLast(isPerson)),
     before: (turn) =>

@@ -1,5 +1,6 @@
+import { memoize } from '../../memoize'
 import { requestsOnSameEdits } from '../../store/memory/exchanges'
-import { Matcher } from '../../store/memory/match'
+import type { Matcher } from '../../store/memory/match'
 import type { Passage } from '../../store/memory/passage'
 import { passagesBySeq } from '../../store/memory/read-passages'
 import type { Scope } from '../../store/memory/scope'
@@ -13,6 +14,7 @@ export type Trail = {
   scope: Scope
   dialogue: Dialogue
   asked: Asked
+  matcher: Matcher
   rarity: Rarity
   asOf: number | undefined
   found: Passage[]
@@ -22,6 +24,8 @@ export type Trail = {
 export type Pool = { turns: Passage[]; reworks: number[] }
 
 const TURNS_READ = 30
+/** A word that more passages have leads to none of them, and would make following slower as the memory grows. */
+const COMMON = 1000
 /** A file that more exchanges went on to edit has other matters in it. */
 const MOST_REWORKS = 4
 
@@ -29,14 +33,17 @@ const MOST_REWORKS = 4
  * Returns the visible turns that may change a subject: those with its words, those said soon after, and those that
  * led to edits of the same file. A change of mind may share no word with the decision, but it has to change its code.
  */
-export function poolFor({ scope, dialogue, asked, asOf, found }: Trail, { turns, words }: Subject): Pool {
+export function poolFor(
+  { scope, matcher, dialogue, asked, asOf, found }: Trail,
+  { turns, words }: Subject,
+): Pool {
   const turn = turns.at(-1) as Passage
   const wanted = [
     ...asked.words.flatMap(({ forms }) => forms.map((term) => ({ term, share: 1 }))),
     ...[...words].map(([term, share]) => ({ term, share })),
-  ]
+  ].filter(({ term, share }) => share > 0 && !matcher.isOver(term, COMMON))
   const filter = { since: turn.at, asOf, kinds: ['session' as const] }
-  const { hits } = new Matcher([scope]).match(wanted, { filter, count: TURNS_READ })
+  const { hits } = matcher.match(wanted, { filter, count: TURNS_READ })
   const seqs = hits.map(({ seq }) => seq)
   const reworks =
     turn.kind === 'session'
@@ -53,11 +60,14 @@ export function poolFor({ scope, dialogue, asked, asOf, found }: Trail, { turns,
 }
 
 /** Returns a measure of rarity that means the same in a small memory and in a large one. */
-export function rarityIn(scope: Scope): Rarity {
-  const matcher = new Matcher([scope])
-  return (term) => {
-    const { hits, weights } = matcher.match([{ term, share: 1 }], { count: 1 })
-    // A word that the reader has nowhere tells no two turns apart.
-    return hits.length === 0 ? 0 : Math.min(1, (weights[0] ?? 0) / Math.log(matcher.size + 2))
-  }
+export function rarityIn(matcher: Matcher): Rarity {
+  // A word that the reader has nowhere tells no two turns apart.
+  return memoize((term) =>
+    matcher.knows(term) ? Math.min(1, matcher.weightOf({ term, share: 1 }) / Math.log(matcher.size + 2)) : 0,
+  )
+}
+
+/** The same for the words of a subject, which are many, and are looked up only if they are not common. */
+export function unlessCommon(matcher: Matcher, rarity: Rarity): Rarity {
+  return memoize((term) => (matcher.isOver(term, COMMON) ? 0 : rarity(term)))
 }

@@ -1,4 +1,5 @@
 import type { Found } from '../../facts/newer-first'
+import { Matcher } from '../../store/memory/match'
 import type { Passage } from '../../store/memory/passage'
 import type { Scope } from '../../store/memory/scope'
 import { parseQuestion } from '../question'
@@ -10,7 +11,7 @@ import { openDialogue } from './dialogue'
 import { inOrder, isSpeech, SHORT_REPLY, unique } from './exchange'
 import { follow, type Sequel, type Step, type Thread, withStep } from './follow'
 import { asksOfNow, fittest, goesAhead } from './last-word'
-import { rarityIn, type Trail } from './look-further'
+import { rarityIn, type Trail, unlessCommon } from './look-further'
 import { answerTo, asksTheSame } from './old-questions'
 import { repliesTo } from './replies'
 
@@ -33,10 +34,11 @@ export function withSequels(ranked: readonly Found[], search: Search): Followed[
   if (!scope) return ranked.map((found) => ({ ...found, earlier: [], sequels: [] }))
   const question = parseQuestion(search.question, search.now)
   const asOf = search.filter?.asOf
-  const rarity = rarityIn(scope)
-  const asked = askedOf(search.question, question, rarity)
+  const matcher = new Matcher([scope])
+  const asked = askedOf(search.question, question, rarityIn(matcher))
+  const rarity = unlessCommon(matcher, rarityIn(matcher))
   const found = turns.filter((each) => each.scope === scope).map(({ passage }) => passage)
-  const trail = { scope, dialogue: openDialogue(scope, asOf), asked, rarity, asOf, found }
+  const trail = { scope, matcher, dialogue: openDialogue(scope, asOf), asked, rarity, asOf, found }
 
   // Only the best turn's store is followed further. A turn of another gets the reply that it had there.
   const dialogueIn = (other: Scope): Dialogue =>

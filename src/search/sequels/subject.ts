@@ -98,14 +98,14 @@ export function bestClause(asked: Asked, turn: Passage): Clause {
   return clausesOf(asked, turn)[0] ?? { text: '', fit: 0 }
 }
 
-function clausesOf(asked: Asked, { seq, text }: Passage): Clause[] {
+function clausesOf(asked: Asked, { id, text }: Passage): Clause[] {
   const clauses =
-    asked.read.get(seq) ??
+    asked.read.get(id) ??
     sentencesOf(text)
       .flatMap((sentence) => sentence.split(/, and |; /))
       .slice(0, MOST_CLAUSES)
       .map((clause) => ({ text: clause, fit: fitOf(asked, clause) }))
       .sort((a, b) => b.fit - a.fit)
-  asked.read.set(seq, clauses)
+  asked.read.set(id, clauses)
   return clauses
 }

@@ -1,3 +1,4 @@
+import { memoize } from '../../memoize'
 import { PASSAGE_DETAILS } from './passage'
 import { allNamesOf } from './renames'
 import type { Scope } from './scope'
@@ -14,12 +15,12 @@ type Row = { seq: number; origin: number; words: string }
  * its names, follow one in their session, or name one.
  */
 export function hiddenBy(holder: Store | Scope, rules: ExtraRules, among?: readonly number[]): number[] {
-  const isHidden = memo(
+  const isHidden = memoize(
     (path: string) =>
       rules.hides(path) ||
       (['earlier', 'later'] as const).some((way) => allNamesOf(holder, path, way).some(rules.hides)),
   )
-  const restsOnHidden = memo((origin: number) =>
+  const restsOnHidden = memoize((origin: number) =>
     sql(holder)
       .values<string>(
         `SELECT DISTINCT t.path FROM origins o JOIN origins e ON e.kind = o.kind AND e.ref = o.ref
@@ -39,13 +40,4 @@ export function hiddenBy(holder: Store | Scope, rules: ExtraRules, among?: reado
     )
     return row !== undefined && (restsOnHidden(row.origin) || rules.isNamedIn(row.words))
   })
-}
-
-function memo<Key>(test: (key: Key) => boolean): (key: Key) => boolean {
-  const known = new Map<Key, boolean>()
-  return (key) => {
-    const verdict = known.get(key) ?? test(key)
-    known.set(key, verdict)
-    return verdict
-  }
 }

@@ -64,12 +64,20 @@ export class Matcher {
     })
   }
 
+  /** Returns whether more than `most` passages of one scope have this term. */
+  isOver(term: string, most: number): boolean {
+    return this.#views.some(({ isOver }) => isOver(term, most))
+  }
+
+  /** Returns a term's share times its rarity. */
+  weightOf({ term, share, standsFor = term }: WantedTerm): number {
+    const found = Math.max(this.#spread(term), this.#spread(standsFor))
+    return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
+  }
+
   /** Returns the `count` best visible passages of each scope, or of all a hub's slices. The gate runs before that limit. */
   match(wanted: readonly WantedTerm[], { filter = {}, count }: MatchOptions): Matches {
-    const weights = wanted.map(({ term, share, standsFor = term }) => {
-      const found = Math.max(this.#spread(term), this.#spread(standsFor))
-      return share * Math.log(1 + (this.size - found + 0.5) / (found + 0.5))
-    })
+    const weights = wanted.map((term) => this.weightOf(term))
     const indexes = this.#views.map(({ scope, postings }) => ({
       scope,
       lists: wanted.map(({ term }) => postings(term)),

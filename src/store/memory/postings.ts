@@ -17,6 +17,8 @@ export type IndexView = {
   size: number
   /** Some may be archived or on another branch, so they still have to pass the gate. */
   postings(term: string): Postings
+  /** Returns whether more than `most` passages have a term, without reading them all. */
+  isOver(term: string, most: number): boolean
 }
 
 type Cache = { stamp: string; held: number; terms: Map<string, Postings> }
@@ -39,7 +41,7 @@ export function viewIndex(scope: Scope): IndexView {
     kept.set(term, found)
     return found
   }
-  return { size, postings }
+  return { size, postings, isOver: (term, most) => size > most && postings(term).length > most }
 }
 
 function viewOf(db: Database, withPrivate: boolean): IndexView {
@@ -62,7 +64,16 @@ function viewOf(db: Database, withPrivate: boolean): IndexView {
     }
     return found
   }
-  return { size, postings }
+  const count = (index: string, term: string, most: number): number =>
+    db.value<number>(
+      `SELECT count(*) FROM (SELECT 1 FROM ${index}_postings WHERE term = ? LIMIT ${most + 1})`,
+      term,
+    ) ?? 0
+  const isOver = (term: string, most: number): boolean =>
+    size > most &&
+    (cache.terms.get(term)?.length ??
+      count('words', term, most) + (withPrivate ? count('private_words', term, most) : 0)) > most
+  return { size, postings, isOver }
 }
 
 /** Puts the whole store through the gate once, and again only after somebody has written to it. */
