@@ -7,6 +7,7 @@ import type { Context } from '../access/context'
 import { assetPath } from '../assets'
 import { checkOrigin, limitSize, refuse } from '../server/guards'
 import { jsonBody } from '../server/json-body'
+import { keepTeamsCurrent } from './keep-teams-current'
 import type { Operation } from './operation'
 import { OPERATIONS } from './operations'
 import { errorLine, streamOf } from './respond'
@@ -57,9 +58,10 @@ export function createViewApp(context: Context, { origins, token, ticket }: View
     )
   }
 
+  const inTouch = keepTeamsCurrent(context)
   for (const [name, { prepare }] of Object.entries<Operation>(OPERATIONS))
     app.post(`/${token}/api/${name}`, requireOrigin, limitSize(MAX_REQUEST_BYTES), async (http) => {
-      const run = prepare((await jsonBody(http)) as never)
+      const run = inTouch(name, prepare((await jsonBody(http)) as never))
       return http.body(streamOf(context, run), 200, { 'content-type': 'application/jsonl' })
     })
 
