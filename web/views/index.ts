@@ -3,6 +3,7 @@ import { factsView } from './facts/view'
 import { nowView } from './now/view'
 import { searchView } from './search/view'
 import { sharingView } from './sharing/view'
+import { teamView } from './team/view'
 
 const mapView: View = async (params, signal) => (await import('./map/view')).mapView(params, signal)
 
@@ -13,6 +14,7 @@ export const VIEWS = [
   { name: 'facts', title: 'Facts', build: factsView },
   { name: 'map', title: 'Map', build: mapView },
   { name: 'sharing', title: 'Sharing', build: sharingView },
+  { name: 'team', title: 'Team', build: teamView },
 ] as const
 
 export type ViewEntry = (typeof VIEWS)[number]
