@@ -9,20 +9,28 @@ import { declareSelling } from './groups/selling'
 import { declareSharing } from './groups/sharing'
 import { declareTeams } from './groups/teams'
 import { refuseRepeats } from './refuse-repeats'
-import { fail } from './run'
+import { fail, run } from './run'
 import { Terminal } from './terminal'
 import { commandNamed, usageError } from './usage-error'
 
-const FIRST_STEPS = `
+const FIRST_STEPS = `One memory for every coding agent on this machine, and for a team of them.
+
 Start here, in a git repo:
-  knos ask "why did we ...?"   get a cited answer
+  knos point                   read its commits, files and agent sessions
   knos connect --write         give your agents the same memory
-  knos <command> --help        see a command's flags`
+  knos ask "why did we ...?"   get a cited answer
+  knos brief                   see where work stopped
+  knos view                    see it all in a browser
+  knos team create <name>      start a team, or \`knos join <code>\` for one
+  knos demo                    watch it work, offline, in scratch homes
+
+\`knos <command> --help\` shows a command's flags.
+`
 
 /** Returns every command, declared but not loaded. */
 export function createProgram(): Command {
   const program = new Command('knos')
-    .description('One local memory for every coding agent on this machine.')
+
     .version(VERSION)
     .option('-C <dir>', 'act as if started in this folder')
     .option('--json', 'print one JSON document')
@@ -34,7 +42,7 @@ export function createProgram(): Command {
       subcommandTerm: (command) =>
         `${command.name()} ${command.usage()}`.replace(/ \[(options|command)]/g, ''),
     })
-    .addHelpText('after', FIRST_STEPS)
+    .addHelpText('before', FIRST_STEPS)
     .configureOutput({
       outputError: () => {},
       writeOut: (text) => new Terminal(process.env).print(text.trimEnd()),
@@ -44,10 +52,14 @@ export function createProgram(): Command {
   declareMemory(program.commandsGroup('Memory:'))
   declareEval(program)
   declareBackup(program)
+  program
+    .command('demo [dir]')
+    .description('ask, claim, share and start a team, on the embedded chain')
+    .action(run(() => import('./commands/demo')))
   declareAgents(program.commandsGroup('Agents:'))
   declarePrivacy(program.commandsGroup('Privacy:'))
   declareSharing(program.commandsGroup('Sharing:'))
-  declareTeams(program)
+  declareTeams(program.commandsGroup('Teams:'))
   declareSelling(program.commandsGroup('Selling:'))
   program
     .command('help [command...]', { hidden: true })

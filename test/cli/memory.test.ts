@@ -71,10 +71,10 @@ describe('the command line', () => {
     expect((await knosJson(place, 'ask', 'walnut')).answers[0].text).to.equal(text)
   })
 
-  it('shows its commands in groups', async () => {
+  it('leads with the few commands that most people need, and shows the rest in groups', async () => {
     const { code, stdout } = await knos(scratchProject().place)
     expect(code).to.equal(0)
-    expect(stdout).to.match(/Memory:.*point.*Agents:.*claim.*Privacy:.*private/s)
+    expect(stdout).to.match(/Start here.*knos connect.*Usage:.*Memory:.*point.*Agents:.*claim.*Teams:.*sync/s)
   })
 
   it('ends quietly when whatever reads its help has gone', async () => {

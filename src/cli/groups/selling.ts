@@ -35,8 +35,4 @@ export function declareSelling(program: Command): void {
     .option('--max <usdc>', 'the most to pay (default: 0.01)')
     .option('--insecure-http', 'allow plain HTTP beyond loopback')
     .action(run(() => import('../commands/buy')))
-  program
-    .command('demo [dir]')
-    .description('run the whole cycle on the embedded chain, in a scratch home')
-    .action(run(() => import('../commands/demo')))
 }
