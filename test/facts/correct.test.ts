@@ -86,7 +86,7 @@ describe('correcting a fact', () => {
     const { id } = await note(owner, BACKOFF, { evidence })
     await forget(owner, basis)
     repo.commit('Move', { 'src/queue.ts': null, 'src/jobs.ts': QUEUE, 'docs/plan.md': null })
-    repo.commit('Trim', { 'src/jobs.ts': EDITED.replace(/export function drain[^]*/, '') })
+    repo.commit('Trim', { 'src/jobs.ts': EDITED.replace(/export function drain.*/s, '') })
     const { moves } = await correctFact(owner, { id, fact: 'Backoff grows by two seconds' })
     expect(moves.map(({ fate }) => fate)).to.have.members(['gone', 'gone', 'gone', 'moved'])
     const fact = await only(owner)

@@ -5,6 +5,7 @@ import { checkFacts } from '../../src/actions/facts/check-facts'
 import { exportFacts } from '../../src/actions/facts/export-facts'
 import { importFacts } from '../../src/actions/facts/import-facts'
 import { listFacts } from '../../src/actions/facts/list-facts'
+import { forget } from '../../src/actions/forget'
 import { unshare } from '../../src/actions/sharing/unshare'
 import { sendChanges } from '../../src/actions/teams/send-changes'
 import { type Member, type Team, tell, useTeams } from '../hub/world'
@@ -88,6 +89,20 @@ describe("a team's facts", () => {
     await unshare(cy.owner, { folders: ['docs'], reader: 'acme' })
   })
 
+  it('are named to the person whose key disputes one, unless the words are the same', async () => {
+    const dee = await team.sharer('dee')
+    const terms = { key: 'closing', paths: ['docs'] }
+    const theirs = await tell(dee, 'The ledger closes monthly.', terms)
+    const agreed = await tell(bob, 'The ledger closes monthly.', terms, bob.owner)
+    expect(agreed).not.to.have.property('disputes')
+    const mine = await tell(bob, 'Accounts are settled weekly.', terms, bob.owner)
+    expect(mine.disputes).to.eql([theirs.inTeam])
+    expect(mine.message).to.include(`acme will get it ahead of ${theirs.inTeam}`)
+    await forget(bob.owner, mine)
+    await sendChanges(bob.owner)
+    await unshare(dee.owner, { folders: ['.'], reader: 'acme' })
+  })
+
   it('are checked against a pull request by a job that has only a key, a code and a shallow clone', async () => {
     const { code } = await codeFor({ context: team.lead.owner }, 'ci', { role: 'reader' })
     const secrets = { ...world.env(), KNOS_PRIVATE_KEY: generatePrivateKey() }
@@ -119,6 +134,6 @@ describe("a team's facts", () => {
     await team.hub.close()
     const unanswered = await check()
     expect([unanswered.code, unanswered.stdout]).to.deep.equal([1, ''])
-    expect(unanswered.stderr).to.match(/^error: /)
+    expect(unanswered.stderr).to.match(/^error: acme's hub did not answer/)
   })
 })

@@ -1,125 +1,83 @@
-import type { Fact } from '../../../src/facts/record'
-import { call } from '../../api'
+import type { Version } from '../../../src/actions/facts/fact-timeline'
+import type { Evidence } from '../../../src/reply'
+import { missingPathNote } from '../../../src/text/fact-notes'
 import { type Child, h } from '../../dom'
 import { button } from '../../parts/controls'
-import { section, terms } from '../../parts/layout'
+import { badge, section, terms } from '../../parts/layout'
 import { pathLinks } from '../../parts/paths'
 import { none, warning } from '../../parts/states'
-import { toast, toastFailure } from '../../parts/toast'
+import { audience } from './audience'
 import { factDialog } from './fact-dialog'
-import { byline, evidenceLink } from './parts'
+import type { Listed, Reload } from './listed'
+import { evidenceLink, factHead } from './parts'
+import { rivalSections } from './rivals'
+import { archive, restore } from './shelve'
 import { timeline } from './timeline'
 
-/** Reads the facts again, and shows the one with this id. */
-export type Reload = (id: string) => Promise<void>
-
-export type FactDetail = { fact: Fact; rivals: readonly Fact[]; versions: readonly Fact[] }
+/** A teammate's fact has no `versions`: a hub keeps only what is current. */
+export type FactDetail = { listed: Listed; all: readonly Listed[]; versions: readonly Version[] }
 
 /** Returns one fact with its evidence and timeline, and all that can be done with it. */
-export function factDetail({ fact, rivals, versions }: FactDetail, reload: Reload): Child {
-  const { id, text, about, key, paths, evidence, staleReason, unread } = fact
+export function factDetail({ listed, all, versions }: FactDetail, reload: Reload): Child {
+  const fact: Listed & Version = { ...listed, ...versions.find(({ id }) => id === listed.id) }
+  const { id, about, key, paths, team, approved, staleReason, missingPaths = [], unread } = fact
+  const mend = team
+    ? 'Correct it, if so.'
+    : 'Correct or archive the fact. If it still holds, press Correct and save it as it is.'
   return [
-    h('header', { class: 'detail-head' }, byline(fact), h('p', { class: 'statement' }, text)),
+    factHead(fact),
     h('div', { class: 'actions' }, actions(fact, reload), h('code', { class: 'id' }, id)),
-    staleReason &&
+    staleReason && warning(h('b', {}, 'May be out of date'), h('p', {}, `${staleReason}. ${mend}`)),
+    !staleReason &&
+      missingPaths.length > 0 &&
       warning(
-        h('b', {}, 'May be out of date'),
-        h(
-          'p',
-          {},
-          `${staleReason}. Correct or archive the fact. If it still holds, press Correct and save it as it is.`,
-        ),
+        h('b', {}, 'Rests on a path that is not here'),
+        missingPaths.map((path) => h('p', {}, missingPathNote(path))),
       ),
-    rivals.length > 0 && conflicts(fact, rivals, reload),
+    rivalSections(fact, all, reload),
     terms([
       ['About', about !== paths[0] && about],
       ['Key', key && h('span', { class: 'mono' }, key)],
       ['Rests on', pathLinks(paths)],
-      ['Teammates', audience(fact, reload)],
+      [
+        'From',
+        team && `The team ${team}${approved ? '' : '. An agent wrote it, and no person has approved it'}`,
+      ],
+      ['Teammates', !team && audience(fact, reload)],
       ['Use', unread && 'No search has returned it yet'],
     ]),
-    section(
-      'Evidence',
-      undefined,
-      evidence.length > 0
-        ? h('div', { class: 'card padded' }, evidence.map(evidenceLink))
-        : none('None. Correct the fact to cite a file or a symbol, and knos will say when that changes.'),
-    ),
-    section('Timeline', undefined, timeline(versions, reload)),
+    evidenceSection(fact),
+    versions.length > 0 && section('Timeline', undefined, timeline(versions, reload)),
   ]
 }
 
-function actions(fact: Fact, reload: Reload): Child {
-  const { id } = fact
-  const restore = async (): Promise<void> => {
-    const { superseded } = await call('restoreFact', { id })
-    toast(superseded.length > 0 ? 'Restored, in place of the fact that had its key.' : 'Restored.')
-    await reload(id)
-  }
-  const archive = async (): Promise<void> => {
-    await call('forget', { id })
-    toast('Archived. It is out of every answer.', restore)
-    await reload(id)
-  }
-  return fact.status === 'current'
-    ? [
-        button('Correct…', () => factDialog(fact, reload), { 'data-key': 'correct' }),
-        button('Archive', archive, { 'data-key': 'shelve' }),
-      ]
-    : button('Restore', restore, { 'data-key': 'shelve' })
-}
-
-function conflicts({ id }: Fact, rivals: readonly Fact[], reload: Reload): HTMLElement {
-  const settle = (winner: string, loser: string) => async (): Promise<void> => {
-    await call('supersedeFact', { id: loser, by: winner })
-    toast('Settled. The other fact is in the archive.', () =>
-      call('restoreFact', { id: loser }).then(() => reload(loser)),
-    )
-    await reload(winner)
-  }
-  const keepAll = async (): Promise<void> => {
-    await call('keepFact', { id })
-    toast('Settled. Nothing was retired.')
-    await reload(id)
-  }
-  return section(
-    'May conflict with',
-    button(rivals.length > 1 ? 'All are true' : 'Both are true', keepAll, { class: 'quiet' }),
-    h(
+/** Returns what a fact cites. Each link leads to where that is now. */
+export function evidenceSection({ evidence, moves = [], team }: Version & { team?: string }): Child {
+  const row = (cited: Evidence): Child => {
+    const move = moves.find(({ from }) => from.ref === cited.ref)
+    if (!move) return evidenceLink(cited)
+    const was = h('small', { class: 'mono' }, move.to ? `was ${cited.ref}` : cited.ref)
+    return h(
       'div',
-      { class: 'stack' },
-      rivals.map((rival) =>
-        h(
-          'div',
-          { class: 'card padded' },
-          byline({ ...rival, conflictsWith: [] }),
-          h('p', {}, rival.text),
-          h(
-            'div',
-            { class: 'actions' },
-            button('Retire this one', settle(id, rival.id)),
-            button('Keep this one instead', settle(rival.id, id)),
-          ),
-        ),
-      ),
-    ),
-  )
+      { class: 'actions' },
+      move.to && evidenceLink(move.to),
+      was,
+      !move.to && badge('gone', 'warn'),
+    )
+  }
+  if (evidence.length > 0)
+    return section('Evidence', undefined, h('div', { class: 'card padded' }, evidence.map(row)))
+  const advice = 'None. Correct the fact to cite a file or a symbol, and knos will say when that changes.'
+  return section('Evidence', undefined, none(team ? 'None.' : advice))
 }
 
-function audience({ id, personal, paths, approved, status }: Fact, reload: Reload): Child {
-  if (status !== 'current') return undefined
-  if (personal) return 'Never: it is personal'
-  if (paths.length === 0) return 'Never: it rests on no path'
-  const toggle = (): Promise<void> =>
-    call('approveFacts', { ids: [id], revoke: approved }).then(() => reload(id))
-  return h(
-    'div',
-    { class: 'actions' },
-    approved ? 'Approved for those who have its paths' : 'Not approved',
-    h(
-      'button',
-      { class: 'link', 'data-key': 'approve', onclick: () => toggle().catch(toastFailure) },
-      approved ? 'Take back' : 'Approve',
-    ),
-  )
+function actions(fact: Listed & Version, reload: Reload): Child {
+  const { id, team } = fact
+  if (fact.status !== 'current') return button('Restore', () => restore(id, reload), { 'data-key': 'shelve' })
+  // A teammate's evidence is for their words, and names lines of their branch.
+  const start = team ? { ...fact, evidence: [] } : fact
+  return [
+    button('Correct…', () => factDialog(start, reload), { 'data-key': 'correct' }),
+    !team && button('Archive', () => archive(id, reload), { 'data-key': 'shelve' }),
+  ]
 }

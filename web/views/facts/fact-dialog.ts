@@ -1,15 +1,22 @@
+import type { Version } from '../../../src/actions/facts/fact-timeline'
 import { FACT_KINDS } from '../../../src/facts/kinds'
-import type { Fact } from '../../../src/facts/record'
+import { describeMove, keptPathNote } from '../../../src/text/fact-notes'
 import { counted } from '../../../src/text/phrases'
-import { call } from '../../api'
+import { call, type Input } from '../../api'
 import { fill, h } from '../../dom'
 import { button, checkbox, field, form, select } from '../../parts/controls'
 import { openDialog } from '../../parts/dialog'
-import { problem } from '../../parts/states'
+import { problem, warning } from '../../parts/states'
 import { toast } from '../../parts/toast'
+import type { Reload } from './listed'
 
-/** Asks for a new fact, or with `from.id`, for the one that replaces it. */
-export function factDialog(from: Partial<Fact>, onWritten: (id: string) => Promise<void>): void {
+/** What the fields start with. With an `id`, that fact is being corrected; with a `team` too, it is a teammate's. */
+export type Start = Partial<Version> & { team?: string }
+
+type Saved = { id: string; said: string[] }
+
+/** Asks for a new fact, or for the one that takes another's place. */
+export function factDialog(from: Start, onWritten: Reload): void {
   const area = (lines: readonly string[] = [], placeholder: string = ''): HTMLTextAreaElement =>
     h('textarea', { class: 'mono', rows: 2, value: lines.join('\n'), placeholder, spellcheck: false })
   const linesOf = ({ value }: HTMLTextAreaElement): string[] =>
@@ -32,40 +39,41 @@ export function factDialog(from: Partial<Fact>, onWritten: (id: string) => Promi
     from.evidence?.map(({ ref }) => ref),
     'src/queue/jobs.ts:10-20',
   )
-  const personal = h('input', {
-    type: 'checkbox',
-    checked: from.personal ?? false,
-    disabled: Boolean(from.id),
-  })
+  const personal = h('input', { type: 'checkbox' })
   const failure = h('div')
   const save = h('button', { class: 'button primary' }, 'Save')
 
   async function write(close: () => void): Promise<void> {
-    const { id, superseded, conflictsWith } = await call('remember', {
+    if (save.ariaDisabled) return
+    save.ariaDisabled = 'true'
+    const fields = {
       fact: text.value,
       kind: kind.value,
       about: about.value,
       key: key.value,
       paths: linesOf(paths),
       evidence: linesOf(evidence),
-      supersedes: from.id,
-      personal: personal.checked,
+    }
+    const saving =
+      from.id && !from.team
+        ? correct({ ...fields, id: from.id })
+        : add({ ...fields, supersedes: from.id, personal: personal.checked })
+    const { id, said } = await saving.finally(() => {
+      save.ariaDisabled = null
     })
     close()
-    const replaced = superseded.length > 0 ? ` It replaces ${counted(superseded.length, 'fact')}.` : ''
-    const saved =
-      id === from.id
-        ? 'Confirmed. Its words and paths are the same, so only the kind and new evidence were taken.'
-        : 'Saved.'
-    toast(`${saved}${replaced}${conflictsWith.length > 0 ? ' It may conflict with another.' : ''}`)
+    toast(said.join(' '))
     await onWritten(id)
   }
 
+  const help = from.team
+    ? `Only its author can retire it. Yours goes ahead of it for those in ${from.team} who see both.`
+    : from.id && 'The old wording stays in the timeline.'
   openDialog(from.id ? 'Correct the fact' : 'Add a fact', (close) =>
     form(
       'stack',
       () => write(close).catch((error) => fill(failure, problem(error))),
-      field('Fact', text, from.id && 'The old wording stays in the timeline.'),
+      field('Fact', text, help),
       h('div', { class: 'fields' }, field('Kind', kind), field('About', about), field('Key', key)),
       h(
         'div',
@@ -73,7 +81,12 @@ export function factDialog(from: Partial<Fact>, onWritten: (id: string) => Promi
         field('Paths', paths, 'One a line. They decide who may see it.'),
         field('Evidence', evidence, 'One a line: code, a commit or a URL.'),
       ),
-      checkbox('Personal: follows you into every repo, and is never shared', personal),
+      from.moves &&
+        warning(
+          h('b', {}, 'Saving takes the evidence as it is now'),
+          from.moves.map((move) => h('p', {}, describeMove(move))),
+        ),
+      !from.id && checkbox('Personal: follows you into every repo, and is never shared', personal),
       failure,
       h('div', { class: 'actions' }, button('Cancel', close), save),
     ),
@@ -82,4 +95,28 @@ export function factDialog(from: Partial<Fact>, onWritten: (id: string) => Promi
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) save.click()
   }
   text.focus()
+}
+
+async function add(input: Input<'remember'>): Promise<Saved> {
+  const { id, superseded, conflictsWith, disputes = [] } = await call('remember', input)
+  const disputed = disputes.length > 0 ? [`It corrects ${counted(disputes.length, "teammate's fact")}.`] : []
+  return { id, said: ['Saved.', ...disputed, ...effects(superseded, conflictsWith)] }
+}
+
+async function correct(input: Input<'correctFact'>): Promise<Saved> {
+  const { id, status, superseded, conflictsWith, moves, keptPaths } = await call('correctFact', input)
+  const others = superseded.filter((old) => old !== input.id)
+  const notes = [
+    ...moves.map(describeMove),
+    ...keptPaths.map(keptPathNote),
+    ...effects(others, conflictsWith),
+  ]
+  return { id, said: [status === 'confirmed' ? 'Confirmed.' : 'Corrected.', ...notes] }
+}
+
+function effects(superseded: readonly string[], conflictsWith: readonly string[]): string[] {
+  return [
+    ...(superseded.length > 0 ? [`It replaces ${counted(superseded.length, 'fact')}.`] : []),
+    ...(conflictsWith.length > 0 ? ['It may conflict with another.'] : []),
+  ]
 }

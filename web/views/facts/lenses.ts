@@ -1,13 +1,13 @@
-import type { Fact } from '../../../src/facts/record'
+import type { Listed } from './listed'
 
 export type Lens = {
   label: string
-  shows: (fact: Fact) => boolean
+  shows: (fact: Listed) => boolean
   /** The title and advice for when it shows nothing. */
   whenNone: readonly [string, string]
 }
 
-const isCurrent = ({ status }: Fact): boolean => status === 'current'
+const isCurrent = ({ status }: Listed): boolean => status === 'current'
 
 export const CURRENT: Lens = {
   label: 'Current',
@@ -27,7 +27,7 @@ export const LENSES: Readonly<Record<string, Lens>> = {
   },
   conflicting: {
     label: 'Conflicting',
-    shows: ({ conflictsWith }) => conflictsWith.length > 0,
+    shows: ({ conflictsWith, disputedBy }) => conflictsWith.length > 0 || disputedBy !== undefined,
     whenNone: ['No conflicts', 'When two facts may contradict each other, come here to choose between them.'],
   },
   unread: {
@@ -38,12 +38,20 @@ export const LENSES: Readonly<Record<string, Lens>> = {
       'Look here for facts that no search has returned, to reword or archive them.',
     ],
   },
+  team: {
+    label: 'Teammates',
+    shows: ({ team }) => team !== undefined,
+    whenNone: [
+      'No facts from teammates',
+      'What they write about this repo shows here once they share it with your team.',
+    ],
+  },
   archived: {
     label: 'Archived',
     shows: (fact) => !isCurrent(fact),
     whenNone: [
       'The archive is empty',
-      'A fact that is corrected or archived comes here, and you can restore it.',
+      'A corrected fact, and whatever you archive here or in Search, comes here, and you can restore it.',
     ],
   },
 }

@@ -1,25 +1,48 @@
 import type { Fact } from '../../../src/facts/record'
-import type { Evidence } from '../../../src/reply'
+import type { Answer, Evidence } from '../../../src/reply'
 import { type Child, h } from '../../dom'
 import { icon } from '../../parts/icon'
 import { badge } from '../../parts/layout'
 import { time } from '../../parts/time'
 import { linkTo } from '../../route'
+import { citation, fullText, type Match } from '../search/passage'
 
 /** Returns a fact's kind, author, marks and date, on one line. */
-export function byline({ kind, author, at, status, stale, conflictsWith, personal }: Fact): HTMLElement {
+export function byline(fact: Fact & { team?: string }): HTMLElement {
+  const { kind, author, at, status, stale, conflictsWith, disputedBy = [], personal, team } = fact
   return h(
     'span',
     { class: 'citation kind-fact' },
     icon('fact'),
     h('b', {}, kind),
     h('span', { class: 'by' }, author),
+    team && badge(team, 'accent'),
     personal && badge('personal'),
+    fact.private && badge('private', 'warn'),
     stale && badge('stale', 'warn'),
-    conflictsWith.length > 0 && badge('conflict', 'danger'),
+    disputedBy.length > 0
+      ? badge('disputed', 'danger')
+      : conflictsWith.length > 0 && badge('conflict', 'danger'),
     status !== 'current' && badge(status === 'retracted' ? 'archived' : status),
     time(at),
   )
+}
+
+export function factHead(fact: Fact): HTMLElement {
+  return h('header', { class: 'detail-head' }, byline(fact), h('p', { class: 'statement' }, fact.text))
+}
+
+export const unmarked: Match = (text) => [{ text, isMatch: false }]
+
+/** Returns a passage in full under its source, with `words` marked wherever it has just those. */
+export function quote(answer: Answer, words?: string): HTMLElement {
+  const match: Match = (text) =>
+    words
+      ? text
+          .split(words)
+          .flatMap((part, at) => [...(at > 0 ? [{ text: words, isMatch: true }] : []), ...unmarked(part)])
+      : unmarked(text)
+  return h('div', { class: 'card padded cited' }, citation(answer), fullText(answer, match))
 }
 
 /** Returns a link to what a fact cites. */
