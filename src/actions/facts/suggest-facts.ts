@@ -22,8 +22,16 @@ export type SuggestFactsParameters = {
 }
 
 export type SuggestFactsResult = {
-  /** What still waits. `sources` are the turns or facts that each is about. */
-  suggestions: { id: string; kind: string; text: string; at: string; author: string; sources: Answer[] }[]
+  /** What still waits. `title` says what keeping each does, and `sources` are the turns or facts that each is about. */
+  suggestions: {
+    id: string
+    kind: string
+    title: string
+    text: string
+    at: string
+    author: string
+    sources: Answer[]
+  }[]
   /** `fact` is the id of the fact that keeping it made. */
   kept: { id: string; fact?: string }[]
   dismissed: string[]
@@ -69,9 +77,10 @@ export async function suggestFacts(
   })
 
   const suggestions = pendingSuggestions(scope).map(
-    ({ suggestion: { id, kind, text, at, author, subjects } }) => ({
+    ({ suggestion: { id, kind, text, at, author, subjects }, rules }) => ({
       id,
       kind,
+      title: rules.title,
       text,
       at: isoTime(at),
       author,
