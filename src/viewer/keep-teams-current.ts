@@ -14,6 +14,8 @@ const CHANGES: ReadonlySet<string> = new Set([
   'promoteFact',
   'restoreFact',
   'keepFact',
+  'correctFact',
+  'settleSuggestions',
   'approveFacts',
   'undoDistill',
   'addPrivate',

@@ -2,6 +2,7 @@ import type { View } from '../route'
 import { factsView } from './facts/view'
 import { nowView } from './now/view'
 import { searchView } from './search/view'
+import { sessionsView } from './sessions/view'
 import { sharingView } from './sharing/view'
 import { teamView } from './team/view'
 
@@ -12,6 +13,7 @@ export const VIEWS = [
   { name: 'search', title: 'Search', build: searchView },
   { name: 'now', title: 'Now', build: nowView },
   { name: 'facts', title: 'Facts', build: factsView },
+  { name: 'sessions', title: 'Sessions', build: sessionsView },
   { name: 'map', title: 'Map', build: mapView },
   { name: 'sharing', title: 'Sharing', build: sharingView },
   { name: 'team', title: 'Team', build: teamView },
