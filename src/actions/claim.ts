@@ -36,8 +36,8 @@ export type ClaimResult = News & {
   paths: string[]
   /** When the caller's claim lapses; absent if it got none. */
   until?: string
-  /** The claims in the way. */
-  held: Held[]
+  /** The claims in the way. One that is `elsewhere` is held on another machine, and cannot be released here. */
+  held: (Held & { elsewhere?: true })[]
   message: string
 }
 

@@ -18,6 +18,8 @@ import { type Claim, deleteClaim } from '../store/memory/claims'
 export type DoneParameters = {
   /** Without one, every claim that the caller may release. */
   topic?: string | undefined
+  /** In place of a topic: just this claim, as `status` lists it. */
+  id?: number | undefined
   /** For whoever next works on this branch: what is left, and what to watch for. */
   note?: string | undefined
 }
@@ -29,18 +31,19 @@ export type DoneResult = News & {
 }
 
 /** Releases claims and returns them, and leaves any note. An agent releases only its own; the person, any. */
-export async function done(context: Context, { topic, note }: DoneParameters = {}): Promise<DoneResult> {
+export async function done(context: Context, { topic, id, note }: DoneParameters = {}): Promise<DoneResult> {
   admit(context, LOCAL_CALLERS, 'release a claim')
   checkLimit('The topic', topic?.length ?? 0, LIMITS.nameCharacters)
   checkLimit('The note', note?.length ?? 0, LIMITS.noteCharacters)
   const { caller } = context
-  const below = locateRepo(context.machine, context.cwd) ? [] : standsBelow(context)
+  const below = id !== undefined || locateRepo(context.machine, context.cwd) ? [] : standsBelow(context)
   if (below.length > 0) return doneInEach(below, { topic, note })
   const checkout = await judgedCheckout(context)
   const { store } = checkout
   const toRelease = (): Claim[] => {
     const { own, binding, overridden } = standingOf(checkout, holderOf(caller))
     const claims = caller.kind === 'owner' ? [...own, ...binding, ...overridden] : own
+    if (id !== undefined) return claims.filter((claim) => claim.id === id)
     return topic === undefined ? claims : named(claims, workOf(topic))
   }
   const release = (): DoneResult => {

@@ -3,12 +3,13 @@ import type { Context } from '../access/context'
 import { agentScope, ownerScope } from '../access/scopes'
 import { vanishedRules } from '../access/vanished'
 import { type Presence, presence } from '../claims/presence'
+import { teamClaims } from '../claims/team-claims'
 import { type Joined, joinedWithoutRepo } from '../remote/joined-folders'
 import { SOURCE_KINDS } from '../reply'
 import { type SharingStatus, sharingStatus } from '../sharing/sharing-status'
 import { wasRead } from '../sources/catch-up'
 import { judgedCheckout, refresh } from '../sources/refresh'
-import { type ClaimEvent, recentClaimEvents, visibleClaims } from '../store/memory/claims'
+import { type Claim, type ClaimEvent, recentClaimEvents, visibleClaims } from '../store/memory/claims'
 import {
   countSkipped,
   countTiers,
@@ -18,6 +19,8 @@ import {
 } from '../store/memory/counts'
 import { type HistoryStatus, historyStatus } from '../store/memory/histories'
 import { isoTime } from '../text/time'
+
+type ListedClaim = { topic: string; by: string; paths: string[]; until: string }
 
 export type Status = SharingStatus & {
   /** Empty, as are `root` and `folder`, for somebody who has joined an owner and stands in no repo. */
@@ -40,7 +43,9 @@ export type Status = SharingStatus & {
   histories: HistoryStatus[]
   /** Who has lately edited which file, claimed or not, newest first. */
   presence: Presence[]
-  claims: { topic: string; by: string; paths: string[]; since: string; until: string }[]
+  claims: (ListedClaim & { id: number; since: string })[]
+  /** Those held on a team's other machines, as its hub last told of them. */
+  teamClaims: ListedClaim[]
   /** Who last stood down or overrode, newest first. */
   claimEvents: (Omit<ClaimEvent, 'at'> & { at: string })[]
 }
@@ -76,18 +81,21 @@ export async function status(context: Context): Promise<Status> {
     vanished: vanishedRules(checkout),
     histories: historyStatus(scope),
     presence: presence(scope, now),
-    claims: visibleClaims(scope, now).map(({ topic, holder, paths, since, until }) => ({
-      topic,
-      by: holder.name,
-      paths,
-      since: isoTime(since),
-      until: isoTime(until),
+    claims: visibleClaims(scope, now).map((claim) => ({
+      id: claim.id,
+      ...listed(claim),
+      since: isoTime(claim.since),
     })),
+    teamClaims: teamClaims(context.machine, repo).map(listed),
     claimEvents: recentClaimEvents(scope, RECENT_EVENTS).map((event) => ({
       ...event,
       at: isoTime(event.at),
     })),
   }
+}
+
+function listed({ topic, holder, paths, until }: Claim): ListedClaim {
+  return { topic, by: holder.name, paths, until: isoTime(until) }
 }
 
 function withoutRepo(joined: Joined[]): Status {
@@ -111,6 +119,7 @@ function withoutRepo(joined: Joined[]): Status {
     histories: [],
     presence: [],
     claims: [],
+    teamClaims: [],
     claimEvents: [],
   }
 }

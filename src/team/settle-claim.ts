@@ -12,7 +12,7 @@ import { sendClaims } from './send-claims'
 export type Taken = { id?: number; holder: Holder; paths: readonly string[]; isOverriding: boolean }
 
 /** The teammates' claims that are in its way, and a sentence for each team that could not be asked. */
-export type Settled = { inTheWay: Held[]; isLost: boolean; notes: string[] }
+export type Settled = { inTheWay: (Held & { elsewhere: true })[]; isLost: boolean; notes: string[] }
 
 /** Has each team's hub pick the winner between a new claim and those of other machines. */
 export async function settleClaim(
@@ -37,7 +37,7 @@ export async function settleClaim(
     ...onPaths().filter(({ key }) => !winners.some((winner) => winner.key === key)),
   ]
   return {
-    inTheWay: inTheWay.map((claim) => heldBy(checkout, claim, paths)),
+    inTheWay: inTheWay.map((claim) => ({ ...heldBy(checkout, claim, paths), elsewhere: true })),
     isLost: !isOverriding && winners.length > 0,
     notes: outcomes.flatMap(({ team, error }) =>
       error

@@ -6,6 +6,8 @@ export const body: Body<{ path?: string[]; renew?: boolean }> = async ({ context
   if (result.status !== 'held') return outcome(result, ({ message }) => message)
   return refusal(result, {
     message: result.message,
-    hint: 'Wait for it, release it with `knos done <topic>`, or extend your own with --renew.',
+    hint: result.held.some(({ elsewhere }) => elsewhere)
+      ? 'Wait for it, or ask its holder to release it on their machine.'
+      : 'Wait for it, release it with `knos done <topic>`, or extend your own with --renew.',
   })
 }

@@ -60,9 +60,14 @@ function renderSources({ read, behind, counts, skipped, private: hidden }: Statu
   return table(rows.filter(([, text]) => text))
 }
 
-function renderClaims({ claims }: Status): string {
+function renderClaims({ claims, teamClaims }: Status): string {
   return table(
-    claims.map(({ topic, by, until, paths }) => [`"${topic}"`, by, `until ${until}`, paths.join(', ')]),
+    [...claims, ...teamClaims].map(({ topic, by, until, paths }) => [
+      `"${topic}"`,
+      by,
+      `until ${until}`,
+      paths.join(', '),
+    ]),
   )
 }
 
