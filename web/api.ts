@@ -11,17 +11,23 @@ export type Result<Name extends keyof Operations> =
 
 export type Watcher = { onStep?: (step: string) => void; onNotice?: (notice: string) => void }
 
+/** `repo` is another of the workspace's than the one that the page shows. */
+type CallOptions = Watcher & { repo?: string | undefined }
+
 /** Runs an operation and returns its result. Throws the action's own error if it fails. */
 export async function call<Name extends keyof Operations>(
   name: Name,
   input: Input<Name>,
-  { onStep, onNotice = toast }: Watcher = {},
+  { onStep, onNotice = toast, repo }: CallOptions = {},
 ): Promise<Result<Name>> {
-  for await (const line of linesOf<Result<Name>>(name, input)) {
+  const query = repo === undefined ? location.search : `?${new URLSearchParams({ repo })}`
+  for await (const line of linesOf<Result<Name>>(`api/${name}${query}`, input)) {
     if ('result' in line) {
       for (const news of describeNews(Object(line.result))) onNotice(news)
       return line.result
     }
+    // Another launch has taken this one's port.
+    if ('error' in line && line.error.code === 'no_token') throw restarted()
     if ('error' in line)
       throw new KnosError(line.error.code, line.error.message, { hint: line.error.hint ?? '' })
     if ('step' in line) onStep?.(line.step)
@@ -30,9 +36,9 @@ export async function call<Name extends keyof Operations>(
   throw stopped()
 }
 
-async function* linesOf<Value>(name: string, input: unknown): AsyncGenerator<Line<Value>> {
+async function* linesOf<Value>(url: string, input: unknown): AsyncGenerator<Line<Value>> {
   try {
-    const { body } = await fetch(`api/${name}`, { method: 'POST', body: JSON.stringify(input) })
+    const { body } = await fetch(url, { method: 'POST', body: JSON.stringify(input) })
     const reader = body?.pipeThrough(new TextDecoderStream()).getReader()
     let rest = ''
     for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
@@ -50,5 +56,11 @@ function stopped(cause?: unknown): KnosError {
   return new KnosError('stopped', 'The viewer has stopped.', {
     hint: 'Run `knos view` again, and open the new link.',
     cause,
+  })
+}
+
+function restarted(): KnosError {
+  return new KnosError('stopped', 'The viewer has been started again.', {
+    hint: 'Open the new link that `knos view` printed.',
   })
 }

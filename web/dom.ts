@@ -26,12 +26,21 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element
 }
 
-/** Replaces what is in an element, and returns it. Focus stays on the control with the same `data-key`. */
+/**
+ * Replaces what is in an element, and returns it. Focus stays on the control with the same `data-key`. If that has
+ * gone, it goes to the section that held it, and not to a neighbour, which the next key would press.
+ */
 export function fill<Parent extends HTMLElement>(parent: Parent, ...children: Child[]): Parent {
   const focused = document.activeElement
-  const key = focused instanceof HTMLElement && parent.contains(focused) ? focused.dataset.key : undefined
+  const hadFocus = focused instanceof HTMLElement && focused !== parent && parent.contains(focused)
   parent.replaceChildren(...nodesOf(children))
-  if (key) parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus()
+  if (!hadFocus) return parent
+  const find = (name: string, value: string | null | undefined): HTMLElement | null =>
+    value ? parent.querySelector(`[${name}="${CSS.escape(value)}"]`) : null
+  const same = parent.contains(focused) ? focused : find('data-key', focused.dataset.key)
+  const holder =
+    find('aria-label', focused.closest('section')?.ariaLabel) ?? parent.closest<HTMLElement>('[tabindex]')
+  ;(same ?? holder)?.focus({ preventScroll: !same })
   return parent
 }
 

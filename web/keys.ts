@@ -4,12 +4,12 @@ import { linkTo } from './route'
 import { VIEWS } from './views/index'
 
 const KEYS = [
-  [['1', '…', '5'], 'Go to a view'],
+  [['1', '…', String(VIEWS.length)], 'Go to a view'],
   [['/'], 'Search or filter here'],
   [['↓', '↑', 'j', 'k'], 'Move through a list'],
-  [['Enter'], 'Open'],
+  [['Enter'], 'Open, and go into it'],
   [['n'], 'Add a fact, or share a folder'],
-  [['Esc'], 'Leave a field, or close'],
+  [['Esc'], 'Leave a field, go back, or close'],
   [['?'], 'Show these keys'],
 ] as const
 

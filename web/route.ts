@@ -6,6 +6,16 @@ export type Params = Record<string, string | undefined>
 /** Builds one view. `signal` aborts when the person leaves it. */
 export type View = (params: Params, signal: AbortSignal) => Child | Promise<Child>
 
+/** What an entry of the browser's history holds besides its link. */
+type Entry = {
+  /** Whether the entry before it is this page's too. */
+  hasPrevious?: boolean
+  /** Which half of a split a narrow window showed. */
+  pane?: 'list' | 'detail' | undefined
+}
+
+export type Step = 'pushState' | 'replaceState'
+
 export function currentRoute(): { name: string; params: Params } {
   const [name = '', query] = location.hash.slice(1).split('?')
   return { name, params: Object.fromEntries(new URLSearchParams(query)) }
@@ -18,10 +28,18 @@ export function linkTo(name: string, params: Params = {}): string {
 }
 
 /** Notes a change within the current view, without building it again. */
-export function keepParams(changes: Params, step: 'pushState' | 'replaceState' = 'replaceState'): void {
+export function keepParams(changes: Params, step: Step = 'replaceState'): void {
   const { name, params } = currentRoute()
   const link = linkTo(name, { ...params, ...changes })
-  if (link !== location.hash) history[step](null, '', link)
+  if (link !== location.hash) history[step](step === 'pushState' ? { hasPrevious: true } : entry(), '', link)
+}
+
+export function entry(): Entry {
+  return history.state ?? {}
+}
+
+export function keepEntry(changes: Entry, step: Step = 'replaceState'): void {
+  history[step]({ ...entry(), ...changes }, '')
 }
 
 function isSet(entry: [string, string | undefined]): entry is [string, string] {

@@ -10,6 +10,8 @@ import { jsonBody } from '../server/json-body'
 import { keepTeamsCurrent } from './keep-teams-current'
 import type { Operation } from './operation'
 import { OPERATIONS } from './operations'
+import { refusalsAsPages } from './refusal-page'
+import { inRepo } from './repos'
 import { errorLine, streamOf } from './respond'
 
 export type ViewAppOptions = {
@@ -48,7 +50,7 @@ const HEADERS = secureHeaders({
 /** Returns the viewer's routes: the page's files, and one for each operation. */
 export function createViewApp(context: Context, { origins, token, ticket }: ViewAppOptions): Hono {
   const app = new Hono()
-  app.use(HEADERS, noStore, checkOrigin(origins), checkToken(token, ticket))
+  app.use(HEADERS, noStore, refusalsAsPages, checkOrigin(origins), checkToken(token, ticket))
   app.get(`/${token}`, (http) => http.redirect(`/${token}/`))
 
   for (const name of readdirSync(assetPath('view'))) {
@@ -62,7 +64,8 @@ export function createViewApp(context: Context, { origins, token, ticket }: View
   for (const [name, { prepare }] of Object.entries<Operation>(OPERATIONS))
     app.post(`/${token}/api/${name}`, requireOrigin, limitSize(MAX_REQUEST_BYTES), async (http) => {
       const run = inTouch(name, prepare((await jsonBody(http)) as never))
-      return http.body(streamOf(context, run), 200, { 'content-type': 'application/jsonl' })
+      const chosen = inRepo(context, http.req.query('repo'))
+      return http.body(streamOf(chosen, run), 200, { 'content-type': 'application/jsonl' })
     })
 
   return app
@@ -80,7 +83,7 @@ function checkToken(token: string, ticket: string): MiddlewareHandler {
         http,
         401,
         'no_token',
-        'Open the link that `knos view` printed. It is new at each launch.',
+        'This link is not from the running viewer. Open the one that `knos view` printed, which is new at each launch.',
       )
     isSpent = true
     return http.redirect(`/${token}/`)

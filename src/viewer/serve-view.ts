@@ -4,6 +4,7 @@ import { type Context, SERVER_LOOK_EVERY_MS } from '../access/context'
 import { httpTransport } from '../remote/transports/http'
 import { checkoutToRead, refresh } from '../sources/refresh'
 import { createViewApp } from './app'
+import { atStart } from './repos'
 
 export type ServeViewOptions = {
   /** Any free one by default. */
@@ -22,7 +23,7 @@ export type Viewer = {
 /** Catches up with the repo and serves the viewer on loopback. Returns where, and how to stop it. */
 export async function serveView(context: Context, { port = 0 }: ServeViewOptions = {}): Promise<Viewer> {
   requireOwner(context, 'open the viewer')
-  const checkout = await checkoutToRead(context)
+  const checkout = await checkoutToRead(atStart(context))
   await refresh(context, checkout)
   // Every path on the page is from the top of the repo, wherever the command was run.
   const atTop = { ...context, cwd: checkout.repo.root, lookEvery: SERVER_LOOK_EVERY_MS }

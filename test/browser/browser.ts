@@ -3,7 +3,6 @@ import { delimiter, join } from 'node:path'
 import { expect } from 'chai'
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core'
 import type { Place } from '../support/cli'
-import { keepScratchProjects } from '../support/project'
 import { cleanEnv, scratchDir } from '../support/scratch'
 import { startView } from '../support/view'
 
@@ -19,6 +18,9 @@ const OFFLINE = [
 
 /** Would show as an element, and set a flag, were it ever parsed. It has no slash, so it can name a file. */
 export const MARKUP = '<img src=x onerror="window.parsed=true">'
+
+/** What the browser logs once the viewer has stopped, or been started again. */
+const FROM_AN_OLD_TAB = /ERR_CONNECTION_REFUSED|status of 401/
 
 let browser: Browser
 const views: View[] = []
@@ -67,7 +69,6 @@ export function sharedView<Made extends { place: Place }>(make: () => Made | Pro
   let view: View
   before(async () => {
     made = await make()
-    keepScratchProjects()
     view = await startView(made.place)
   })
   after(() => view?.stop())
@@ -88,14 +89,15 @@ async function visit(view: View, hash: string, options: BrowserContextOptions) {
   page.setDefaultTimeout(20_000)
   page.on('pageerror', (error) => faults.push(error.message))
   page.on('console', (message) => {
-    if (message.type() === 'error' && !message.text().includes('ERR_CONNECTION_REFUSED'))
-      faults.push(message.text())
+    if (message.type() === 'error' && !FROM_AN_OLD_TAB.test(message.text())) faults.push(message.text())
   })
   page.on('request', (request) => requests.push(request.url()))
   cleanUps.push(async () => {
     const parsed = await page.evaluate('window.parsed ?? document.querySelector("img[src=x]") !== null')
     await page.close()
-    const outside = requests.filter((url) => !url.startsWith(view.url) && !url.startsWith('data:'))
+    const outside = requests.filter(
+      (url) => !url.startsWith(new URL('/', view.url).href) && !url.startsWith('data:'),
+    )
     expect({ faults, parsed, outside }).to.eql({ faults: [], parsed: false, outside: [] })
   })
   await page.goto(`${view.url}#${hash}`)
@@ -114,4 +116,19 @@ export function press(within: Page | Locator, name: string | RegExp) {
 
 export function region(page: Page, name: string) {
   return page.getByRole('region', { name, exact: true })
+}
+
+/** The label of the element that has the focus, or else its text. */
+export function focused(page: Page) {
+  return page.evaluate<string>('document.activeElement.ariaLabel ?? document.activeElement.textContent')
+}
+
+/** A list that gains an entry each time the page calls this operation. */
+export function callsTo(page: Page, name: string) {
+  const calls: string[] = []
+  page.on(
+    'request',
+    (request) => new URL(request.url()).pathname.endsWith(`/api/${name}`) && calls.push(name),
+  )
+  return calls
 }

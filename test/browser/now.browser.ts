@@ -1,10 +1,12 @@
 import { expect } from 'chai'
 import { checkoutOf } from '../../src/access/admit'
 import { claim } from '../../src/actions/claim'
+import { done } from '../../src/actions/done'
 import { status } from '../../src/actions/status'
 import { recordEdits } from '../../src/store/memory/presence'
 import { asAgent, scratchProject } from '../support/project'
-import { MARKUP, openView, press, region, sees } from './browser'
+import { startView } from '../support/view'
+import { callsTo, focused, MARKUP, openView, press, region, sees, sharedView } from './browser'
 
 describe('Now', () => {
   it('follows claims, edits, stand-downs and overrides as they happen, and releases a claim', async () => {
@@ -29,13 +31,74 @@ describe('Now', () => {
     )
 
     await press(page, `Release ${topic}`)
-    await sees(page, 'Released 1 claim.')
+    await sees(page, `Released "${topic}".`)
     expect((await status(owner)).claims.map((each) => each.topic)).to.eql(['release notes'])
   })
 
-  it('says what to do once the server has stopped', async () => {
-    const { page, stop } = await openView(scratchProject().place, 'now')
+  describe('releasing', () => {
+    const open = sharedView(() => scratchProject())
+    const withClaims = async (...topics: string[]) => {
+      const { page, owner, agent } = await open('search')
+      await done(owner)
+      for (const topic of topics) await claim(agent, { topic })
+      await page.getByRole('link', { name: 'Now' }).click()
+      await sees(page, ...topics)
+      return { page, owner, held: async () => (await status(owner)).claims.map(({ topic }) => topic) }
+    }
+
+    it('takes a double click for one, though the next claim has moved under the pointer', async () => {
+      const { page, held } = await withClaims('queue', 'billing')
+      const calls = callsTo(page, 'done')
+      await press(page, 'Release queue')
+      await page.getByRole('button', { name: 'Release queue' }).waitFor({ state: 'detached' })
+      await page.mouse.down({ clickCount: 2 })
+      await page.mouse.up({ clickCount: 2 })
+      expect(await page.locator('button:hover').getAttribute('aria-label')).to.equal('Release billing')
+      expect([calls.length, await held()]).to.eql([1, ['billing']])
+    })
+
+    it('leaves a claim with a like topic when the one that was pressed has ended', async () => {
+      const { page, owner, held } = await withClaims('router tests', 'router')
+      // A hidden page does not look again, so its list stays as it was.
+      await page.evaluate('Object.defineProperty(document, "hidden", { value: true })')
+      await done(owner, { topic: 'router' })
+      await press(page, 'Release router')
+      await sees(page, 'That claim had already ended.')
+      expect(await held()).to.eql(['router tests'])
+    })
+
+    it('keeps the focus among the claims, and off the next Release', async () => {
+      const { page } = await withClaims('queue', 'billing')
+      await page.getByRole('button', { name: 'Release queue' }).press('Enter')
+      await page.getByRole('button', { name: 'Release queue' }).waitFor({ state: 'detached' })
+      expect(await focused(page)).to.equal('Claims')
+      await page.keyboard.press('Tab')
+      expect(await focused(page)).to.equal('Release billing')
+    })
+  })
+
+  it('says what to do once the server has stopped, or been started again', async () => {
+    const { place } = scratchProject()
+    const { page, stop } = await openView(place, 'now')
     await stop()
     await sees(page.getByRole('alert'), 'The viewer has stopped.', 'knos view')
+
+    const again = await startView(place, ['--no-open', '--port', new URL(page.url()).port])
+    try {
+      // The map's code is fetched only now.
+      for (const name of ['Facts', 'Map']) {
+        await page.getByRole('link', { name }).click()
+        await sees(
+          page.getByRole('main', { name }),
+          'The viewer has been started again.',
+          'Open the new link',
+        )
+      }
+      await page.reload()
+      await page.getByRole('heading', { name: 'This link is not from the running viewer.' }).waitFor()
+      await sees(page, 'Open the one that knos view printed')
+    } finally {
+      await again.stop()
+    }
   })
 })

@@ -43,7 +43,7 @@ describe('Search', () => {
     const { page } = await open('search?q=redis&source=commit')
     await sees(page, 'Drop Redis for Postgres')
     await page.getByLabel('As of').fill('2026-02-01')
-    await sees(page, 'Nothing in memory answers that', 'Widen the source or the dates.')
+    await sees(page, 'Nothing in memory answers that', 'Widen the source, the path or the dates.')
     await page.goBack()
     await sees(page, 'Drop Redis for Postgres')
     await page.getByLabel('Since').selectOption('Past day')

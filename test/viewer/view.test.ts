@@ -47,9 +47,7 @@ describe("the viewer's server", () => {
   /** Tries every file and operation, with a body that would release the claim. */
   async function expectEveryRouteRefused(base: string, headers: Record<string, string>, code: string) {
     const files = ['', ...readdirSync(assetPath('view'))].map((name) => send(base + name, headers))
-    const calls = Object.keys(OPERATIONS).map((name) =>
-      send(`${base}api/${name}`, headers, '{"topic":"queue migration"}'),
-    )
+    const calls = Object.keys(OPERATIONS).map((name) => send(`${base}api/${name}`, headers, '{"id":1}'))
     for (const { status, body } of await Promise.all([...files, ...calls])) {
       expect(status).to.be.oneOf([401, 403])
       expect(JSON.parse(body)).to.have.keys('error').and.nested.include({ 'error.code': code })
@@ -77,7 +75,7 @@ describe("the viewer's server", () => {
   })
 
   it('runs no operation without an Origin, or for a GET', async () => {
-    expect((await send(`${view.url}api/done`, {}, '{"topic":"queue migration"}')).status).to.equal(403)
+    expect((await send(`${view.url}api/done`, {}, '{"id":1}')).status).to.equal(403)
     expect((await send(`${view.url}api/status`, { origin })).status).to.equal(404)
     expect((await status(project.owner)).claims).to.have.length(1)
   })
@@ -108,10 +106,22 @@ describe("the viewer's server", () => {
 
   it('refuses a body of the wrong shape or size', async () => {
     const statusOf = async (body: string) => (await send(`${view.url}api/ask`, { origin }, body)).status
-    for (const body of ['{', '[]', '{"question":7}', '{"question":"jobs","from":"someone"}'])
+    for (const body of ['{', '[]', '{"question":7}', '{"question":"jobs","onBehalfOf":"someone"}'])
       expect(await statusOf(body), body).to.equal(400)
     const tooLong = await send(`${view.url}api/ask`, { origin, 'content-length': '600000' }, '{')
     expect(tooLong.status).to.equal(413)
+  })
+
+  it('takes no folder for a repo, and no address for somebody to ask', async () => {
+    const other = scratchProject(undefined, project.machine)
+    await status(other.owner)
+    const statusIn = (repo: string) =>
+      send(`${view.url}api/status?${new URLSearchParams({ repo })}`, { origin }, '{}')
+    expect((await statusIn('shop')).body).to.include(project.repo.root)
+    for (const repo of [other.repo.root, project.repo.root, '..', 'src', ''])
+      expect(JSON.parse((await statusIn(repo)).body).error.code, repo).to.equal('unknown_repo')
+    const [{ error }] = await linesOf('ask', { question: 'jobs', from: origin })
+    expect(error.hint).to.include('knos join')
   })
 
   it("passes on an action's own error", async () => {

@@ -8,6 +8,8 @@ export type ButtonOptions = {
   'aria-label'?: string
   'aria-keyshortcuts'?: string
   'data-key'?: string
+  /** Each click of a double click counts. */
+  'data-repeats'?: true
 }
 
 /** Returns a button that ignores presses while its work runs, and says so if that fails. */

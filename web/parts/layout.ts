@@ -18,7 +18,12 @@ export function page(title: string, summary: Child, action: Child, ...children: 
 }
 
 export function section(title: string, aside: Child, ...children: Child[]): HTMLElement {
-  return h('section', { 'aria-label': title }, h('header', {}, h('h2', {}, title), aside), children)
+  return h(
+    'section',
+    { 'aria-label': title, tabIndex: -1 },
+    h('header', {}, h('h2', {}, title), aside),
+    children,
+  )
 }
 
 /** Returns a card of rows, or `whenNone` if there are none. */

@@ -3,9 +3,9 @@ import { type Child, h } from '../../dom'
 import { showMore } from '../../parts/controls'
 import { icon } from '../../parts/icon'
 import { badge, count } from '../../parts/layout'
-import { none } from '../../parts/states'
+import { none, warning } from '../../parts/states'
 import { linkTo } from '../../route'
-import type { Place } from './tree'
+import type { MapFact, Place } from './tree'
 
 type Go = (place: Place) => void
 
@@ -16,7 +16,6 @@ const FACTS_AT_FIRST = 4
 /** Returns all that the graph shows of a place, and what it has no room for, as lists that the keyboard reaches. */
 export function placePanel(place: Place, go: Go): Child {
   const { path, name, isFolder, isPrivate, size, facts, children, imports, importedBy } = place
-  const link = (text: string, href: string): HTMLElement => h('a', { class: 'button', href }, text)
   return [
     h(
       'header',
@@ -35,24 +34,36 @@ export function placePanel(place: Place, go: Go): Child {
         isFolder
           ? link('Share…', linkTo('sharing', { share: path }))
           : link('Read', linkTo('search', { id: path })),
+        commitsLink(path),
         link('Add a fact…', linkTo('facts', { add: path })),
       ),
     ),
-    group(
-      'Facts',
-      [...facts],
-      ({ id, text }) =>
-        h(
-          'a',
-          { class: 'item line', href: linkTo('facts', { id }) },
-          icon('fact'),
-          h('span', { class: 'excerpt' }, text),
-        ),
-      FACTS_AT_FIRST,
-    ) || none('No fact rests here yet. Add one, or have an agent `remember` it with this path.'),
+    factGroup([...facts]) ||
+      none('No fact rests here yet. Add one, or have an agent `remember` it with this path.'),
     group('Holds', children, (child) => placeRow(child, child.name, go)),
     group('Imports', imports, (other) => placeRow(other, other.path, go)),
     group('Imported by', importedBy, (other) => placeRow(other, other.path, go)),
+  ]
+}
+
+/** Returns what is left of a path that a commit or fact names, and the map lacks. `folder` is the nearest that it has. */
+export function missingPanel(path: string, folder: Place, go: Go): Child {
+  const isOnIt = (other: string): boolean => `${other}/`.startsWith(`${path}/`)
+  return [
+    h(
+      'header',
+      { class: 'place' },
+      h('h1', {}, icon('file'), path.slice(path.lastIndexOf('/') + 1)),
+      h('p', { class: 'soft' }, path),
+      h('div', { class: 'actions' }, commitsLink(path)),
+    ),
+    warning(
+      h('b', {}, 'Not on the map'),
+      h('p', {}, 'It was deleted or moved, is on another branch, or is not a file that knos reads.'),
+    ),
+    factGroup([...folder.facts].filter(({ paths }) => paths.some(isOnIt))),
+    h('h2', { class: 'group' }, 'Nearest folder'),
+    placeRow(folder, folder.parent ? folder.path : folder.name, go),
   ]
 }
 
@@ -66,6 +77,25 @@ export function foundPanel(places: Iterable<Place>, typed: string, go: Go): Chil
     group('Found', found, (place) => placeRow(place, place.path, go)) ||
     none('No path has those words. Try fewer.')
   )
+}
+
+function link(text: string, href: string): HTMLElement {
+  return h('a', { class: 'button', href }, text)
+}
+
+function commitsLink(path: string): HTMLElement {
+  return link('Commits', linkTo('search', { path, source: 'commit' }))
+}
+
+function factGroup(facts: readonly MapFact[]): Child {
+  const row = ({ id, text }: MapFact): Child =>
+    h(
+      'a',
+      { class: 'item line', href: linkTo('facts', { id }) },
+      icon('fact'),
+      h('span', { class: 'excerpt' }, text),
+    )
+  return group('Facts', facts, row, FACTS_AT_FIRST)
 }
 
 function group<Item>(

@@ -1,12 +1,12 @@
 import { grouped, oneLine } from '../../../src/text/phrases'
 import { call } from '../../api'
-import { fill, h } from '../../dom'
+import { type Child, fill, h } from '../../dom'
 import { button, form, searchBox } from '../../parts/controls'
 import { type IconName, icon } from '../../parts/icon'
 import { empty } from '../../parts/states'
 import { keepParams, linkTo, type View } from '../../route'
 import { createGraph } from './graph'
-import { foundPanel, placePanel } from './panel'
+import { foundPanel, missingPanel, placePanel } from './panel'
 import { MOST_ON_RIM, sceneOf } from './scene'
 import { buildTree, lineage, type Place } from './tree'
 
@@ -23,6 +23,8 @@ export const mapView: View = async (params, signal) => {
   const room = innerWidth < NARROW_PIXELS ? MOST_ON_RIM / 2 : MOST_ON_RIM
   let current = tree.root
   let hub = tree.root
+  const wanted = params.path?.replace(/\/+$/, '') || '.'
+  let missing = tree.places.has(wanted) ? undefined : wanted
   const crumbs = h('nav', { class: 'crumbs', 'aria-label': 'Folder' })
   const canvas = h('div', { class: 'canvas', role: 'img' })
   const caption = h('p', { class: 'caption' })
@@ -61,17 +63,24 @@ export const mapView: View = async (params, signal) => {
 
   function go(place: Place, onThisWheel?: boolean): void {
     keepParams({ path: place.parent && place.path }, 'pushState')
+    missing = undefined
     show(place, onThisWheel)
     if (!crumbs.contains(document.activeElement)) panel.focus({ preventScroll: true })
   }
 
   function fillPanel(): void {
     const typed = input.value.trim()
-    fill(panel, typed ? foundPanel(tree.places.values(), typed, go) : placePanel(current, go)).scrollTop = 0
+    const own = (): Child => (missing ? missingPanel(missing, current, go) : placePanel(current, go))
+    fill(panel, typed ? foundPanel(tree.places.values(), typed, go) : own()).scrollTop = 0
   }
 
   const tool = (name: IconName, label: string, key: string, work: () => void): HTMLElement =>
-    button(icon(name), work, { class: 'quiet', 'aria-label': label, 'aria-keyshortcuts': key })
+    button(icon(name), work, {
+      class: 'quiet',
+      'aria-label': label,
+      'aria-keyshortcuts': key,
+      'data-repeats': true,
+    })
   const tools = [
     tool('minus', 'Zoom out', '-', () => graph.zoom(1 / ZOOM_STEP)),
     tool('plus', 'Zoom in', '+', () => graph.zoom(ZOOM_STEP)),
@@ -83,7 +92,7 @@ export const mapView: View = async (params, signal) => {
     LEGEND.map((name) => h('li', { class: `is-${name}` }, name)),
   )
   input.oninput = fillPanel
-  show(tree.nearest(params.path ?? '.'))
+  show(tree.nearest(wanted))
   return h(
     'div',
     { class: 'map' },

@@ -1,5 +1,4 @@
 import type { Status } from '../../../src/actions/status'
-import { counted } from '../../../src/text/phrases'
 import { SECOND } from '../../../src/text/time'
 import { call } from '../../api'
 import { type Child, fill, h } from '../../dom'
@@ -41,7 +40,7 @@ export const nowView: View = async (_, signal) => {
 }
 
 function sections(status: Status, onChange: () => Promise<void>): Child {
-  const { claims, presence, claimEvents, behind } = status
+  const { claims, teamClaims, presence, claimEvents, behind } = status
   const noClaims =
     'Nobody holds any work. Agents take it with their `claim` tool, and you with `knos claim <topic>`.'
   const noEdits =
@@ -51,8 +50,12 @@ function sections(status: Status, onChange: () => Promise<void>): Child {
     behind && warning(prose('Still catching up with the repo. Run `knos point` to finish at once.')),
     section(
       'Claims',
-      count(claims.length),
-      rows(claims, (claim) => claimRow(claim, onChange), none(noClaims)),
+      count(claims.length + teamClaims.length),
+      rows(
+        [...claims.map((claim) => claimRow(claim, onChange)), ...teamClaims.map(teamClaimRow)],
+        (row) => row,
+        none(noClaims),
+      ),
     ),
     h(
       'div',
@@ -65,29 +68,36 @@ function sections(status: Status, onChange: () => Promise<void>): Child {
   ]
 }
 
-function claimRow(
-  { topic, by, paths, since, until }: Status['claims'][number],
-  onChange: () => Promise<void>,
-): Child {
+function claimRow(claim: Status['claims'][number], onChange: () => Promise<void>): Child {
+  const { id, topic, since, until } = claim
   const release = async (): Promise<void> => {
-    const { released } = await call('done', { topic })
-    toast(
-      released.length > 0
-        ? `Released ${counted(released.length, 'claim')}.`
-        : 'That claim had already ended.',
-    )
+    const { released } = await call('done', { id })
+    toast(released.length > 0 ? `Released "${topic}".` : 'That claim had already ended.')
     await onChange()
   }
   return [
-    h(
-      'div',
-      { class: 'grow' },
-      h('div', {}, h('b', {}, topic), h('span', { class: 'soft' }, ` held by ${by}`)),
-      pathLinks(paths),
-    ),
+    heldWork(claim),
     h('div', { class: 'countdown' }, time(until, 'left'), timeBar(since, until)),
-    button('Release', release, { 'aria-label': `Release ${topic}`, 'data-key': `release:${topic}` }),
+    button('Release', release, { 'aria-label': `Release ${topic}`, 'data-key': `release:${id}` }),
   ]
+}
+
+/** Only its own machine can release it. */
+function teamClaimRow(claim: Status['teamClaims'][number]): Child {
+  return [
+    heldWork(claim),
+    h('div', { class: 'countdown' }, time(claim.until, 'left')),
+    h('span', { class: 'no-button' }, badge('team', 'accent')),
+  ]
+}
+
+function heldWork({ topic, by, paths }: Status['teamClaims'][number]): Child {
+  return h(
+    'div',
+    { class: 'grow' },
+    h('div', {}, h('b', {}, topic), h('span', { class: 'soft' }, ` held by ${by}`)),
+    pathLinks(paths),
+  )
 }
 
 function presenceRow({ path, by, at }: Status['presence'][number]): Child {

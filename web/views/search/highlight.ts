@@ -1,9 +1,12 @@
+import { printable } from '../../../src/text/printable'
 import { isUnspaced, tokensOf, wordsOf, wordsOfToken } from '../../../src/text/words'
+import { type Child, h } from '../../dom'
 
 export type Piece = { text: string; isMatch: boolean }
+export type Match = (text: string) => Piece[]
 
 /** Returns a function that cuts a text into what matches the question, by the index's own stems, and the rest. */
-export function matcher(question: string): (text: string) => Piece[] {
+export function matcher(question: string): Match {
   const wanted = new Set(wordsOf(question).flatMap(({ stem, parts }) => [stem, ...parts]))
   const matches = (token: string): boolean =>
     wordsOfToken(token).some(({ stem, parts }) => [stem, ...parts].some((each) => wanted.has(each)))
@@ -30,4 +33,8 @@ export function matcher(question: string): (text: string) => Piece[] {
     if (done < text.length) add(text.length, false)
     return pieces
   }
+}
+
+export function marked(text: string, match: Match): Child {
+  return match(printable(text)).map((piece) => (piece.isMatch ? h('mark', {}, piece.text) : piece.text))
 }

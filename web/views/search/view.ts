@@ -1,125 +1,137 @@
-import { type Reply, SOURCE_KINDS } from '../../../src/reply'
-import { leadIn } from '../../../src/text/citation'
+import type { Status } from '../../../src/actions/status'
+import type { Answer, Reply } from '../../../src/reply'
 import { counted } from '../../../src/text/phrases'
 import { call } from '../../api'
 import { type Child, h } from '../../dom'
-import { form, searchBox, segments, select } from '../../parts/controls'
+import { form, searchBox } from '../../parts/controls'
 import { split } from '../../parts/split'
-import { empty, load, prose, warning } from '../../parts/states'
-import { keepParams, type View } from '../../route'
+import { empty, load, prose } from '../../parts/states'
+import { keepParams, type Step, type View } from '../../route'
+import { whereabouts } from '../../whereabouts'
 import { sourceFigures } from '../now/memory'
-import { answerDetail } from './detail'
+import { bestLines } from './code'
+import { answerDetail, fetchAnswer } from './detail'
+import { filters, momentsOf } from './filters'
 import { matcher } from './highlight'
-import { citation, excerpt } from './passage'
+import { isCode } from './passage'
+import { answerRow, replyNotes } from './results'
 
 const MOST_ANSWERS = 30
-const SOURCES = [
-  { value: '', label: 'All' },
-  ...SOURCE_KINDS.map((kind) => ({ value: kind, label: `${kind[0]?.toUpperCase()}${kind.slice(1)}s` })),
-]
-const PERIODS = {
-  '': 'Any time',
-  '1d': 'Past day',
-  '7d': 'Past week',
-  '30d': 'Past month',
-  '1y': 'Past year',
-}
+const MOST_COMMITS = 100
 
-export const searchView: View = (params) => {
-  let source = params.source ?? ''
+export const searchView: View = (params, signal) => {
   let match = matcher('')
+  let answers: readonly Answer[] = []
   const { box, input } = searchBox('Ask what was said, written or committed', params.q)
-  const since = Object.assign(select(PERIODS, params.since), { ariaLabel: 'Since', onchange: ask })
-  const asOf = h('input', { type: 'date', value: params.asOf ?? '', onchange: ask })
-  const sources = segments('Source', SOURCES, source, (value) => {
-    source = value
-    ask()
-  })
-  const filters = h(
+  const narrowing = filters(params, ask)
+  const toolbar = h(
     'div',
-    { class: 'filters' },
-    sources,
-    since,
-    h('label', { class: 'inline' }, 'As of', asOf),
+    { class: 'stack' },
+    form('', () => ask('pushState'), box),
+    narrowing.element,
   )
-  const { element, list, detail, item, choose, reveal } = split(form('stack', ask, box, filters), showDetail)
-  input.toggleAttribute('data-first', !params.q && !params.id)
+  const { element, list, detail, item, choose, chosen, reveal } = split(toolbar, showDetail)
+  const listed = (): Answer | undefined => answers.find(({ id }) => id === chosen())
+  input.toggleAttribute('data-first', !params.q && !params.id && !params.path)
 
-  function ask(): void {
-    keepParams({ q: input.value.trim(), source, since: since.value, asOf: asOf.value }, 'pushState')
+  function ask(step: Step): void {
+    keepParams({ q: input.value.trim(), ...narrowing.chosen() }, step)
     search()
   }
 
+  /** With no question, a path lists its commits, and an id is shown alone. */
   function search(wanted?: string): void {
     const question = input.value.trim()
+    const { source, path, from } = narrowing.chosen()
+    const moments = momentsOf(narrowing.chosen())
     match = matcher(question)
-    if (!question) {
+    element.classList.remove('detail-only')
+    if (question) {
+      const where = { sources: source ? [source] : [], path: path || undefined, from: from || undefined }
+      const asked = call('ask', { question, limit: MOST_ANSWERS, ...where, ...moments })
+      showReply(asked, wanted, (total) => `${counted(total, 'answer')}, best first`)
+    } else if (path && !from && (source || 'commit') === 'commit') {
+      const asked = call('pathCommits', { path, limit: MOST_COMMITS, ...moments })
+      const further = (total: number): string => (total < MOST_COMMITS ? '' : '. Set As of for older ones')
+      showReply(asked, wanted, (total) => `${counted(total, 'commit')}, newest first${further(total)}`)
+    } else {
+      answers = []
       choose(wanted)
       element.classList.toggle('detail-only', Boolean(wanted))
       if (wanted) reveal()
-      load(list, call('status', {}), (status) => [
-        empty(
-          'search',
-          `Ask about ${status.repo}`,
-          'Ask why something changed, or where it is defined. Each answer is quoted word for word, with its source.',
-          sourceFigures(status),
-          status.counts.session === 0 && h('p', {}, prose('Run `knos point` to read agent sessions too.')),
-        ),
-      ])
-      return
+      load(list, call('status', {}), welcome)
     }
-    const filter = {
-      sources: source ? [source] : [],
-      since: since.value || undefined,
-      asOf: asOf.value || undefined,
-    }
-    element.classList.remove('detail-only')
-    load(list, call('ask', { question, limit: MOST_ANSWERS, ...filter }), (reply) => {
-      choose(wanted ?? reply.answers[0]?.id)
-      return results(reply)
+  }
+
+  function showReply(
+    asked: Promise<Reply>,
+    wanted: string | undefined,
+    heading: (total: number) => string,
+  ): void {
+    const shown = load(list, asked, (reply) => {
+      // The link is another view's by now.
+      if (signal.aborted) return undefined
+      answers = reply.answers
+      choose((answers.find(({ id }) => id === wanted) ?? answers[0])?.id)
+      return [
+        replyNotes(reply),
+        answers.length > 0
+          ? h('h2', { class: 'group', role: 'status' }, heading(answers.length))
+          : miss(reply),
+        answers.map((answer) => item(answer.id, answerRow(answer, answers, match))),
+      ]
+    })
+    shown.then(() => {
+      // A question that failed has no answer to stand beside it.
+      if (!signal.aborted && !list.ariaBusy && !list.querySelector('.item')) choose(undefined)
+      list.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' })
     })
   }
 
-  function results({ answers, behind }: Reply): Child {
-    const isFiltered = source || since.value || asOf.value
-    const advice = isFiltered
-      ? 'Widen the source or the dates.'
+  function miss({ status, message = '' }: Reply): Child {
+    const [title = '', ...more] = message
+      .split('\n', 1)
+      .join()
+      .split(/\.(?: |$)/)
+    const advice = Object.values(narrowing.chosen()).some(Boolean)
+      ? 'Widen the source, the path or the dates.'
       : 'Try the words that a commit or the code would use.'
-    const total = answers.length
-    return [
-      behind && warning(prose('Still catching up with the repo. Ask again, or run `knos point`.')),
-      total === 0
-        ? empty('search', 'Nothing in memory answers that', advice)
-        : h('h2', { class: 'group', role: 'status' }, `${counted(total, 'answer')}, best first`),
-      answers.map((answer) =>
-        item(
-          answer.id,
-          citation(answer),
-          excerpt(answer, match),
-          answer.linked &&
-            h('span', { class: 'linked' }, citation(answer.linked), excerpt(answer.linked, match)),
-          answer.after?.map((turn) =>
-            h('span', { class: 'linked' }, h('b', {}, leadIn(turn)), citation(turn), excerpt(turn, match)),
-          ),
-        ),
-      ),
-    ]
+    const others = more.length > 1 && whereabouts().others.length > 0 ? ' Or choose a teammate to ask.' : ''
+    return status !== 'unreachable' && empty('search', title, advice + others)
   }
 
   async function showDetail(ref: string | undefined): Promise<void> {
     element.classList.toggle('list-only', !ref)
     if (!ref) return
-    await load(detail, call('show', { ref }), (reply) => answerDetail(reply, match, () => search()))
-    scrollToMatch()
+    const found = { listed: listed(), among: answers, match, from: narrowing.chosen().from || undefined }
+    await load(detail, fetchAnswer(ref, found.from), (reply) => answerDetail(reply, found, () => search()))
+    scrollToQuote()
   }
 
-  function scrollToMatch(): void {
-    const found = detail.querySelector('.found mark') ?? detail.querySelector('.around + .found')
-    found?.scrollIntoView({ block: found.matches('mark') ? 'center' : 'nearest' })
+  /** Brings into sight the words that the list shows. */
+  function scrollToQuote(): void {
+    const answer = listed()
+    const [first] = answer && isCode(answer) ? bestLines(answer, match) : []
+    const quote = [`[data-line="${first?.number}"]`, '.quoted mark', '.found mark', '.around + .found']
+      .map((selector) => detail.querySelector(selector))
+      .find(Boolean)
+    quote?.scrollIntoView({ block: quote.matches('.found') ? 'nearest' : 'center' })
   }
 
   // In a narrow window the detail is hidden until its row is pressed, and what is hidden cannot scroll.
-  list.onclick = scrollToMatch
+  list.onclick = scrollToQuote
   search(params.id)
   return element
+}
+
+function welcome(status: Status): Child {
+  const { workspace, repos } = whereabouts()
+  const together = repos.length > 1 ? ` The other repos of ${workspace} are searched too.` : ''
+  return empty(
+    'search',
+    `Ask about ${status.repo}`,
+    `Ask why something changed, or where it is defined. Each answer is quoted word for word, with its source.${together}`,
+    sourceFigures(status),
+    status.counts.session === 0 && h('p', {}, prose('Run `knos point` to read agent sessions too.')),
+  )
 }
