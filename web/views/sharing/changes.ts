@@ -3,6 +3,7 @@ import type { TermChange } from '../../../src/sharing/terms'
 import { type Child, h } from '../../dom'
 import { badge, section, terms } from '../../parts/layout'
 import { time } from '../../parts/time'
+import { COMMIT_CHOICES, FACT_CHOICES } from './share-form'
 import { explorerLink, folderName, moment } from './standing'
 
 const TONES = { shared: 'good', changed: 'warn', unshared: 'plain' } as const
@@ -36,8 +37,6 @@ export function changeRow(entry: ChangeView): Child {
 
 /** Returns each term that differs, old and new, if any does. */
 export function termChanges(title: string, changes: readonly TermChange[]): Child {
-  const shown = (term: string, value: string): string =>
-    term === 'expiry' && value !== 'never' ? moment(value) : value
   return (
     changes.length > 0 &&
     section(
@@ -48,4 +47,11 @@ export function termChanges(title: string, changes: readonly TermChange[]): Chil
       ),
     )
   )
+}
+
+/** The action words a term for the command line. Here it reads as it does in the form. */
+function shown(term: string, value: string): string {
+  if (term === 'expiry') return value === 'never' ? value : moment(value)
+  const choices: Record<string, Record<string, string>> = { commits: COMMIT_CHOICES, facts: FACT_CHOICES }
+  return choices[term]?.[value] ?? value
 }

@@ -35,12 +35,13 @@ export function grantDialog(standing: Standing, onChange: () => void): void {
       })
     const change = (): void => {
       close()
-      shareDialog({ path, reader }, onChange, 'Change the terms')
+      shareDialog({ path, reader, isChange: true }, onChange)
     }
     const body = h(
       'div',
       { class: 'stack' },
-      standing.warning && warning(prose(standing.warning)),
+      standing.warning &&
+        warning(prose(standing.warning.replace(/Share it again with --\w+/, 'Change its terms'))),
       details(standing),
       history(standing),
       h(

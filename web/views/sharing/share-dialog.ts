@@ -9,17 +9,13 @@ import { load, none, prose, warning } from '../../parts/states'
 import { termChanges } from './changes'
 import { exposure } from './preview'
 import { copyable, showSending } from './sending'
-import { shareForm } from './share-form'
+import { type ShareStart, shareForm } from './share-form'
 import { folderName } from './standing'
 
 const TYPING_MS = 300
 
 /** Asks for a share's terms. It can be sent only while the preview on show is the one for those terms. */
-export function shareDialog(
-  from: { path?: string; reader?: string },
-  onChange: () => void,
-  title: string = 'Share a folder',
-): void {
+export function shareDialog(from: ShareStart, onChange: () => void): void {
   const { fields, first, asked, follow, suggest } = shareForm(from)
   const preview = h('div', { class: 'stack', 'aria-live': 'polite' })
   const send = h('button', { class: 'button primary', disabled: true }, 'Share')
@@ -54,7 +50,7 @@ export function shareDialog(
     })
   }
 
-  openDialog(title, (close) => {
+  openDialog(from.isChange ? 'Change the terms' : 'Share a folder', (close) => {
     const share = (): Promise<void> =>
       showSending(body, {
         start: 'Checking the folder and the teammate',

@@ -12,6 +12,9 @@ export const COMMIT_CHOICES = {
 export const FACT_CHOICES = { approved: 'Approved only', all: "Agents' too" }
 export const DURATIONS = { '1h': 'An hour', '1d': 'A day', '7d': 'A week', '30d': '30 days', '1y': 'A year' }
 
+/** With `isChange`, the folder and the reader are those of a share that stands, and are fixed. */
+export type ShareStart = { path?: string; reader?: string; isChange?: boolean }
+
 export type ShareForm = {
   fields: Child
   /** The control to start in. */
@@ -29,15 +32,16 @@ export function textInput(value: string, placeholder: string, required: boolean 
 }
 
 /** Returns the fields of a share. */
-export function shareForm(from: { path?: string; reader?: string }): ShareForm {
+export function shareForm(from: ShareStart): ShareForm {
   const folder = textInput(from.path ?? '', 'src/api, or . for all', true)
   const reader = textInput(from.reader ?? '', 'A team, 0x…, a Basename, an ENS name or a nickname', true)
   const [nickname, branch] = [textInput('', 'Optional'), textInput('', 'The default')]
-  const duration = select({ '': 'Its present time', ...DURATIONS, never: 'Until I unshare' })
+  const duration = select({ '': '…', ...DURATIONS, never: 'Until I unshare' })
   const [commits, facts] = [select(COMMIT_CHOICES), select(FACT_CHOICES)]
   const [sessions, isPublic] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })]
   const names = h('datalist', { id: 'readers' })
   reader.setAttribute('list', names.id)
+  for (const input of [folder, reader]) input.readOnly = from.isChange ?? false
   const present = duration.item(0) as HTMLOptionElement
   const touched = new Set<HTMLElement>()
   for (const control of [duration, commits, facts, sessions])

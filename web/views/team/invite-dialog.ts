@@ -45,7 +45,7 @@ export function inviteDialog({ team, address, network }: TeamView, onChange: () 
       more: [
         invites.map(codeOf),
         warning(
-          'Copy each line now, and send it privately: it admits whoever uses it first, and lapses in seven days. This page keeps no code.',
+          'Copy each line now, and send it privately: it admits whoever uses it first, and lapses in seven days. This page keeps no code. If you lose one, invite that name again on the same terms.',
         ),
       ],
     }),
