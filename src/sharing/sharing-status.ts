@@ -35,8 +35,16 @@ export type SharingStatus = {
   teams: TeamNews[]
 }
 
+export type SharingStatusOptions = {
+  /** False leaves `teams` empty, for a caller that will not show it: a new member is named only once. */
+  teamNews?: boolean | undefined
+}
+
 /** Returns the shares as this machine has recorded them. The chain is asked only who is new in a team. */
-export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> {
+export async function sharingStatus(
+  checkout: Checkout,
+  { teamNews = true }: SharingStatusOptions = {},
+): Promise<SharingStatus> {
   const network = keptNetwork(checkout)?.name ?? null
   const now = checkout.machine.now()
   const recorded = listShares(checkout.access).filter(({ state }) => state !== 'revoked')
@@ -69,7 +77,9 @@ export async function sharingStatus(checkout: Checkout): Promise<SharingStatus> 
     (share) => share.isTeam && share.network === network && isInForce(share, now),
   )
   const teams =
-    withTeams.length > 0 ? await (await import('./teams/newcomers')).teamNews(checkout, withTeams) : []
+    teamNews && withTeams.length > 0
+      ? await (await import('./teams/newcomers')).teamNews(checkout, withTeams)
+      : []
   return {
     network,
     shares,

@@ -5,19 +5,18 @@ import { toKnosError } from '../errors'
 import { mayHaveTeams } from '../sharing/teams/team-records'
 import type { InTouch } from '../team/keep-in-touch'
 import type { Run } from './operation'
+import type { OPERATIONS } from './operations'
 
 /** The actions that can change what a team is shown, and send nothing themselves. */
-const CHANGES: ReadonlySet<string> = new Set([
+const CHANGES: ReadonlySet<string> = new Set<keyof typeof OPERATIONS>([
   'remember',
   'forget',
   'supersedeFact',
-  'promoteFact',
   'restoreFact',
   'keepFact',
   'correctFact',
   'settleSuggestions',
   'approveFacts',
-  'undoDistill',
   'addPrivate',
   'removePrivate',
   'allowPrivate',
