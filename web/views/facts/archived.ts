@@ -17,7 +17,11 @@ export function archivedRow({ answer }: Archived): Child {
 export function archivedDetail({ answer, at, by, reason }: Archived, reload: Reload): Child {
   const { id, paths } = answer
   return [
-    h('div', { class: 'detail-head' }, quote(answer)),
+    h(
+      'header',
+      { class: 'detail-head' },
+      h('p', { class: 'statement' }, 'Archived, and out of every answer'),
+    ),
     h(
       'div',
       { class: 'actions' },
@@ -25,8 +29,9 @@ export function archivedDetail({ answer, at, by, reason }: Archived, reload: Rel
       h('code', { class: 'id' }, id),
     ),
     terms([
-      ['Archived', h('div', { class: 'actions' }, `By ${by}${reason ? `: ${reason}` : ''}`, time(at))],
+      ['By', h('div', { class: 'actions' }, `${by}${reason ? `: ${reason}` : ''}`, time(at))],
       ['Rests on', !isCode(answer) && pathLinks(paths)],
     ]),
+    quote(answer),
   ]
 }

@@ -16,7 +16,7 @@ export function byline(fact: Fact & { team?: string }): HTMLElement {
     icon('fact'),
     h('b', {}, kind),
     h('span', { class: 'by' }, author),
-    team && badge(team, 'accent'),
+    team && badge(team, 'good'),
     personal && badge('personal'),
     fact.private && badge('private', 'warn'),
     stale && badge('stale', 'warn'),

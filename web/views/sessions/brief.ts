@@ -1,6 +1,5 @@
 import type { Result } from '../../api'
 import { type Child, h } from '../../dom'
-import { prose } from '../../parts/states'
 import { linkTo } from '../../route'
 
 /** An id as a brief gives it: last in its brackets. */
@@ -24,7 +23,7 @@ function block(text: string): HTMLElement {
   return h(
     'div',
     {},
-    title && h('h2', {}, prose(title)),
+    title && h('h2', {}, title),
     lines.map((line) => h('p', { class: line.startsWith('- ') && 'bullet' }, withLinks(line))),
   )
 }

@@ -58,7 +58,7 @@ function turns(answers: readonly Answer[], next: string | undefined): HTMLElemen
     const { author = '', at } = turn.source
     return h(
       'article',
-      { class: author === 'person' && 'asked', tabIndex: -1 },
+      { 'data-author': author, tabIndex: -1 },
       h('header', {}, h('b', {}, author), time(at)),
       fullText(turn, unmarked),
     )

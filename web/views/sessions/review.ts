@@ -69,7 +69,7 @@ function suggestionEntry({ id, kind, title, text, at, author, sources }: Suggest
     row: [h('span', { class: 'excerpt' }, words), line()],
     detail: async () => [
       h('header', { class: 'detail-head' }, line(), h('p', { class: 'statement' }, words)),
-      verdicts(id, ['Keep', keep], ['Dismiss', dismiss]),
+      verdicts(id, [kind === 'order' ? 'Keep' : 'Keep, and retire the fact', keep], ['Dismiss', dismiss]),
       h('p', { class: 'soft' }, title),
       quotes(sources, text),
     ],
