@@ -10,10 +10,11 @@ import { pathsOf } from './typed-path'
  * Returns what a person typed as a gitignore rule. A path that exists is taken literally, even with
  * brackets in it, and from where they stand; anything else is a pattern.
  */
-export function toRule(context: Context, repo: Repo, typed: string): string {
+export function toRule(context: Context, repo: Repo | undefined, typed: string): string {
   const text = requireText('The rule', typed, LIMITS.nameCharacters, 'docs/salaries or "*.sql"').normalize()
   if (/[\n\r]/.test(text))
     throw new KnosError('bad_rule', 'A rule is one line.', { hint: 'Add the rules one at a time.' })
+  if (!repo) return text
   const [, negation = '', body = ''] = /^(!?)(.*)$/.exec(text) ?? []
   // In gitignore a leading slash means the top of the repo, not of the disk.
   const isAnchored = body.startsWith('/') && !lstatOf(`/${body.split('/')[1]}`)

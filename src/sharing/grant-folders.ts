@@ -20,7 +20,7 @@ import {
 } from '../store/access/shares'
 import { newFolderSecret } from './folder-id'
 import { keepNetwork, keptNetwork } from './kept-network'
-import type { Person } from './people'
+import type { Person } from './known-people'
 import { grantOf, reconcile } from './reconcile'
 import { revokeHere } from './revoke-grants'
 import { changesBetween, expiryFrom, type PlannedShare, type TermChange } from './terms'

@@ -1,21 +1,11 @@
-import type { Address } from 'viem'
 import { isName, parseAddress } from '../chain/address'
 import type { NetworkChoice } from '../chain/network-choice'
 import { KnosError } from '../errors'
 import type { Machine } from '../machine'
 import type { Share } from '../store/access/shares'
 import { isNickname } from '../text/nickname'
-
-/** An address, with the name that it was given by, if any. */
-export type Person = { address: Address; name: string | null }
-
-/** Returns the people already known by this address or name. It never looks a name up. */
-export function findKnown<Known extends Person>(known: readonly Known[], typed: string): Known[] {
-  const text = fold(typed)
-  return known.filter(
-    ({ address, name }) => address.toLowerCase() === text || (name !== null && fold(name) === text),
-  )
-}
+import type { Person } from './known-people'
+import { findKnown, readersOf } from './known-people'
 
 /**
  * Returns every address that `typed` means. A name that is already known keeps its stored addresses, because
@@ -51,20 +41,10 @@ export function nicknamed(person: Person, nickname: string | undefined, known: r
   )
 }
 
-/** Returns the readers of some shares. */
-export function readersOf(shares: readonly { reader: Address; readerName: string | null }[]): Person[] {
-  return shares.map(({ reader, readerName }) => ({ address: reader, name: readerName }))
-}
-
 /** Returns the readers of some shares, latest first. A nickname that has moved to a new key names only that one. */
 export function readersByName(shares: readonly Share[]): Person[] {
   const readers = readersOf(shares.toSorted((a, b) => b.sharedAt - a.sharedAt))
   const hasMoved = ({ address, name }: Person): boolean =>
     name !== null && isNickname(name) && findKnown(readers, name)[0]?.address !== address
   return readers.map((reader) => (hasMoved(reader) ? { ...reader, name: null } : reader))
-}
-
-/** Returns a name in the form in which names are compared. */
-export function fold(text: string): string {
-  return text.trim().normalize('NFKC').toLowerCase()
 }

@@ -2,7 +2,7 @@ import { requireOwner } from '../../access/admit'
 import type { Context } from '../../access/context'
 import { toRule } from '../../access/to-rule'
 import { KnosError } from '../../errors'
-import { findRepo } from '../../repo/find-repo'
+import { locateRepo } from '../../repo/find-repo'
 import type { Sent } from '../../sharing/on-chain'
 import { sentOn } from '../../sharing/on-chain'
 import { chooseTeam } from '../../sharing/teams/choose-team'
@@ -44,7 +44,7 @@ export async function teamPrivate(
     return { ...teamView(team), rules: await current(team) }
   }
 
-  const rule = typed === undefined ? undefined : toRule(context, findRepo(machine, cwd), typed)
+  const rule = typed === undefined ? undefined : toRule(context, locateRepo(machine, cwd), typed)
   return withAdminTurn(context, parameters, async (turn) => {
     const { team, chain } = turn
     const before = reset ? [] : await current(team)

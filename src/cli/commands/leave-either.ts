@@ -1,6 +1,6 @@
 import { KnosError } from '../../errors'
+import { findKnown } from '../../sharing/known-people'
 import { listPeers } from '../../sharing/machine-database'
-import { findKnown } from '../../sharing/people'
 import { listTeams } from '../../sharing/teams/team-records'
 import type { Body } from '../command'
 

@@ -1,7 +1,7 @@
 import type { Machine } from '../../machine'
 import type { Share } from '../../store/access/shares'
-import type { Person } from '../people'
-import { findKnown } from '../people'
+import type { Person } from '../known-people'
+import { findKnown } from '../known-people'
 import type { Team } from './team-records'
 import { listTeams } from './team-records'
 

@@ -1,7 +1,7 @@
 import { chooseNetwork, type NetworkFlags } from '../../chain/network-choice'
 import { KnosError } from '../../errors'
 import type { Machine } from '../../machine'
-import { findKnown } from '../people'
+import { findKnown } from '../known-people'
 import { listTeams, type Team } from './team-records'
 
 /** With one team on the machine, it need not be named. */

@@ -2,7 +2,7 @@ import { parseAddress } from '../../chain/address'
 import type { Invite } from '../../chain/teams/read-invites'
 import type { Named, Roster } from '../../chain/teams/read-roster'
 import { KnosError } from '../../errors'
-import { findKnown } from '../people'
+import { findKnown } from '../known-people'
 import type { Team } from './team-records'
 
 /** Returns a name as it was typed, or an address once it has been checked. */

@@ -4,7 +4,7 @@ import { explorerUrl } from '../../chain/network-choice'
 import { checkRead } from '../../chain/teams/check-read'
 import type { Role } from '../../chain/teams/roles'
 import { expiryOf } from '../expiry'
-import type { Person } from '../people'
+import type { Person } from '../known-people'
 
 /** What the chain says of one account in a team: the second of the two checks behind a member's read. */
 export type MembershipView = Person & {

@@ -3,8 +3,9 @@ import type { Machine } from '../../machine'
 import { withEveryProject } from '../../project/every-project'
 import { listShares } from '../../store/access/shares'
 import { isNickname } from '../../text/nickname'
+import type { Person } from '../known-people'
+import { findKnown, fold, readersOf } from '../known-people'
 import { listPeers } from '../machine-database'
-import { findKnown, fold, type Person, readersOf } from '../people'
 import type { Team } from './team-records'
 
 /** `from`, `on_behalf_of` and `--scope` give these a meaning of their own. */

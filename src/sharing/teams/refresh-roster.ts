@@ -1,6 +1,6 @@
 import type { Chain } from '../../chain/chain'
 import { type Roster, readRoster } from '../../chain/teams/read-roster'
-import { fold } from '../people'
+import { fold } from '../known-people'
 import { type Team, updateTeam } from './team-records'
 
 /** Returns the roster as the chain has it now, and notes its names in the machine's record. */

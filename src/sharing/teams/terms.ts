@@ -2,7 +2,7 @@ import { canExpire, ROLES, type Role } from '../../chain/teams/roles'
 import { KnosError } from '../../errors'
 import { oneLine } from '../../text/phrases'
 import { SECOND } from '../../text/time'
-import { fold } from '../people'
+import { fold } from '../known-people'
 import { toLifetime } from '../terms'
 
 /** Returns the role that was typed. */
