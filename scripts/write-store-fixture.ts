@@ -1,27 +1,20 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import * as knos from '../src'
 import { openMarket } from '../src/market/database'
+import { withOauth } from '../src/remote/authenticators/oauth/database'
 import { savePeer } from '../src/sharing/machine-database'
-import { repoAt } from '../test/support/repo'
+
 import { cleanEnv } from '../test/support/scratch'
 import { writeClaudeSession } from '../test/support/sessions'
+import { NOW, PASSPHRASE, STAGE, saveStage, setStage } from './fixture-stage'
 
-/** A store records where its repo was, so it is written at a path that says nothing about any machine. */
-const STAGE = '/tmp/knos-fixture'
-const NOW = Date.parse('2026-03-02T12:00:00Z')
-const PASSPHRASE = 'only a fixture'
 const READER = '0x70997970C51812dc3A010C7d01b50e0d17dc79C8'
 const FORMER_READER = '0x3C44CdDdB6a900fa2b585dd299e03d12FA4293BC'
 
 /** Writes a small home with something of every kind in it, its repo, and what it answered, to `target`. */
 export async function writeStoreFixture(target: string): Promise<void> {
-  const [home, root] = [join(STAGE, 'home'), join(STAGE, 'shop')]
-  rmSync(STAGE, { recursive: true, force: true })
-  for (const folder of [home, root]) mkdirSync(folder, { recursive: true })
-  const repo = repoAt(root)
-  repo.git('init', '-q', '-b', 'main')
+  const repo = setStage(['home'])
+  const [home, root] = [join(STAGE, 'home'), repo.root]
   repo.commit('Start the shop', {
     'src/billing.md': 'The ledger rounds half up.\n',
     'src/post.ts': 'export function postToLedger() {}\n',
@@ -36,16 +29,7 @@ export async function writeStoreFixture(target: string): Promise<void> {
   const env = cleanEnv(home, { KNOS_PASSPHRASE: PASSPHRASE })
   const context = knos.createContext({ cwd: root, machine: { env, now: () => NOW } })
   const manifest = await fill(context).finally(context.close)
-
-  rmSync(target, { recursive: true, force: true })
-  for (const folder of ['.knos', '.knos-keys'])
-    cpSync(join(home, folder), join(target, 'home', folder), { recursive: true })
-  rmSync(join(target, 'home/.knos/locks'), { recursive: true, force: true })
-  repo.git('bundle', 'create', '-q', join(target, 'repo.bundle'), 'HEAD', 'main')
-  cpSync(join(root, '.git/logs/HEAD'), join(target, 'reflog'))
-  writeFileSync(join(target, 'manifest.json'), `${JSON.stringify(manifest, null, 2)}\n`)
-  rmSync(STAGE, { recursive: true })
-  refuseLocalPaths(target)
+  saveStage(target, { homes: ['home'], repo, manifest })
 }
 
 async function fill(context: knos.Context): Promise<object> {
@@ -77,6 +61,7 @@ async function fill(context: knos.Context): Promise<object> {
     networks: [],
   })
   openMarket(context.machine).close()
+  withOauth(context.machine, () => {})
 
   const { answers } = await knos.ask(context, { question: 'ledger', limit: 50 })
   return {
@@ -87,15 +72,5 @@ async function fill(context: knos.Context): Promise<object> {
     formerReader: FORMER_READER,
     forgotten: forgotten.id,
     answers: answers.map(({ id, text, source }) => ({ id, text, kind: source.kind, ref: source.ref })),
-  }
-}
-
-function refuseLocalPaths(target: string): void {
-  for (const file of readdirSync(target, { recursive: true, withFileTypes: true }).filter((each) =>
-    each.isFile(),
-  )) {
-    const bytes = readFileSync(join(file.parentPath, file.name))
-    const found = [process.cwd(), `${homedir()}/`, process.execPath].find((path) => bytes.includes(path))
-    if (found) throw new Error(`${file.name} holds ${found}, a path of this machine.`)
   }
 }

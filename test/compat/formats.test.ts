@@ -6,6 +6,7 @@ import { checkoutOf } from '../../src/access/admit'
 import { verifyAudit } from '../../src/actions/sharing/verify-audit'
 import { respond } from '../../src/hooks/respond'
 import { openMarket } from '../../src/market/database'
+import { withOauth } from '../../src/remote/authenticators/oauth/database'
 import { listPeers } from '../../src/sharing/machine-database'
 import { ACCESS_FORMAT } from '../../src/store/access/schema/format'
 import { type Database, openDatabase } from '../../src/store/database'
@@ -22,9 +23,9 @@ const FORMATS = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'
 const schemaOf = (database: Database) => database.values('SELECT sql FROM sqlite_schema ORDER BY name')
 
 describe('the stored format', () => {
-  it('has a fixture for each version that it migrates from', () => {
+  it('has a fixture for each of its versions', () => {
     const newest = Math.max(MEMORY_FORMAT.migrations.length, ACCESS_FORMAT.migrations.length)
-    expect(FORMATS).to.include.members(Array.from({ length: newest - 1 }, (_, at) => `format-${at + 1}`))
+    expect(FORMATS).to.include.members(Array.from({ length: newest }, (_, at) => `format-${at + 1}`))
   })
 })
 
@@ -61,6 +62,7 @@ for (const format of FORMATS)
         [access, openDatabase(join(scratchDir(), 'access.db'), ACCESS_FORMAT)],
         [openMarket(owner.machine), openMarket(scratchMachine())],
       ]
+      expect(withOauth(owner.machine, schemaOf)).to.eql(withOauth(scratchMachine(), schemaOf))
       for (const [old, fresh] of pairs)
         expect(schemaOf(old), 'A released migration was edited; add one instead').to.eql(schemaOf(fresh))
     })
@@ -119,6 +121,9 @@ for (const format of FORMATS)
       expect((await read(written.reader)).status).to.equal('not_shared')
       expect(await verifyAudit(owner)).to.include({ intact: true, entries: 5 })
       const { changes } = await knos.audit(owner, { changes: true })
-      expect(changes.map(({ change }) => change)).to.eql(['unshared', 'shared'])
+      // Format 1 kept no record of the share that had ended.
+      expect(changes.map(({ change }) => change)).to.eql(
+        format === 'format-1' ? ['unshared', 'shared'] : ['unshared', 'unshared', 'shared', 'shared'],
+      )
     })
   })
