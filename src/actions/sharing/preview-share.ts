@@ -34,7 +34,7 @@ export async function previewShare(
   const [reader] =
     typed === undefined
       ? []
-      : await import('../../sharing/people').then(({ findKnown, readersOf }) =>
+      : await import('../../sharing/known-people').then(({ findKnown, readersOf }) =>
           findKnown([...listTeams(context.machine), ...readersOf(active)], typed),
         )
   const warning =
