@@ -6,7 +6,7 @@ import { type Presence, presence } from '../claims/presence'
 import { teamClaims } from '../claims/team-claims'
 import { type Joined, joinedWithoutRepo } from '../remote/joined-folders'
 import { SOURCE_KINDS } from '../reply'
-import { type SharingStatus, sharingStatus } from '../sharing/sharing-status'
+import { type SharingStatus, type SharingStatusOptions, sharingStatus } from '../sharing/sharing-status'
 import { wasRead } from '../sources/catch-up'
 import { judgedCheckout, refresh } from '../sources/refresh'
 import { type Claim, type ClaimEvent, recentClaimEvents, visibleClaims } from '../store/memory/claims'
@@ -53,7 +53,7 @@ export type Status = SharingStatus & {
 const RECENT_EVENTS = 20
 
 /** Returns what the memory holds and who is working on what. It never starts the first read of a repo. */
-export async function status(context: Context): Promise<Status> {
+export async function status(context: Context, options: SharingStatusOptions = {}): Promise<Status> {
   requireOwner(context, 'see the status')
   const joined = joinedWithoutRepo(context)
   if (joined) return withoutRepo(joined)
@@ -73,7 +73,7 @@ export async function status(context: Context): Promise<Status> {
     folder,
     read,
     behind,
-    ...(await sharingStatus(checkout)),
+    ...(await sharingStatus(checkout, options)),
     tiers: countTiers(scope, now),
     counts,
     private: hidden,

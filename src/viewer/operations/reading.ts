@@ -16,7 +16,9 @@ const QUESTION = { ...NARROWING, question: text, sources: optional.texts, path: 
 
 export const READING = {
   whereabouts: operation({}, whereabouts),
-  status: operation({}, status),
+  status: operation({ teamNews: optional.flag }, (context, { teamNews = false }) =>
+    status(context, { teamNews }),
+  ),
   ask: operation(QUESTION, ask),
   show: operation({ ref: text, from }, show),
   pathCommits: operation({ ...NARROWING, path: text }, pathCommits),
