@@ -95,7 +95,7 @@ describe('Finding and reading', () => {
   it('opens code at the lines that were quoted, under the same line number', async () => {
     const { page } = await open('search?q=roast+pecan+slowly', { viewport: { width: 1280, height: 480 } })
     const detail = region(page, 'Detail')
-    const line = detail.locator('.quoted', { hasText: 'roast the pecan slowly' })
+    const line = detail.locator('.hit', { hasText: 'roast the pecan slowly' })
     const { y = 0 } = (await line.boundingBox()) ?? {}
     expect(y).to.be.within(150, 450)
     expect(await line.getAttribute('data-line')).to.equal('64')

@@ -52,7 +52,7 @@ export function missingPanel(path: string, folder: Place, go: Go): Child {
   return [
     h(
       'header',
-      { class: 'place' },
+      { class: 'place missing' },
       h('h1', {}, icon('file'), path.slice(path.lastIndexOf('/') + 1)),
       h('p', { class: 'soft' }, path),
       h('div', { class: 'actions' }, commitsLink(path)),

@@ -35,7 +35,7 @@ export function codeLines(chunks: readonly Answer[], match: Match, quoted?: Answ
   const row = ({ number, text }: Line): Child =>
     h(
       'div',
-      { class: standsOut.has(number) && 'quoted', 'data-line': String(number) },
+      { class: standsOut.has(number) && 'hit', 'data-line': String(number) },
       // With no text at all, a blank line would be left out of what is copied.
       h('span', {}, text ? marked(text, match) : '\n'),
     )

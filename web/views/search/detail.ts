@@ -63,8 +63,7 @@ export function answerDetail(reply: Reply, found: Found, onChange: () => void): 
       'header',
       { class: `detail-head ${isCode(answer) ? 'pinned' : ''}` },
       source.kind !== 'session' && citation(answer),
-      marks(answer, among),
-      pathLinks(paths, repoOf(answer)),
+      h('div', { class: 'chips' }, marks(answer, among), pathLinks(paths, repoOf(answer))),
     ),
     isCode(answer)
       ? h('div', { class: 'passage card' }, codeLines(parts, match, listed))

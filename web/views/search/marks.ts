@@ -37,15 +37,17 @@ export function marks(answer: Answer, among: readonly Answer[] = []): Child {
   } = answer
   const { repo, branch, squashedInto, label } = source
   const teammate = teammateOf(answer)
+  const corrected = among.filter((other) => other.disputedBy?.includes(id)).map((other) => other.id)
   const all = [
     teammate && badge(`from ${teammate}`, 'accent'),
     repo && (!teammate || repo !== whereabouts().repo) && badge(`in ${repo}`),
     squashedInto
       ? badge(`squashed into ${squashedInto.slice(0, 8)}`)
       : label.includes(', not this branch)') && badge(`on ${branch ?? 'another branch'}`, 'warn'),
-    among.some((other) => other.disputedBy?.includes(id)) && badge('correction', 'good'),
+    corrected.length > 0 && badge('correction', 'good'),
     disputedBy.length > 0 && badge('disputed', 'danger'),
-    conflictsWith.some((other) => !disputedBy.includes(other)) && badge('conflict', 'danger'),
+    conflictsWith.some((other) => ![...disputedBy, ...corrected].includes(other)) &&
+      badge('conflict', 'danger'),
     after?.some(isRevert) && badge('reverted', 'warn'),
     bearing === 'earlier' && among.includes(answer) && badge(leadIn(answer).toLowerCase(), 'warn'),
     stale && badge('stale', 'warn'),

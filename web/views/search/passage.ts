@@ -49,7 +49,7 @@ export function fullText(answer: Answer, match: Match, quoted?: Answer): HTMLEle
   const opening = quoted?.text.trim().split('\n', 1).join()
   const paragraphs = answer.text.split(/\n\s*\n/).map((text) => {
     const isQuoted = quoted?.text.includes(text) || (opening && text.includes(opening))
-    return h('p', { class: Boolean(isQuoted) && 'quoted' }, marked(text, match))
+    return h('p', { class: Boolean(isQuoted) && 'hit' }, marked(text, match))
   })
   return h('div', { class: 'text' }, paragraphs)
 }

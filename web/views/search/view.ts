@@ -112,7 +112,7 @@ export const searchView: View = (params, signal) => {
   function scrollToQuote(): void {
     const answer = listed()
     const [first] = answer && isCode(answer) ? bestLines(answer, match) : []
-    const quote = [`[data-line="${first?.number}"]`, '.quoted mark', '.found mark', '.around + .found']
+    const quote = [`[data-line="${first?.number}"]`, '.hit mark', '.found mark', '.around + .found']
       .map((selector) => detail.querySelector(selector))
       .find(Boolean)
     quote?.scrollIntoView({ block: quote.matches('.found') ? 'nearest' : 'center' })
