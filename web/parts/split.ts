@@ -24,6 +24,7 @@ addEventListener('popstate', () => entry().pane && turnShown?.(entry().pane === 
  * own entry in the history. The list is one stop for Tab, so that the next is the chosen row's detail.
  */
 export function split(toolbar: Child, onChoose: (id: string | undefined) => void): Split {
+  const view = currentRoute().name
   let chosen: string | undefined
   const list = h('div', { class: 'list' })
   const detail = h('div', { class: 'detail-body' })
@@ -42,7 +43,7 @@ export function split(toolbar: Child, onChoose: (id: string | undefined) => void
   function goBack(): void {
     const hasList = !element.classList.contains('detail-only')
     if (hasList ? entry().pane === 'detail' : entry().hasPrevious) history.back()
-    else if (!hasList) location.assign(linkTo(currentRoute().name))
+    else if (!hasList) location.assign(linkTo(view))
     else {
       keepEntry({ pane: 'list' })
       turn(false)
@@ -62,6 +63,8 @@ export function split(toolbar: Child, onChoose: (id: string | undefined) => void
   }
 
   function choose(id: string | undefined): void {
+    // An answer may arrive after the person has left, when the link is another view's.
+    if (currentRoute().name !== view) return
     if (id !== chosen) pane.scrollTop = 0
     chosen = id
     if (!id) {

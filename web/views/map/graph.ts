@@ -48,7 +48,9 @@ export function createGraph(container: HTMLElement, events: GraphEvents, signal:
     })
   }
 
-  cy.on('tap', ({ target }) => {
+  cy.on('tap', ({ target, originalEvent }) => {
+    // The first half of a double click may have drawn another folder.
+    if (originalEvent.detail > 1) return
     if (target === cy) events.onBackground()
     else if (target.data('fact')) events.onFact(target.data('fact'))
     else events.onPlace(target.data('path'))

@@ -69,7 +69,6 @@ export const searchView: View = (params, signal) => {
     heading: (total: number) => string,
   ): void {
     const shown = load(list, asked, (reply) => {
-      // The link is another view's by now.
       if (signal.aborted) return undefined
       answers = reply.answers
       choose((answers.find(({ id }) => id === wanted) ?? answers[0])?.id)
@@ -89,14 +88,11 @@ export const searchView: View = (params, signal) => {
   }
 
   function miss({ status, message = '' }: Reply): Child {
-    const [title = '', ...more] = message
-      .split('\n', 1)
-      .join()
-      .split(/\.(?: |$)/)
+    const [title = ''] = message.split(/\.(?:\s|$)/, 1)
     const advice = Object.values(narrowing.chosen()).some(Boolean)
       ? 'Widen the source, the path or the dates.'
       : 'Try the words that a commit or the code would use.'
-    const others = more.length > 1 && whereabouts().others.length > 0 ? ' Or choose a teammate to ask.' : ''
+    const others = whereabouts().others.length > 0 ? ' Or choose whom to ask.' : ''
     return status !== 'unreachable' && empty('search', title, advice + others)
   }
 
