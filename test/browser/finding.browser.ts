@@ -11,7 +11,7 @@ const NARROW = { viewport: { width: 375, height: 600 } }
 const step = (n: number) => `  step(${n}, 'one of many that fill the file')`
 /** Two chunks with blank lines between them. The second has one word of a question early, and all of them late. */
 const LONG_FILE = [
-  ...Array.from({ length: 30 }, (_, n) => step(n)),
+  ...Array.from({ length: 35 }, (_, n) => step(n)),
   '',
   '',
   'the pecan is named here',
@@ -63,7 +63,7 @@ describe('Finding and reading', () => {
 
   it('narrows by path and by a start date, and keeps both in the link', async () => {
     const { page } = await open('search?q=walnuts&source=commit')
-    await page.getByLabel('Path').fill('lib')
+    await page.getByLabel('Path').pressSequentially('lib')
     await page.keyboard.press('Enter')
     await listsCommits(page, 'Stock walnuts in winter', 'Ship walnuts abroad')
     await page.getByLabel('Since').selectOption('From a date…')
@@ -98,12 +98,12 @@ describe('Finding and reading', () => {
     const line = detail.locator('.hit', { hasText: 'roast the pecan slowly' })
     const { y = 0 } = (await line.boundingBox()) ?? {}
     expect(y).to.be.within(150, 450)
-    expect(await line.getAttribute('data-line')).to.equal('64')
-    await sees(page.locator('.list [data-number="64"]'), 'roast')
+    expect(await line.getAttribute('data-line')).to.equal('69')
+    await sees(page.locator('.list [data-number="69"]'), 'roast')
     const cited = await page.locator('.item .citation b').first().textContent()
     expect(await detail.locator('.citation b').textContent())
       .to.equal(cited)
-      .and.not.equal('lib/oven.txt:33')
+      .and.not.equal('lib/oven.txt:38')
   })
 
   it('reads a file with every line, blank ones too', async () => {

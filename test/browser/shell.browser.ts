@@ -6,7 +6,7 @@ import { share } from '../../src/actions/sharing/share'
 import { scratchProject } from '../support/project'
 import { openView, press, region, sees } from './browser'
 
-const VIEWS = ['Search', 'Now', 'Facts', 'Map', 'Sharing']
+const VIEWS = ['Search', 'Now', 'Facts', 'Sessions', 'Map', 'Sharing', 'Team']
 const LONG = `src/${'long'.repeat(30)}`
 
 async function project() {
@@ -61,7 +61,7 @@ describe('The page', () => {
     await page.keyboard.press('Escape')
     expect(await region(page, 'Detail').isVisible()).to.equal(false)
 
-    const tooWide = `[...document.querySelectorAll('html, .sidebar, main, main > *, .list')]
+    const tooWide = `[...document.querySelectorAll('html, .sidebar, .sidebar nav, main, main > *, .list')]
       .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.className || each.tagName)`
     for (const name of VIEWS) {
       await goTo(page, name)
