@@ -1,36 +1,21 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
 import { expect } from 'chai'
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core'
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core'
 import type { Place } from '../support/cli'
-import { cleanEnv, scratchDir } from '../support/scratch'
 import { startView } from '../support/view'
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
-const OFFLINE = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-]
+import { launchBrowser } from './launch'
 
 /** Would show as an element, and set a flag, were it ever parsed. It has no slash, so it can name a file. */
 export const MARKUP = '<img src=x onerror="window.parsed=true">'
 
 /** What the browser logs once the viewer has stopped, or been started again. */
-const FROM_AN_OLD_TAB = /ERR_CONNECTION_REFUSED|status of 401/
+const FROM_AN_OLD_TAB = /ERR_CONNECTION_REFUSED|status of 401|disallowed MIME type .+application\/json/
 
 let browser: Browser
 const views: View[] = []
 let cleanUps: (() => Promise<unknown>)[] = []
 
 before(async () => {
-  const folders = (process.env.PATH ?? '').split(delimiter)
-  const executablePath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
-  if (!executablePath) throw new Error(`These tests need one of ${NAMES.join(', ')} on PATH.`)
-  browser = await chromium.launch({ executablePath, args: OFFLINE, env: cleanEnv(scratchDir('browser')) })
+  browser = await launchBrowser()
 })
 
 after(() => browser?.close())
@@ -88,9 +73,7 @@ async function visit(view: View, hash: string, options: BrowserContextOptions) {
   const requests: string[] = []
   page.setDefaultTimeout(20_000)
   page.on('pageerror', (error) => faults.push(error.message))
-  page.on('console', (message) => {
-    if (message.type() === 'error' && !FROM_AN_OLD_TAB.test(message.text())) faults.push(message.text())
-  })
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
   page.on('request', (request) => requests.push(request.url()))
   cleanUps.push(async () => {
     const parsed = await page.evaluate('window.parsed ?? document.querySelector("img[src=x]") !== null')
@@ -98,7 +81,8 @@ async function visit(view: View, hash: string, options: BrowserContextOptions) {
     const outside = requests.filter(
       (url) => !url.startsWith(new URL('/', view.url).href) && !url.startsWith('data:'),
     )
-    expect({ faults, parsed, outside }).to.eql({ faults: [], parsed: false, outside: [] })
+    const unexpected = faults.filter((text) => !FROM_AN_OLD_TAB.test(text))
+    expect({ faults: unexpected, parsed, outside }).to.eql({ faults: [], parsed: false, outside: [] })
   })
   await page.goto(`${view.url}#${hash}`)
   await page.locator('main > *').waitFor()

@@ -36,7 +36,9 @@ describe('the consent page', () => {
         new URL(callback.url).host,
         'they would read as you',
       )
-      expect([await page.locator('img').count(), faults]).to.eql([0, []])
+      // Firefox asks for an icon by itself, and the page's policy rightly stops it.
+      const unexpected = faults.filter((text) => !text.includes('/favicon.ico'))
+      expect([await page.locator('img').count(), unexpected]).to.eql([0, []])
       const [, ...command] = (await page.locator('pre').innerText()).split(' ')
       expect(await knosJson(serving.place, ...command)).to.include({ approved: false })
       expect(page.url()).to.equal(url.href)
