@@ -10,7 +10,7 @@ import { join } from 'node:path'
 
 const MOCHA = [require.resolve('mocha/bin/mocha.js'), '--require', './test/support/close-contexts.ts']
 /** These take longest, so they start first, and no core is left idle at the end. */
-const SLOW = ['leaks', 'actions', 'e2e', 'teams', 'server', 'safety']
+const SLOW = ['hub', 'leaks', 'actions', 'backup', 'access', 'facts', 'teams', 'server', 'safety', 'memories']
 
 function filesIn(folder: string): string[] {
   return readdirSync(join('test', folder), { recursive: true, encoding: 'utf8' })

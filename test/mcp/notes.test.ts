@@ -65,7 +65,7 @@ describe('what a tool tells the model, in its text and in its data alike', () =>
 
   it('adds nothing to a result that quotes nobody and needs no hint', async () => {
     const { id } = (await agent.call('remember', { fact: 'Sugar is weighed warm' })).data
-    expect(await notesOf('search', { query: 'kubernetes' })).to.eql([])
+    expect(await notesOf('search', { query: 'kubernetes', also: ['container cluster'] })).to.eql([])
     expect(await notesOf('remember', { fact: 'Lids are scalded' })).to.eql([])
     expect(await notesOf('forget', { id })).to.eql([])
     expect(await notesOf('claim', { topic: 'pectin' })).to.eql([])
