@@ -19,27 +19,35 @@ const GLANCE = 20
 const BACKLOG = 20
 const NEWEST = 8
 
+export type CaughtUp = {
+  /** Whether every move of a marked path is known. */
+  knowsMoves: boolean
+  /** Whether the latest sessions may still be unread. */
+  isBehind: boolean
+}
+
 /**
  * Reads what the next brief needs, as far as there is time. Commits and files are read only where a path
- * is marked, since they show whether it has moved. Returns whether all such moves are now known.
+ * is marked, since they show whether it has moved.
  */
 export async function catchUpForBrief(
   context: Context,
   checkout: Checkout,
   occasion: keyof typeof BUDGETS,
-): Promise<boolean> {
+): Promise<CaughtUp> {
   const deadline = performance.now() + BUDGETS[occasion]
   const read = (sources: readonly Source[]): Promise<boolean> =>
     readSources(context, checkout, sources, deadline - performance.now())
   let knowsMoves = !currentRules(checkout).namesMarkedPath
+  let isRead = false
   try {
     knowsMoves ||= await read([commitSource, worktreeSource])
-    if (knowsMoves) await read([latestSessions(occasion !== 'end')])
+    isRead = knowsMoves && (await read([latestSessions(occasion !== 'end')]))
     await noteOrders(checkout, () => performance.now() > deadline)
   } catch {
     // Another process has the lock, or git has failed. What is stored still makes a brief.
   }
-  return knowsMoves
+  return { knowsMoves, isBehind: !isRead }
 }
 
 function latestSessions(atAGlance: boolean): Source {

@@ -69,6 +69,8 @@ export type ComposeBriefParameters = {
   standing: Standing
   worktree: Worktree
   team: TeamBrief
+  /** Whether the latest sessions may still be unread. */
+  isBehind?: boolean
   /** The sentence that names the sibling repos. */
   workspace?: string | undefined
   /** The most tokens for all of it. Without one, instructions come on top of the usual budget. */
@@ -76,6 +78,8 @@ export type ComposeBriefParameters = {
   /** The most that the reader's host will take, whatever the instructions need. */
   ceiling?: number | undefined
 }
+
+const BEHIND = ' It has not read the latest sessions yet, so work may have moved on: call `brief` to see.'
 
 /** Returns the brief for one reader. */
 export function composeBrief(checkout: Checkout, view: View, parameters: ComposeBriefParameters): Brief {
@@ -85,7 +89,15 @@ export function composeBrief(checkout: Checkout, view: View, parameters: Compose
 function compose(
   { machine, repo }: Checkout,
   view: View,
-  { standing, worktree, team: given, workspace, budget, ceiling = Infinity }: ComposeBriefParameters,
+  {
+    standing,
+    worktree,
+    team: given,
+    isBehind,
+    workspace,
+    budget,
+    ceiling = Infinity,
+  }: ComposeBriefParameters,
 ): Brief {
   const { scope } = view
   const binding = scope.reader === 'owner' ? [] : standing.binding
@@ -140,7 +152,7 @@ function compose(
 
   const instructions = instructionSections(scopesOf(view), team)
   const quotes = stopped.length > 0 ? ' Below are quotations, with ids that `read` opens.' : ''
-  const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${workspace ? ` ${workspace}` : ''}${quotes}`
+  const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${workspace ? ` ${workspace}` : ''}${quotes}${isBehind ? BEHIND : ''}`
   const { text, taken, leftOut } = fit(
     [
       ...instructions,

@@ -39,13 +39,16 @@ describe('the start hook', () => {
     expect(await hook('start')).to.include('expected 429')
   })
 
-  it('gives what is stored while another process holds the lock', async () => {
+  it('gives what is stored while another process holds the lock, and says that there is more', async () => {
     const { session, hook, machine } = await startWeek()
     session(2, RED_DAY)
     await hook('end')
     session(3, [{ person: 'Fix the typo.' }])
     const writer = openSqlite(storeFile(machine, 'memory.db')).exec('BEGIN IMMEDIATE')
-    expect(await hook('start').finally(() => writer.close())).to.include('expected 429')
+    expect(await hook('start').finally(() => writer.close()))
+      .to.include('expected 429')
+      .and.include('not read the latest sessions')
+    expect(await hook('start')).not.to.include('not read the latest sessions')
   })
 
   it('reads no session where the person has said not to', async () => {

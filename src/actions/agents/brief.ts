@@ -68,7 +68,7 @@ export async function brief(
   const checkout = await judgedCheckout(context)
   // A brief does not wait for a repo's first reading.
   if (wasRead(checkout)) await refresh(context, checkout)
-  const [worktree, knowsMoves] = await Promise.all([
+  const [worktree, { knowsMoves, isBehind }] = await Promise.all([
     lookAtWorktree(checkout.repo),
     catchUpForBrief(context, checkout, 'asked'),
     asAgent || refreshForBrief(machine, checkout.repo),
@@ -78,6 +78,7 @@ export async function brief(
   const standing = standingOf(checkout, holderOf(context.caller))
   const composed = composeBrief(checkout, localView(context, checkout), {
     standing,
+    isBehind,
     worktree: { ...worktree, uncommitted },
     team: await teamBrief(machine, checkout.repo),
     workspace: describeWorkspace(context, checkout, below ? asking.cwd : checkout.repo.root),

@@ -56,7 +56,7 @@ export async function startConversation(
     }
     if ([checkout.store, context.projects.existingPersonal()].some((store) => store && leftToJudge(store)))
       return UPGRADED
-    const [found, knowsMoves] = await Promise.all([
+    const [found, { knowsMoves, isBehind }] = await Promise.all([
       lookAtWorktree(repo),
       catchUpForBrief(context, checkout, 'start'),
     ])
@@ -67,6 +67,7 @@ export async function startConversation(
     const standing = hookStanding(machine, agent, liveClaims(checkout.store, machine.now()))
     return composeBrief(checkout, localView(context, checkout), {
       standing,
+      isBehind,
       worktree,
       team,
       workspace: describeWorkspace(context, checkout, within?.root ?? directory),
