@@ -32,13 +32,16 @@ async function correct(page: Page, edit: () => Promise<unknown>, ...said: string
 }
 
 describe('Facts, looked after', () => {
-  const open = sharedView(() => scratchProject(FILES))
+  let project: ReturnType<typeof scratchProject>
+  const open = sharedView(() => {
+    project = scratchProject(FILES)
+    return project
+  })
 
   /** Writes something, and opens the page at the id that comes of it. */
-  async function openAt(write: (made: Awaited<ReturnType<typeof open>>) => Promise<{ id: string }>) {
-    const made = await open('facts?lens=stale')
-    const { id } = await write(made)
-    await made.page.evaluate(`location.hash = 'facts?id=${id}'`)
+  async function openAt(write: (made: typeof project) => Promise<{ id: string }>) {
+    const { id } = await write(project)
+    const made = await open(`facts?id=${id}`)
     await sees(region(made.page, 'Detail'), id)
     return { ...made, dialog: made.page.getByRole('dialog') }
   }
