@@ -35,7 +35,8 @@ describe('Team, on a Hardhat node', () => {
   it('shows the members, the hub, who shares what and who had access, all as text', async () => {
     const { ann, lead } = team
     await share(ann.owner, { folders: [MARKUP], reader: 'acme' })
-    await ask(ann.agent, { question: `walnuts ${MARKUP}`, from: 'acme' })
+    await lead.remember('Hazelnuts are roasted on Mondays')
+    await ask(ann.agent, { question: `hazelnuts roasted ${MARKUP}`, limit: 1, from: 'acme' })
     const { page } = await open('team')
     await sees(members(page), 'lead', 'you', 'admin', 'ann', ann.address, 'writer', 'no expiry')
     await sees(region(page, 'Hub'), 'answers', 'http://127.0.0.1:')
@@ -54,7 +55,9 @@ describe('Team, on a Hardhat node', () => {
 
     await page.getByRole('link', { name: 'Sharing' }).click()
     await page.getByRole('radio', { name: "At acme's hub" }).check()
-    await sees(region(page, 'Audit trail'), 'ann', `walnuts ${MARKUP}`)
+    await sees(region(page, 'Audit trail'), 'ann', `hazelnuts roasted ${MARKUP}`)
+    await region(page, 'Audit trail').getByRole('link').first().click()
+    await sees(region(page, 'Detail'), 'Hazelnuts are roasted on Mondays')
     await unshare(ann.owner, { reader: 'acme' })
     expect((await teamRoster(lead.owner)).shares.map(({ name }) => name)).to.eql(['lead'])
   })
@@ -92,6 +95,13 @@ describe('Team, on a Hardhat node', () => {
     await press(page, 'Refresh')
     await sees(members(page).getByRole('listitem').filter({ hasText: 'no expiry' }), 'ann')
     await sees(members(page), '7 days left')
+  })
+
+  it('names a newcomer on Sharing, and lets no other view use up that news', async () => {
+    const { page } = await open('now')
+    await region(page, 'Claims').waitFor()
+    await page.getByRole('link', { name: 'Sharing' }).click()
+    await sees(page, /New in acme since you last looked.*: bob/)
   })
 
   it("changes a member's role, and not their expiry", async () => {

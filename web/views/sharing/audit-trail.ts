@@ -19,7 +19,7 @@ const NO_READS =
 export function auditTrail(): { element: HTMLElement; refresh: () => void } {
   const [tabs, list] = [h('div'), h('div', { class: 'stack' })]
   const verdict = h('span', { role: 'status' })
-  /** `reads`, `changes`, or a team's address. */
+  /** `reads`, `changes`, or `at` and a team's name. */
   let chosen = 'reads'
 
   async function verify(): Promise<void> {
@@ -32,17 +32,17 @@ export function auditTrail(): { element: HTMLElement; refresh: () => void } {
   }
 
   function show(limit: number): Promise<void> {
-    const isHere = chosen === 'reads' || chosen === 'changes'
-    const asked = isHere
+    const [, team] = chosen.split(' ')
+    const asked = !team
       ? call('audit', { limit, changes: chosen === 'changes' })
-      : call('teamAudit', { limit, team: chosen })
+      : call('teamAudit', { limit, team })
     return load(list, asked, ({ entries, changes, strangers }) => [
       changes
         ? rows(changes, changeRow, none('Nothing has been shared or unshared.'))
         : rows(
             entries,
-            readRow,
-            none(isHere ? NO_READS : 'The hub has answered nobody from what you share.'),
+            (entry) => readRow(entry, team),
+            none(!team ? NO_READS : 'The hub has answered nobody from what you share.'),
           ),
       (changes ?? entries).length === limit &&
         button('Show older', () => show(limit + PAGE), { 'data-key': 'older' }),
@@ -59,7 +59,7 @@ export function auditTrail(): { element: HTMLElement; refresh: () => void } {
   function tabsFor(teams: readonly TeamView[]): Child {
     const choices = [
       { value: 'reads', label: 'Reads here' },
-      ...teams.map(({ address, team }) => ({ value: address, label: `At ${team}'s hub` })),
+      ...teams.map(({ team }) => ({ value: `at ${team}`, label: `At ${team}'s hub` })),
       { value: 'changes', label: 'Changes' },
     ]
     return segments('Trail', choices, chosen, (value) => {
@@ -82,11 +82,12 @@ export function auditTrail(): { element: HTMLElement; refresh: () => void } {
   return { element: section('Audit trail', aside, h('div', { class: 'stack' }, tabs, list)), refresh }
 }
 
-function readRow(entry: AuditResult['entries'][number]): Child {
+/** A hub's ids are its own, so what it gave is read `from` that team. */
+function readRow(entry: AuditResult['entries'][number], from: string | undefined): Child {
   const { at, reader, readerName, via, tool, question, outcome, answers, client, teams, payment } = entry
   const how = [client && `Through ${client}`, teams && 'As a member of a team', payment && `Paid ${payment}`]
   const given = answers.map((id) =>
-    h('a', { class: 'chip', href: linkTo('search', { id }), title: id }, id.slice(0, 6)),
+    h('a', { class: 'chip', href: linkTo('search', { id, from }), title: id }, id.slice(0, 6)),
   )
   return h(
     'div',

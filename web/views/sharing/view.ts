@@ -20,6 +20,7 @@ export const sharingView: View = (params) => {
   const grants = h('div', { class: 'sections' })
   fill(grants, section('Grants', undefined, none('Asking the chain…')))
 
+  const news = h('div', { class: 'stack notes' })
   const audit = auditTrail()
 
   function refresh(): void {
@@ -27,7 +28,12 @@ export const sharingView: View = (params) => {
     // The chain is asked first, as that settles what a killed command left pending. If it cannot be
     // asked, the shares recorded here are still shown, so that they can be ended.
     const asked = call('grants', {}).catch(problem)
-    const both = asked.then(async (chain) => ({ chain, status: await call('status', {}) }))
+    const both = asked.then(async (chain) => {
+      const status = await call('status', { teamNews: true })
+      // Each is told only once, so it stays when the grants are shown afresh.
+      news.append(...status.teams.flatMap(newcomers))
+      return { chain, status }
+    })
     load(grants, both, ({ chain, status }) =>
       chain instanceof HTMLElement
         ? [chain, grantSections(status, undefined, refresh)]
@@ -47,6 +53,7 @@ export const sharingView: View = (params) => {
       class: 'primary',
       'aria-keyshortcuts': 'n',
     }),
+    news,
     grants,
     h('div', { class: 'pair' }, audit.element, privateRules()),
   )
@@ -97,6 +104,13 @@ function grantSections(
         rows(others, (grant) => otherRow(grant, chain?.address), undefined),
       ),
   ]
+}
+
+function newcomers({ name: team, newMembers }: Status['teams'][number]): HTMLElement[] {
+  const names = newMembers?.map(({ name, address }) => name ?? address).join(', ')
+  return names
+    ? [warning(`New in ${team} since you last looked, and so reading what you share: ${names}.`)]
+    : []
 }
 
 function pausedNote(refresh: () => void): HTMLElement {

@@ -18,7 +18,7 @@ export function roleDialog(team: TeamView, member: Member, onChange: () => void)
   const present = expiresAt ? `Until ${moment(expiresAt)}` : 'No expiry'
   const { fields, role, duration } = roleFields(
     member.role ?? 'reader',
-    member.role ? present : 'Choose a time',
+    member.role ? present : undefined,
     expiresAt ? { never: 'No expiry' } : {},
   )
   transactionDialog({

@@ -18,14 +18,19 @@ export type RoleFields = {
   duration: () => string | undefined
 }
 
-/** Returns the fields for a role and its term. `unchosen` says what holds if no term is chosen. */
-export function roleFields(first: Role, unchosen: string, more: Record<string, string> = {}): RoleFields {
+/** Returns the fields for a role and its term. `unchosen` says what holds if no term is chosen; without it, one must be. */
+export function roleFields(
+  first: Role,
+  unchosen: string | undefined,
+  more: Record<string, string> = {},
+): RoleFields {
   const role = select(NAMES, first)
-  const term = select({ '': unchosen, ...DURATIONS, ...more })
+  const term = select({ '': unchosen ?? 'Choose a time', ...DURATIONS, ...more })
   const [meaning, termField] = [h('small'), h('div', {}, field('For', term))]
   const explain = (): void => {
     fill(meaning, MEANINGS[role.value as Role])
     termField.hidden = !canExpire(role.value as Role)
+    term.required = !termField.hidden && unchosen === undefined
   }
   role.addEventListener('input', explain)
   explain()
