@@ -36,7 +36,8 @@ describe('Team, on a Hardhat node', () => {
     const { ann, lead } = team
     await share(ann.owner, { folders: [MARKUP], reader: 'acme' })
     await lead.remember('Hazelnuts are roasted on Mondays')
-    await ask(ann.agent, { question: `hazelnuts roasted ${MARKUP}`, limit: 1, from: 'acme' })
+    for (const question of [MARKUP, 'hazelnuts roasted'])
+      await ask(ann.agent, { question, limit: 1, from: 'acme' })
     const { page } = await open('team')
     await sees(members(page), 'lead', 'you', 'admin', 'ann', ann.address, 'writer', 'no expiry')
     await sees(region(page, 'Hub'), 'answers', 'http://127.0.0.1:')
@@ -55,11 +56,16 @@ describe('Team, on a Hardhat node', () => {
 
     await page.getByRole('link', { name: 'Sharing' }).click()
     await page.getByRole('radio', { name: "At acme's hub" }).check()
-    await sees(region(page, 'Audit trail'), 'ann', `hazelnuts roasted ${MARKUP}`)
+    await sees(region(page, 'Audit trail'), 'ann', MARKUP)
     await region(page, 'Audit trail').getByRole('link').first().click()
     await sees(region(page, 'Detail'), 'Hazelnuts are roasted on Mondays')
-    await unshare(ann.owner, { reader: 'acme' })
-    expect((await teamRoster(lead.owner)).shares.map(({ name }) => name)).to.eql(['lead'])
+  })
+
+  it('no longer lists a share that its owner has ended', async () => {
+    await unshare(team.ann.owner, { reader: 'acme' })
+    const shares = region((await open('team')).page, 'Who shares what')
+    await sees(shares, 'lead in shop')
+    expect(await shares.getByRole('listitem').count()).to.equal(1)
   })
 
   it('invites through a slow transaction, and keeps the code nowhere but in the dialog', async () => {

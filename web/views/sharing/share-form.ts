@@ -36,7 +36,7 @@ export function shareForm(from: ShareStart): ShareForm {
   const folder = textInput(from.path ?? '', 'src/api, or . for all', true)
   const reader = textInput(from.reader ?? '', 'A team, 0x…, a Basename, an ENS name or a nickname', true)
   const [nickname, branch] = [textInput('', 'Optional'), textInput('', 'The default')]
-  const duration = select({ '': '…', ...DURATIONS, never: 'Until I unshare' })
+  const duration = select({ '': 'Choose a time', ...DURATIONS, never: 'Until I unshare' })
   const [commits, facts] = [select(COMMIT_CHOICES), select(FACT_CHOICES)]
   const [sessions, isPublic] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })]
   const names = h('datalist', { id: 'readers' })
