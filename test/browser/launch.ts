@@ -3,6 +3,8 @@ import { delimiter, join } from 'node:path'
 import { chromium, firefox } from 'playwright-core'
 import { cleanEnv, scratchDir } from '../support/scratch'
 
+export const IN_FIREFOX = process.env.KNOS_TEST_BROWSER === 'firefox'
+
 const CHROMIUM_OFFLINE = [
   '--disable-gpu',
   '--disable-quic',
@@ -26,12 +28,13 @@ const FIREFOX_OFFLINE = {
 /** Starts a Chromium from PATH in a scratch profile; with `KNOS_TEST_BROWSER=firefox`, a stock Firefox. */
 export function launchBrowser() {
   const env = cleanEnv(scratchDir('browser'))
-  if (process.env.KNOS_TEST_BROWSER !== 'firefox') {
+  if (!IN_FIREFOX) {
     const executablePath = onPath('chromium', 'chromium-browser', 'google-chrome')
     return chromium.launch({ executablePath, args: CHROMIUM_OFFLINE, env })
   }
   return firefox.launch({
     // This channel speaks WebDriver BiDi, which needs no patched build.
+    // From 1.65 on, playwright-core opens each page with a command that Firefox 157 does not know.
     channel: 'moz-firefox',
     executablePath: onPath('firefox-esr', 'firefox'),
     firefoxUserPrefs: FIREFOX_OFFLINE,

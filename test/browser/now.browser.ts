@@ -7,6 +7,7 @@ import { recordEdits } from '../../src/store/memory/presence'
 import { asAgent, scratchProject } from '../support/project'
 import { startView } from '../support/view'
 import { callsTo, focused, MARKUP, openView, press, region, sees, sharedView } from './browser'
+import { IN_FIREFOX } from './launch'
 
 describe('Now', () => {
   it('follows claims, edits, stand-downs and overrides as they happen, and releases a claim', async () => {
@@ -51,8 +52,9 @@ describe('Now', () => {
       const calls = callsTo(page, 'done')
       await press(page, 'Release queue')
       await page.getByRole('button', { name: 'Release queue' }).waitFor({ state: 'detached' })
-      await page.mouse.down({ clickCount: 2 })
-      await page.mouse.up({ clickCount: 2 })
+      // Firefox counts clicks by the time between them, whatever it is told.
+      if (IN_FIREFOX) await page.locator('button:hover').dispatchEvent('click', { detail: 2 })
+      else for (const step of ['down', 'up'] as const) await page.mouse[step]({ clickCount: 2 })
       expect(await page.locator('button:hover').getAttribute('aria-label')).to.equal('Release billing')
       expect([calls.length, await held()]).to.eql([1, ['billing']])
     })

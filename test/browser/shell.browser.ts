@@ -5,6 +5,7 @@ import { remember } from '../../src/actions/remember'
 import { share } from '../../src/actions/sharing/share'
 import { scratchProject } from '../support/project'
 import { openView, press, region, sees } from './browser'
+import { IN_FIREFOX } from './launch'
 
 const VIEWS = ['Search', 'Now', 'Facts', 'Sessions', 'Map', 'Sharing', 'Team']
 const LONG = `src/${'long'.repeat(30)}`
@@ -40,7 +41,9 @@ describe('The page', () => {
     await sees(page.locator('.list'), 'Stuck jobs')
   })
 
-  it('follows the system into the dark, until it is told otherwise', async () => {
+  it('follows the system into the dark, until it is told otherwise', async function () {
+    // Its driver cannot set the system's colour scheme.
+    if (IN_FIREFOX) this.skip()
     const { page } = await openView(scratchProject().place, 'map', { colorScheme: 'dark' })
     const red = async () =>
       Number(/\d+/.exec(await page.evaluate<string>('getComputedStyle(document.body).backgroundColor')))
