@@ -6,9 +6,8 @@ import { type Child, fill, h } from '../../dom'
 import { button, segments } from '../../parts/controls'
 import { badge, rows, section } from '../../parts/layout'
 import { load, none } from '../../parts/states'
-import { time } from '../../parts/time'
 import { linkTo } from '../../route'
-import { changeRow } from './changes'
+import { changeRow, entryHead } from './changes'
 
 const PAGE = 50
 const TONES = { allowed: 'good', denied: 'danger', failed: 'warn' } as const
@@ -84,7 +83,7 @@ export function auditTrail(): { element: HTMLElement; refresh: () => void } {
 
 /** A hub's ids are its own, so what it gave is read `from` that team. */
 function readRow(entry: AuditResult['entries'][number], from: string | undefined): Child {
-  const { at, reader, readerName, via, tool, question, outcome, answers, client, teams, payment } = entry
+  const { via, tool, question, outcome, answers, client, teams, payment } = entry
   const how = [client && `Through ${client}`, teams && 'As a member of a team', payment && `Paid ${payment}`]
   const given = answers.map((id) =>
     h('a', { class: 'chip', href: linkTo('search', { id, from }), title: id }, id.slice(0, 6)),
@@ -92,15 +91,7 @@ function readRow(entry: AuditResult['entries'][number], from: string | undefined
   return h(
     'div',
     { class: 'grow' },
-    h(
-      'div',
-      { class: 'citation' },
-      h('b', { title: reader }, readerName ?? reader),
-      h('span', { class: 'by' }, tool),
-      via === 'sale' && badge('sale', 'accent'),
-      badge(outcome, TONES[outcome]),
-      time(at),
-    ),
+    entryHead(entry, tool, via === 'sale' && badge('sale', 'accent'), badge(outcome, TONES[outcome])),
     question
       ? h('q', { class: 'question' }, question)
       : h('small', {}, `The question was ${question === null ? 'purged' : 'not kept'}.`),

@@ -8,10 +8,19 @@ import { explorerLink, folderName, moment } from './standing'
 
 const TONES = { shared: 'good', changed: 'warn', unshared: 'plain' } as const
 
+/** Returns the first line of an entry in a trail: who, what, how it went and when. */
+export function entryHead(
+  { reader, readerName, at }: Pick<ChangeView, 'reader' | 'readerName' | 'at'>,
+  what: string,
+  ...marks: Child[]
+): HTMLElement {
+  const who = h('b', { title: reader }, readerName ?? reader)
+  return h('div', { class: 'citation' }, who, h('span', { class: 'by' }, what), marks, time(at))
+}
+
 /** Returns one share, change of terms or unshare, with the transaction that made it. */
 export function changeRow(entry: ChangeView): Child {
-  const { change, at, path, reader, readerName, expiresAt, branch, commits, sessions, facts, transaction } =
-    entry
+  const { change, path, expiresAt, branch, commits, sessions, facts, transaction } = entry
   const given = [
     expiresAt ? `Until ${moment(expiresAt)}` : 'No expiry',
     `on ${branch}`,
@@ -21,14 +30,7 @@ export function changeRow(entry: ChangeView): Child {
   return h(
     'div',
     { class: 'grow' },
-    h(
-      'div',
-      { class: 'citation' },
-      h('b', { title: reader }, readerName ?? reader),
-      h('span', { class: 'by' }, folderName(path)),
-      badge(change, TONES[change]),
-      time(at),
-    ),
+    entryHead(entry, folderName(path), badge(change, TONES[change])),
     change !== 'unshared' && h('small', {}, given.join(', ')),
     transaction && h('span', { class: 'mono soft' }, transaction),
     explorerLink(entry.explorerUrl, 'See the transaction'),
