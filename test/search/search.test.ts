@@ -22,6 +22,8 @@ describe('searching', () => {
     ['an identifier by its words', 'refreshAccessGrant runs hourly', 'access grant'],
     ['words by an identifier', 'The access grant is refreshed hourly', 'access_grant'],
     ['a word with a typo', 'The scheduler skips holidays', 'schedluer'],
+    ['the root of a word', 'The billing team is the owner of this queue', 'ownership of the queue'],
+    ['the root of a longer word', 'Each neighbour node is pinged', 'neighbourhood ping'],
     ['a short form', 'The database is restored nightly', 'db'],
     ['a compound written apart', 'Uploads time out after a minute', 'timeout'],
     ['a compound written together', 'The datastore is sharded', 'data store'],
