@@ -11,7 +11,7 @@ import { commitToPurge } from '../sources/commit-to-purge'
 import { marksFor } from '../sources/purge-marks'
 import { eraseAuditText } from '../store/access/audit'
 import { addPurgeMarks, setUnscrubbed, unscrubbed } from '../store/access/purged'
-import { copiesOfTurn } from '../store/memory/across-repos'
+import { copiesOfTurn, originalsOfFact } from '../store/memory/across-repos'
 import {
   eraseFile,
   eraseMessages,
@@ -53,9 +53,14 @@ async function purgeIn(context: LocalContext, id: string, withCopies: boolean): 
       : []
   // A copy goes first, since this id is the only way to find it again.
   if (passage && withCopies)
-    for (const other of standsBeside(context, checkout))
-      for (const copy of copiesOfTurn(ownerScope(other.checkout), passage, { archived: true }))
-        await purgeIn(other.context, copy.id, false)
+    for (const other of standsBeside(context, checkout)) {
+      const there = ownerScope(other.checkout)
+      const isForAll = scopes.some((scope) => scope.workspace && passageToPurge(scope, id))
+      const [copy] = isForAll
+        ? originalsOfFact(there, passage)
+        : copiesOfTurn(there, passage, { archived: true })
+      if (copy) await purgeIn(other.context, copy.id, false)
+    }
   // The marks come first: if this is cut short, the text is at least never read in again.
   const { access } = checkout
   access.write(() => {

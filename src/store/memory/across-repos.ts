@@ -19,6 +19,12 @@ export function copiesOfTurn(scope: Scope, { kind, ref, text }: Passage, filter?
   return kind === 'session' ? selectPassages(scope, { where, values: { ref, text }, filter }) : []
 }
 
+/** Returns a repo's facts that a workspace's fact may have been promoted from, archived as they are. */
+export function originalsOfFact(scope: Scope, { text }: Passage): Passage[] {
+  const where = "o.kind = 'fact' AND j.text = @text"
+  return selectPassages(scope, { where, values: { text }, filter: { archived: true } })
+}
+
 /** A session, and when it first touched a marked path. */
 export type SessionMark = [session: string, at: number]
 
