@@ -43,11 +43,16 @@ export function workspaceMemory(stands: readonly Stand[], here: Stand | undefine
       const named =
         typed === undefined
           ? undefined
-          : all.find((stand) => stand !== here && isNamedBy(stand, here, from, typed))
+          : all.find(
+              // Any relative path could be one of this repo's, so only its name singles it out.
+              (stand) =>
+                (stand !== here || typed.startsWith(`${stand.checkout.repo.name}/`)) &&
+                isNamedBy(stand, here, from, typed),
+            )
       const askOne = async (stand: Stand): Promise<Result | Reply> =>
         namingRepo(
           await localMemory(stand.context, stand.checkout).answer(
-            stand === here ? query : seenFrom(stand, from, query),
+            stand === here && stand !== named ? query : seenFrom(stand, from, query),
           ),
           stand,
           stand === here,
