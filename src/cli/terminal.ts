@@ -56,12 +56,12 @@ export class Terminal {
     this.#write(STDERR, printable(withoutInviteCodes(stacks)))
   }
 
-  progress({ stage, done, total }: Progress): void {
+  progress({ verb = 'Reading', stage, done, total }: Progress): void {
     this.#readingSince ??= performance.now()
     const quiet = this.#errorStyle.isColorSupported ? SPINNER_AFTER_MS : PROGRESS_LINE_MS
     if (performance.now() - this.#readingSince < quiet) return
     const count = total === undefined ? grouped(done) : `${grouped(done)} of ${grouped(total)}`
-    this.step(`Reading ${stage}: ${count}`, stage)
+    this.step(`${verb} ${stage}: ${count}`, stage)
   }
 
   /** Shows what is under way: as a spinner on a terminal, and otherwise as an occasional line. */

@@ -1,6 +1,7 @@
 import type { Checkout } from '../project/project'
 
-export type Progress = { stage: string; done: number; total?: number }
+/** `verb` is "Reading" unless it is given. */
+export type Progress = { verb?: string; stage: string; done: number; total?: number }
 
 export type ReadOptions = {
   /** Asked between steps: true once the time for catching up is spent. */

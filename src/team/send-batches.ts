@@ -137,7 +137,7 @@ export function senderTo(
         counts.sent += items.length
         waiting.length -= taken
         done += taken
-        onProgress({ stage: `to ${team.name}`, done, total: done + waiting.length })
+        onProgress({ verb: 'Sending', stage: `to ${team.name}`, done, total: done + waiting.length })
       }
       ledger.note({ ...head(), sent })
     },

@@ -16,7 +16,8 @@ export function streamOf(context: Context, run: Run): ReadableStream<Uint8Array>
       }
       const watched: Context = {
         ...context,
-        onProgress: ({ stage, done }) => send({ step: `Reading ${stage}: ${grouped(done)}` }),
+        onProgress: ({ verb = 'Reading', stage, done }) =>
+          send({ step: `${verb} ${stage}: ${grouped(done)}` }),
         onNotice: (notice) => send({ notice }),
       }
       send(await run(watched, (step) => send({ step })).then((result) => ({ result }), errorLine))
