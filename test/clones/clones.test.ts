@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { addPrivate, ask, type Context, claim, point, remember, removePrivate } from '../../src'
+import { addPrivate, ask, brief, type Context, claim, point, remember, removePrivate } from '../../src'
 import { checkSources } from '../../src/doctor/check-sources'
 import { openForHook } from '../../src/project/open-for-hook'
 import { findRepo } from '../../src/repo/find-repo'
@@ -31,6 +31,18 @@ async function noticesOf(context: Context) {
 }
 
 describe('a second clone', () => {
+  it('calls no fact stale in the brief that it gives before its files are read', async () => {
+    const first = await knownProject()
+    await remember(first.owner, { fact: 'Totals round up', kind: 'pitfall', evidence: ['src/billing.md'] })
+    const second = cloneFrom(first.owner, first.url)
+    expect((await brief(second.agent)).text)
+      .to.include('Totals round up')
+      .and.not.include('out of date')
+    rmSync(join(second.owner.cwd, 'src/billing.md'))
+    await point(second.owner)
+    expect((await brief(second.agent)).text).to.include('out of date')
+  })
+
   it('has the facts, sessions, claims and private rules of the first, and says so once', async () => {
     const first = await knownProject()
     await claim(first.agent, { topic: 'queue migration' })

@@ -23,8 +23,9 @@ const treesOf = (scope: Scope): string =>
 const LEFT_OUT = `SELECT DISTINCT f.path FROM tree_files f JOIN origins o ON o.id = f.origin
   WHERE f.tree IN (SELECT value FROM json_each(@trees)) AND o.skipped IN ('${SPARSE}', '${NOT_FETCHED}')`
 
-/** Returns whether a path is in git but not on this disk, so that nothing can be said of what it holds. */
+/** Returns whether a path is in git but not on this disk, or in a worktree that is not read yet, so that nothing can be said of what it holds. */
 export function isLeftOut(scope: Scope, path: string): boolean {
+  if (scope.reader !== 'teammate' && scope.worktree === 0) return true
   const segments = path.split('/')
   const places = JSON.stringify(segments.map((_, end) => segments.slice(0, end + 1).join('/')))
   const query = `${LEFT_OUT} AND f.path IN (SELECT value FROM json_each(@places))`
