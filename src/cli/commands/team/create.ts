@@ -25,6 +25,6 @@ function render(made: CreateTeamResult, style: Style): string {
     made.deployments.length > 0 &&
       made.explorerUrl !== null &&
       'This also deployed contracts. Run `knos network verify --teams`, so that the explorer shows their read tabs.',
-    `Next:\n${indent(style.cyan('knos team invite <name>...'))}`,
+    `Next, keep \`knos serve\` running here, since a new team's hub is its founder's machine. Then:\n${indent(style.cyan('knos team invite <name>...'))}`,
   )
 }
