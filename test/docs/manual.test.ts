@@ -34,9 +34,9 @@ describe('the manual', () => {
     expect(dead).to.eql([])
   })
 
-  it('lists every page in its contents', () => {
-    const listed = linksOf('docs/README.md').map(({ target }) => relative('docs', target))
-    expect(listed).to.include.members(DOCS.filter((name) => name !== 'README.md'))
+  it('has every page listed in the README', () => {
+    const listed = linksOf('README.md').map(({ target }) => relative('docs', target))
+    expect(listed).to.include.members(DOCS)
   })
 
   it('names every command', () => {
