@@ -54,6 +54,9 @@ const FRAMING = new Set(
 const ONE_NAME = /^\S*\w(?:::|[._-])\w\S*$/
 const LOCATING =
   /^(defin(ed?|es|ition)|pick|choose|determine|figure|compute[ds]?|declar(ed?|ation)|implement(ed|ation)|lives?|located|handled?|function|method|class|file|code)$/
+/** In "the `retry` helper", the noun only says what sort of thing is named, and what speaks of it seldom does. */
+const SORT_OF_NAME =
+  /(?:\w(?:[._]|::)\w+|[a-z][A-Z]\w*|--[\w-]+|\(\)|\w`) (function|method|helper|class|struct|type|module|variable|constant|field|property|flag|option)\b/g
 
 /** Returns what a question asks for. Any text is a valid question: nothing in it is query syntax. */
 export function parseQuestion(text: string, now: number): Question {
@@ -61,8 +64,9 @@ export function parseQuestion(text: string, now: number): Question {
   const direction = intent === 'why' || intent === 'when' ? directionOf(text) : undefined
   const { speaker, rest: unspoken } = findSpeaker(withPlainRemoval(text))
   const { period, rest, named = '' } = findPeriod(unspoken, now)
+  const sorts = Array.from(rest.matchAll(SORT_OF_NAME), ([, sort]) => sort)
   const isFraming = (typed: string): boolean =>
-    FRAMING.has(typed) || (intent === 'where' && LOCATING.test(typed))
+    FRAMING.has(typed) || sorts.includes(typed) || (intent === 'where' && LOCATING.test(typed))
 
   // A short flag is a hint, and its letter is no word.
   const tokens = tokensOf(rest.replace(/(?<![^\s`'"(])-[a-zA-Z]\b/g, ' '))

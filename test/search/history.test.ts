@@ -148,6 +148,19 @@ describe('a commit that was undone', () => {
     )
   })
 
+  it('is found by a name, whatever sort of thing the question calls it', async () => {
+    const { owner, repo } = scratchProject()
+    repo.commit('Remove shell.crack(), which nobody has called since the new press came')
+    repo.commit('Sort the nuts', {
+      'examples/nuts.js':
+        '// A function, method or helper to remove a shell.\nfunction remove(shell) {\n  return function method() {\n    helper(shell.cracked)\n  }\n}\n',
+    })
+    for (const sort of ['function', 'method', 'helper']) {
+      const { answers } = await ask(owner, { question: `Why did we stop shipping the shell.crack ${sort}?` })
+      expect(answers[0].text, sort).to.match(/^Remove shell.crack/)
+    }
+  })
+
   it('comes with its revert, by sha or by subject, if the reader sees that', async () => {
     const { owner, agent, repo } = scratchProject()
     const sha = repo.commit('Cache the walnuts')
