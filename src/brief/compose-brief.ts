@@ -35,7 +35,7 @@ import type { SessionSummary } from './session-summary'
 import { summarise } from './session-summary'
 import { stopLines, stopTitle, unfinishedLine } from './stop-lines'
 import type { TeamBrief } from './team-brief'
-import { lessPrivateIn } from './team-brief'
+import { lessPrivateIn, withDisputes } from './team-brief'
 import { whereStopped } from './where-stopped'
 import type { Worktree } from './worktree'
 
@@ -115,7 +115,7 @@ function compose(
     factListing(
       kind,
       byDate(
-        factsOfKind(view, kind, binding),
+        withDisputes(factsOfKind(view, kind, binding), team),
         team.facts(kind).filter((fact) => !isOnClaimedTopic(fact, binding)),
       ),
     )

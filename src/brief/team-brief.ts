@@ -18,6 +18,8 @@ export type TeamBrief = {
   teams: { name: string; repos: string[]; instructions: string }[]
   /** Newest first. */
   facts: (kind: FactKind) => Answer[]
+  /** Those that correct one of this machine's facts. */
+  correctionsOf: (id: string) => Answer[]
   claims: Claim[]
 }
 
@@ -49,20 +51,31 @@ export async function teamBrief(machine: Machine, repo: Repo | undefined): Promi
   return {
     teams,
     facts: (kind) => facts.filter((fact) => fact.kind === kind).map(({ answer }) => answer),
+    correctionsOf: (id) => facts.filter(({ disputes }) => disputes?.includes(id)).map(({ answer }) => answer),
     claims: repo && teams.length > 0 ? teamClaims(machine, repo) : [],
   }
 }
 
 /** Returns it less what this machine's private rules keep from the reader. */
-export function lessPrivateIn(scope: Scope, { teams, facts, claims }: TeamBrief): TeamBrief {
+export function lessPrivateIn(scope: Scope, { teams, facts, correctionsOf, claims }: TeamBrief): TeamBrief {
   const isShown = (text: string): boolean => !scope.namesMarkedPath?.(text)
+  const isFactShown = ({ text, paths }: Answer): boolean =>
+    isShown(text) && paths.every((path) => mayName(scope, path))
   return {
     teams: teams.map((team) => ({
       ...team,
       instructions: team.instructions.split('\n').filter(isShown).join('\n'),
     })),
-    facts: (kind) =>
-      facts(kind).filter(({ text, paths }) => isShown(text) && paths.every((path) => mayName(scope, path))),
+    facts: (kind) => facts(kind).filter(isFactShown),
+    correctionsOf: (id) => correctionsOf(id).filter(isFactShown),
     claims: asVisible(scope, claims),
+  }
+}
+
+/** Yields one's own facts, with a mark on those that a teammate has corrected. */
+export function* withDisputes(own: Iterable<Answer>, { correctionsOf }: TeamBrief): Generator<Answer> {
+  for (const fact of own) {
+    const disputedBy = correctionsOf(fact.id).map(({ id }) => id)
+    yield disputedBy.length > 0 ? { ...fact, disputedBy } : fact
   }
 }

@@ -56,7 +56,7 @@ export function briefFacts(slices: readonly Readable[], isOwn: (slice: Slice) =>
   const located = chosen
     .map(({ from, passage }) => locate(from, passage))
     .filter(({ signed }) => JSON.stringify(signed).length <= 2 * LONGEST_FOR_A_BRIEF)
-  return describe(slices, located).map((fact) => ({ ...fact, evidence: [] }))
+  return describe(slices, located, isOwn).map((fact) => ({ ...fact, evidence: [] }))
 }
 
 /** Returns a page of all the facts that a member may read. */
@@ -92,13 +92,21 @@ export function auditFacts(
   auditRead(hub, { reader: address, tool, question: '', outcome: 'allowed', blockNumber: block, owners })
 }
 
-function describe(slices: readonly Readable[], facts: readonly Located[]): HubFact[] {
+function describe(
+  slices: readonly Readable[],
+  facts: readonly Located[],
+  isOwn?: (slice: Slice) => boolean,
+): HubFact[] {
   const rivals = rivalsOf(slices, facts)
   return facts.map((fact) => {
     const { from, passage, signed } = fact
     const { owner, manifest } = from.slice.record
     const details = detailsOf(from.scope, passage)
     const { evidence = [], staleReason } = marksOf(from.scope, passage, { details })
+    const disputes = (rivals.get(fact) ?? [])
+      .filter((other) => isOwn?.(other.from.slice) && isLater(fact, other))
+      .slice(0, 100)
+      .map((other) => other.signed.fact.id)
     return {
       owner,
       place: manifest.place,
@@ -109,6 +117,7 @@ function describe(slices: readonly Readable[], facts: readonly Located[]): HubFa
         .filter((other) => isLater(other, fact))
         .slice(0, 100)
         .map((other) => other.passage.id),
+      ...(disputes.length > 0 && { disputes }),
       evidence: details.evidence.filter(({ ref }) => evidence.some((shown) => shown.ref === ref)),
       staleReason,
     }

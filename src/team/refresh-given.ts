@@ -82,8 +82,9 @@ export async function refreshGiven(
       repo: { ...slice.repo, name: printableLine(slice.repo.name, 255) },
     })),
     instructions: findDocument(machine, team, pin.instructions)?.text ?? '',
-    facts: facts.map(({ owner, signed, name, marks, repo, disputedBy, staleReason }) => ({
+    facts: facts.map(({ owner, signed, name, marks, repo, disputedBy, disputes, staleReason }) => ({
       marks,
+      ...(disputes && { disputes }),
       kind: signed.fact.kind,
       answer: {
         ...factAnswer(owner, signed.fact, { name, repo }),

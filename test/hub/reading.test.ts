@@ -195,6 +195,26 @@ describe("what a team's members get from its hub", () => {
       expect(await marks(team.lead.agent, 'invoices')).to.eql([['Invoices go out on Fridays', false]])
     })
 
+    it("marks the fact in its owner's brief, unless their agents may not see the correction", async () => {
+      const old = await tell(ann, 'Pecans are roasted in the old oven', { kind: 'decision' })
+      const line = async (context: Context) => {
+        await sync(ann.owner)
+        return (await brief(context)).text.split('\n').find((each) => each.includes(old.id))
+      }
+      expect(await line(ann.agent)).to.not.include('disputed')
+
+      const correction = { kind: 'decision', supersedes: old.inTeam, paths: ['ovens/new.md'] }
+      await tell(bob, 'Roasting has moved to the new one', correction)
+      expect(await line(ann.agent)).to.include('disputed')
+
+      await addPrivate(ann.owner, { path: 'ovens' })
+      expect(await line(ann.owner)).to.include('disputed')
+      expect(await line(ann.agent)).to.not.include('disputed')
+
+      await tell(ann, 'Pecans are roasted in the old oven', { kind: 'decision' })
+      expect(await line(ann.owner)).to.not.include('disputed')
+    })
+
     it('is refused for an id that nobody has', async () => {
       await failsWith(
         'unknown_id',

@@ -47,6 +47,8 @@ const HubFact = z.object({
   marks,
   repo: name,
   disputedBy: z.array(id).max(100),
+  /** In a brief, the facts from the asking machine that it corrects, by the ids that they have there. */
+  disputes: z.array(id).max(100).optional(),
   evidence: z.array(CitedEvidence).max(1000),
   staleReason: z.string().optional(),
 })

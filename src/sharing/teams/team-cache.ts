@@ -53,7 +53,8 @@ export type Given = {
   checkedAt: number
   slices: CachedSlice[]
   instructions: string
-  facts: { marks: string[]; kind: string; answer: Answer }[]
+  /** `disputes` names the facts of this machine that one corrects. */
+  facts: { marks: string[]; kind: string; answer: Answer; disputes?: string[] }[]
 }
 
 export type Cached = { pin?: Pin; given?: Given }
