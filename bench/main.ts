@@ -10,6 +10,7 @@ const SUITES: Record<string, Suite> = {
   knowl: { takes: '<retrieval-suite.json>', load: () => import('./suites/knowl') },
   why: { takes: '<questions.jsonl> <repo>', load: () => import('./suites/why') },
   'own-words': { takes: '<questions.jsonl> <repo>...', load: () => import('./suites/own-words') },
+  wordings: { takes: '<questions.jsonl> <repo>...', load: () => import('./suites/wordings') },
   nothing: { takes: '<repo>...', load: () => import('./suites/nothing') },
   consolidation: { takes: '<fact-consolidation.json>', load: () => import('./suites/consolidation') },
   supersession: { takes: '<pairs.jsonl>...', load: () => import('./suites/supersession') },
