@@ -2,7 +2,9 @@ import { spawnSync } from 'node:child_process'
 import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
+import { checkoutOf } from '../../src/access/admit'
 import type { Context } from '../../src/access/context'
+import { ownerScope } from '../../src/access/scopes'
 import { about } from '../../src/actions/about'
 import { brief } from '../../src/actions/agents/brief'
 import { instructions } from '../../src/actions/agents/instructions'
@@ -11,6 +13,7 @@ import { claim } from '../../src/actions/claim'
 import { done } from '../../src/actions/done'
 import { listFacts } from '../../src/actions/facts/list-facts'
 import { promoteFact } from '../../src/actions/facts/promote-fact'
+import { restoreFact } from '../../src/actions/facts/restore-fact'
 import { forget } from '../../src/actions/forget'
 import { point } from '../../src/actions/point'
 import { purge } from '../../src/actions/purge'
@@ -21,6 +24,7 @@ import { addToWorkspace } from '../../src/actions/workspaces/add-to-workspace'
 import { listWorkspaces } from '../../src/actions/workspaces/list-workspaces'
 import { removeFromWorkspace } from '../../src/actions/workspaces/remove-from-workspace'
 import { knosHome } from '../../src/machine'
+import { allPassages } from '../../src/store/memory/read-passages'
 import { knos, knosJson, startKnos } from '../support/cli'
 import { startAgent } from '../support/mcp'
 import { asAgent, scratchProject, textsOf } from '../support/project'
@@ -191,6 +195,25 @@ describe('a workspace', () => {
     })
     const { stdout } = await startKnos(above.place, ['hook', 'claude-code', 'start'], payload).ended
     expect(stdout).to.include('knos remembers web').and.include('with api').and.include('voucher')
+  })
+
+  it('forgets and restores a turn in every repo that has a copy', async () => {
+    const request = 'Rename coupon to rebate on both sides'
+    writeClaudeSession(machine.home, {
+      directory: above.root,
+      beats: [{ person: request }, { edit: 'api/src/orders.md' }, { edit: 'web/src/cart.md' }],
+    })
+    for (const { owner } of [api, web]) await point(owner)
+    const copies = () =>
+      [api, web]
+        .flatMap(({ owner }) => allPassages(ownerScope(checkoutOf(owner))))
+        .filter(({ text }) => text === request)
+    const [{ id }] = copies()
+    expect(copies()).to.have.length(2)
+    await forget(web.owner, { id })
+    expect(copies()).to.eql([])
+    await restoreFact(web.owner, { id })
+    expect(copies()).to.have.length(2)
   })
 
   it('follows a repo that is moved, and lets one go', async () => {

@@ -1,12 +1,14 @@
 import { requireOwner } from '../../access/admit'
 import { authorOf } from '../../access/caller'
 import type { Context } from '../../access/context'
-import { standWith } from '../../access/in-workspace'
+import { standsBeside, standWith } from '../../access/in-workspace'
+import { ownerScope } from '../../access/scopes'
 import { draftFact } from '../../facts/draft-fact'
 import type { FactKind } from '../../facts/kinds'
 import { reviewFacts } from '../../facts/review'
 import { findRivals } from '../../facts/rivals'
 import { currentVersions } from '../../facts/versions'
+import { copiesOfTurn } from '../../store/memory/across-repos'
 import { archivedWith, archivePassage, restorePassage } from '../../store/memory/archive'
 import { addLookAlike } from '../../store/memory/facts'
 import { factsWithKey } from '../../store/memory/read-facts'
@@ -42,6 +44,9 @@ export async function restoreFact(
   const stamp = { at: context.machine.now(), author: authorOf(context.caller) }
   const names = { kind: subkind as FactKind, about: name ?? undefined, key: key ?? undefined }
   const draft = kind === 'fact' && (await draftFact(store, { ...names, text, paths, at: stamp.at }))
+  for (const { checkout: other } of standsBeside(context, review.checkout))
+    for (const copy of copiesOfTurn(ownerScope(other), passage, { archived: true }))
+      other.store.write(() => restorePassage(other.store, copy.id, stamp.at))
   return store.write(() => {
     const holders = key === null ? [] : factsWithKey(scope, key)
     if (!restorePassage(store, id, stamp.at)) return { id, status: 'current', superseded: [] }
