@@ -32,11 +32,12 @@ export function askedOf(text: string, { words }: Question, rarity: Rarity): Aske
     .flatMap(({ stem, parts, joined }) =>
       parts.length > 0 ? parts.map((part) => [part]) : [[stem, ...joined, ...synonymsOf(stem).keys()]],
     )
+  const openings = new Set(each.flat().flatMap((form) => [1, 2, 3].map((length) => form.slice(0, length))))
   return {
     words: each.map((forms) => ({ forms, rarity: forms.map(rarity).find(Boolean) ?? 0 })),
     measures: measuresAsked(text),
     read: new Map(),
-    termsOf: memoize((said) => termsIn(said, each.flat())),
+    termsOf: memoize((said) => termsIn(said, openings)),
   }
 }
 
@@ -46,21 +47,25 @@ export function countAsked(asked: Asked, text: string): number {
   return asked.words.filter(({ forms }) => forms.some((form) => terms.has(form))).length
 }
 
-/** Returns how much of the question a text has, from 0 to 1. A rare word counts for more. */
-export function shareAsked(asked: Asked, text: string, paths: Passage['paths'] = []): number {
-  const terms = asked.termsOf(text)
+/** Returns how much of the question some texts have between them, from 0 to 1. A rare word counts for more. */
+export function shareAsked(asked: Asked, texts: readonly string[], paths: Passage['paths'] = []): number {
+  const said = texts.map(asked.termsOf)
   const named = paths.length <= MOST_PATHS ? stemsOf(paths.join('\n')) : []
-  const shareOf = (form: string, at: number): number =>
-    (terms.get(form) ?? (named.includes(form) ? IN_A_NAME : 0)) * (at === 0 ? 1 : IN_ANOTHER_FORM)
   let [has, all] = [0, 0]
   for (const { forms, rarity } of asked.words) {
-    has += rarity * Math.max(...forms.map(shareOf))
+    let best = 0
+    for (const form of forms) {
+      let share = named.includes(form) ? IN_A_NAME : 0
+      for (const terms of said) share = Math.max(share, terms.get(form) ?? 0)
+      best = Math.max(best, form === forms[0] ? share : share * IN_ANOTHER_FORM)
+    }
+    has += rarity * best
     all += rarity
   }
   return all > 0 ? has / all : 0
 }
 
-function termsIn(text: string, forms: readonly string[]): Map<string, number> {
+function termsIn(text: string, openings: ReadonlySet<string>): Map<string, number> {
   const terms = new Map<string, number>()
   const tokens = tokensOf(text)
   tokens.forEach((token, at) => {
@@ -68,8 +73,7 @@ function termsIn(text: string, forms: readonly string[]): Map<string, number> {
       for (const part of parts) terms.set(part, terms.get(part) ?? IN_A_NAME)
       terms.set(stem, 1)
       // Stemming every pair of words would be slow.
-      const mayJoin = forms.some((form) => form.startsWith(stem.slice(0, 3)))
-      const joined = mayJoin ? compoundOf(token, tokens[at + 1]) : undefined
+      const joined = openings.has(stem.slice(0, 3)) ? compoundOf(token, tokens[at + 1]) : undefined
       if (joined) terms.set(joined, 1)
     }
   })

@@ -1,5 +1,4 @@
 import type { Passage } from '../../store/memory/passage'
-import { stemsOf } from '../../text/words'
 import { type Asked, countAsked, shareAsked } from './asked'
 import { addsWork, objects, reportsChange, reverses, statesSomething } from './cues'
 import { type Exchange, exchangeOf, inOrder, isSpeech, isWork, saysOnlyYes } from './exchange'
@@ -72,10 +71,12 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
   const said = subject.turns.at(-1) ?? subject.turn
   const reply = dialogue.reply(said)
   const weightOf = ({ origin, paths }: Passage, read: readonly Passage[]): Weight => {
-    const text = read.map((turn) => gistOf(asked, turn)).join('\n')
+    const gists = read.map((turn) => gistOf(asked, turn))
+    const text = gists.join('\n')
     const renumbered = isRenumbered(asked, subject, text) ? RENUMBERED : 0
     const words =
-      ABOUT.asked * shareAsked(asked, text, paths) ** ASKED_POWER + ABOUT.named * shareNamed(subject, text)
+      ABOUT.asked * shareAsked(asked, gists, paths) ** ASKED_POWER +
+      ABOUT.named * shareNamed(asked, subject, gists)
     // A number is seldom changed without another.
     const needsNumber = subject.quantities.length > 0 || asked.measures.length === 1
     const lacksNumber = needsNumber && numbersAsked(asked, text).length === 0
@@ -105,9 +106,10 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
     })
 }
 
-function shareNamed({ words }: Subject, text: string): number {
-  const terms = new Set(stemsOf(text))
-  const named = [...words].reduce((sum, [stem, weight]) => sum + (terms.has(stem) ? weight : 0), 0)
+function shareNamed(asked: Asked, { words }: Subject, texts: readonly string[]): number {
+  const said = texts.map(asked.termsOf)
+  let named = 0
+  for (const [stem, weight] of words) if (said.some((terms) => terms.has(stem))) named += weight
   return Math.min(1, named)
 }
 

@@ -37,16 +37,20 @@ export function goesAhead(trail: Trail, { steps }: Thread, first: Passage, { int
       fitInExchange(trail, start.turn) > fitInExchange(trail, first) + TO_PASS.failure
     )
   // What was argued over is likelier to be what is asked than a file or commit that only has the words.
-  const has = shareAsked(trail.asked, first.text)
+  const has = shareAsked(trail.asked, [first.text])
   const needed =
     first.kind === 'file' && intent !== 'where' ? Math.max(has - CHUNK.byChance, CHUNK.least) : has
-  const said = start.exchange.turns.map(({ text }) => text).join('\n')
+  const said = start.exchange.turns.map(({ text }) => text)
   return change !== undefined && shareAsked(trail.asked, said) >= needed
 }
 
 function fitInExchange({ asked, dialogue }: Trail, turn: Passage): number {
   const { turns } = exchangeOf(dialogue, turn)
   const inOneClause = Math.max(...turns.map((each) => bestClause(asked, each).fit))
-  const inAll = shareAsked(asked, turns.map((each) => gistOf(asked, each)).join('\n'), turn.paths)
+  const inAll = shareAsked(
+    asked,
+    turns.map((each) => gistOf(asked, each)),
+    turn.paths,
+  )
   return FOR_ONE_CLAUSE * inOneClause + (1 - FOR_ONE_CLAUSE) * inAll
 }

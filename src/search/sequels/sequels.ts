@@ -1,8 +1,9 @@
 import type { Found } from '../../facts/newer-first'
 import { Matcher } from '../../store/memory/match'
+import { inOneRead } from '../../store/memory/one-read'
 import type { Passage } from '../../store/memory/passage'
 import type { Scope } from '../../store/memory/scope'
-import { parseQuestion } from '../question'
+import { parseQuestion, type Question } from '../question'
 import type { Search } from '../rank'
 import { askedOf } from './asked'
 import { isQuestion, reportsChange, statesSomething } from './cues'
@@ -35,16 +36,21 @@ export function withSequels(ranked: readonly Found[], search: Search): Followed[
   const question = parseQuestion(search.question, search.now)
   const asOf = search.filter?.asOf
   const matcher = new Matcher([scope])
-  const asked = askedOf(search.question, question, rarityIn(matcher))
-  const rarity = unlessCommon(matcher, rarityIn(matcher))
+  const rarityOfAny = rarityIn(matcher)
+  const asked = askedOf(search.question, question, rarityOfAny)
+  const rarity = unlessCommon(matcher, rarityOfAny)
   const found = turns.filter((each) => each.scope === scope).map(({ passage }) => passage)
   const trail = { scope, matcher, dialogue: openDialogue(scope, asOf), asked, rarity, asOf, found }
+  return inOneRead(scope, () => followBest(trail, ranked, search.question, question))
+}
 
+function followBest(trail: Trail, ranked: readonly Found[], text: string, question: Question): Followed[] {
+  const { scope, asked, asOf } = trail
   // Only the best turn's store is followed further. A turn of another gets the reply that it had there.
   const dialogueIn = (other: Scope): Dialogue =>
     other === scope ? trail.dialogue : openDialogue(other, asOf)
 
-  const answers = wantsAnswer(search.question) ? withoutOldQuestions(asked, ranked, dialogueIn) : ranked
+  const answers = wantsAnswer(text) ? withoutOldQuestions(asked, ranked, dialogueIn) : ranked
   const best = answers
     .filter((each) => each.scope === scope && each.passage.kind !== 'file' && each.passage.kind !== 'symbol')
     .slice(0, ANSWERS_FOLLOWED)
@@ -57,7 +63,7 @@ export function withSequels(ranked: readonly Found[], search: Search): Followed[
     .filter(({ part }) => part !== 'error')
     .map((start) => ({ start, thread: follow(trail, start) }))
   const leading =
-    first && asksOfNow(search.question, question)
+    first && asksOfNow(text, question)
       ? threads.find(
           ({ start, thread }) => isSpeech(start) && goesAhead(trail, thread, first.passage, question),
         )

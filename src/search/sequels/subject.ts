@@ -78,7 +78,7 @@ export function wordsBrought({ words }: Asked, stems: readonly string[]): string
 
 /** Returns how well a text would do as the answer: it has the question's words, and a number if one is asked for. */
 export function fitOf(asked: Asked, text: string): number {
-  return shareAsked(asked, text) + (numbersAsked(asked, text).length > 0 ? FOR_A_NUMBER : 0)
+  return shareAsked(asked, [text]) + (numbersAsked(asked, text).length > 0 ? FOR_A_NUMBER : 0)
 }
 
 /** Returns the numbers in a text that could answer the question. */

@@ -150,7 +150,9 @@ function sideBySide(indexes: readonly Index[]): Placed[] {
 function visibleAmong(scope: Scope, seqs: readonly number[], filter: Filter, limit: number): Row[] {
   const { where, values } = gate(scope, filter)
   const { since = -Infinity, asOf = Infinity } = filter
-  const dated = filter.since !== undefined || filter.asOf !== undefined
+  // The gate dates everything but files.
+  const mayBeFile = filter.kinds?.some((kind) => kind === 'file' || kind === 'symbol') ?? true
+  const dated = mayBeFile && (filter.since !== undefined || filter.asOf !== undefined)
   // With a bare variable as its limit, SQLite would compile the statement again at every run.
   const json = sql(scope).value<string>(
     `SELECT json_group_array(json_array(seq, kind, ref, at, id)) FROM (

@@ -5,13 +5,26 @@ import { sql } from './sql'
 /** A turn without its text. */
 export type TurnPlace = { seq: number; author: string | null }
 
-/** Returns who spoke when in a session, among the turns that the reader sees. Failures and to-do lists have no author. */
-export function outlineOfSession(scope: Scope, session: string, filter?: Filter): TurnPlace[] {
+export type Side = 'before' | 'after'
+
+/**
+ * Returns the `count` nearest turns on one side of a turn that the reader sees, nearest first. It reads no further,
+ * since a session may have many thousands. Failures and to-do lists have no author.
+ */
+export function turnsBeside(
+  scope: Scope,
+  seq: number,
+  { side, count, filter }: { side: Side; count: number; filter?: Filter },
+): TurnPlace[] {
   const { where, values } = gate(scope, filter)
+  const [beyond, order] = side === 'after' ? ['>', 'ASC'] : ['<', 'DESC']
   return sql(scope).all<TurnPlace>(
     `SELECT p.seq, (SELECT author FROM journal WHERE passage = p.seq AND coalesce(p.part, 'plan') = 'plan' ORDER BY entry LIMIT 1) AS author
-     FROM ${PASSAGES} WHERE o.kind = 'session' AND o.ref = @session AND ${where} ORDER BY +p.at, +p.seq`,
-    { ...values, session },
+     FROM passages turn CROSS JOIN origins own ON own.id = turn.origin CROSS JOIN origins o CROSS JOIN passages p ON p.origin = o.id
+     WHERE turn.seq = @seq AND own.kind = 'session' AND o.kind = 'session' AND o.ref = own.ref AND o.at ${beyond}= own.at
+       AND (o.at, o.id, p.at, p.seq) ${beyond} (own.at, own.id, turn.at, turn.seq) AND ${where}
+     ORDER BY o.at ${order}, o.id ${order}, p.at ${order}, p.seq ${order} LIMIT ${count}`,
+    { ...values, seq },
   )
 }
 
