@@ -274,6 +274,35 @@ describe('a decision that was reversed', () => {
     ])
   })
 
+  it('needs more than a word in common and "instead" where many later turns have such a word', async () => {
+    const decision = 'Puppeteer renders the invoices.'
+    const crowd = Array.from({ length: 6 }, (_, at) => [
+      [`Do invoices show tax ${at}?`, 'They do.'],
+      [`Does chart ${at} render?`, 'It does.'],
+    ]).flat()
+    const first = async (...later: Days) => {
+      const { agent } = await withDays([['Make PDFs.', decision], ...later])
+      return firstAnswer(await ask(agent, { question: 'What renders the invoices?' }))
+    }
+    const aside = ['Actually, sort invoices by date instead.', 'Switched it.']
+    expect(await first(...crowd, aside)).to.equal(decision)
+    const change = ['Drop Puppeteer, render with Typst instead.', 'Switched it.']
+    expect(await first(...crowd, aside, change)).to.contain('Typst')
+  })
+
+  it('is found past a long run of the assistant’s turns', async () => {
+    const { repo, machine, owner, agent } = scratchProject()
+    const steps = Array.from({ length: 40 }, (_, at) => ({ assistant: `Step ${at}.` }))
+    const [request, proposal, ...reply] = toBeats(OVERRULED)
+    writeClaudeSession(machine.home, {
+      directory: repo.root,
+      beats: [request, ...steps, proposal, ...reply],
+    })
+    await point(owner)
+    for (const question of [STATUS, 'Is there a deadline in the middleware?'])
+      expect(firstAnswer(await ask(agent, { question }))).to.contain('No. 503')
+  })
+
   it('is given as it stood on an earlier date', async () => {
     const { agent } = await withDays([OVERRULED, ['503 was a mistake, go to 504.', 'Done.']])
     expect(firstAnswer(await ask(agent, { question: STATUS }))).to.contain('504')

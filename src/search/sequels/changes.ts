@@ -36,6 +36,10 @@ const MOST_CHANGES = 0.9
 /** An exchange that weighs this much of the heaviest is as likely. */
 const NEARLY = 0.9
 const EXCHANGES_READ = 10
+/** Where more later exchanges than this touch on the subject, one of them will say "instead" by chance. */
+const CROWD = { exchanges: 8, about: 0.15 }
+/** A name or a value of the decision weighs this much, and a word that was only near one does not. */
+const NAMES_THE_CHOICE = 0.5
 
 /** Returns the exchanges in the pool that change what was said. Among those that are as likely, the latest wins. */
 export function changesTo(trail: Trail, subject: Subject, pool: Pool, wasChanged: boolean): Changes {
@@ -70,6 +74,8 @@ function likeliest(weighed: readonly Weighed[], score: (weight: Weight) => numbe
 function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }: Pool): Weighed[] {
   const said = subject.turns.at(-1) ?? subject.turn
   const reply = dialogue.reply(said)
+  // A number is seldom changed without another.
+  const needsNumber = subject.quantities.length > 0 || asked.measures.length === 1
   const weightOf = ({ origin, paths }: Passage, read: readonly Passage[]): Weight => {
     const gists = read.map((turn) => gistOf(asked, turn))
     const text = gists.join('\n')
@@ -77,8 +83,6 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
     const words =
       ABOUT.asked * shareAsked(asked, gists, paths) ** ASKED_POWER +
       ABOUT.named * shareNamed(asked, subject, gists)
-    // A number is seldom changed without another.
-    const needsNumber = subject.quantities.length > 0 || asked.measures.length === 1
     const lacksNumber = needsNumber && numbersAsked(asked, text).length === 0
     const edit = origin === reworks[0] ? CHANGES.nextEdit : reworks.includes(origin) ? CHANGES.laterEdit : 0
     const isElsewhere =
@@ -87,11 +91,18 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
       renumbered + (isElsewhere ? CHANGES.elsewhere : edit) + (origin === reply?.origin ? CHANGES.atOnce : 0)
     return lacksNumber ? { about: words / 2, changes: changes / 2 } : { about: words + renumbered, changes }
   }
-  return turns
+  const later = turns
     .filter((turn) => isSpeech(turn) && inOrder(turn, said) > 0 && turn.origin !== said.origin)
     .map((turn) => ({ turn, ...weightOf(turn, [turn]) }))
     .sort((a, b) => b.about + b.changes - a.about - a.changes || inOrder(b.turn, a.turn))
     .filter(({ turn }, at, all) => all.findIndex((each) => each.turn.origin === turn.origin) === at)
+  const isCrowded = later.filter(({ about }) => about >= CROWD.about).length > CROWD.exchanges
+  const standsOut = ({ turn, about, changes }: (typeof later)[number]): boolean =>
+    changes > 0 ||
+    about >= NEEDED.again.about ||
+    turn.paths.some((path) => said.paths.includes(path)) ||
+    shareNamed(asked, subject, [gistOf(asked, turn)]) >= NAMES_THE_CHOICE
+  return (isCrowded && !needsNumber ? later.filter(standsOut) : later)
     .slice(0, EXCHANGES_READ)
     .map(({ turn }) => {
       // The words that change a thing need not name it: the other side of the exchange may do that.
