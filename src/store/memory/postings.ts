@@ -21,7 +21,8 @@ export type IndexView = {
   isOver(term: string, most: number): boolean
 }
 
-type Cache = { stamp: string; held: number; terms: Map<string, Postings> }
+/** `atLeast` has the terms that were only counted, and only so far. */
+type Cache = { stamp: string; held: number; terms: Map<string, Postings>; atLeast: Map<string, number> }
 type Granted = { size: number; has: Uint8Array }
 
 /** Common words cost the most to read, and a server is asked for them again and again. */
@@ -69,10 +70,15 @@ function viewOf(db: Database, withPrivate: boolean): IndexView {
       `SELECT count(*) FROM (SELECT 1 FROM ${index}_postings WHERE term = ? LIMIT ${most + 1})`,
       term,
     ) ?? 0
-  const isOver = (term: string, most: number): boolean =>
-    size > most &&
-    (cache.terms.get(term)?.length ??
-      count('words', term, most) + (withPrivate ? count('private_words', term, most) : 0)) > most
+  const isOver = (term: string, most: number): boolean => {
+    if (size <= most) return false
+    const known = cache.terms.get(term)?.length
+    if (known !== undefined) return known > most
+    if ((cache.atLeast.get(term) ?? 0) > most) return true
+    const counted = count('words', term, most) + (withPrivate ? count('private_words', term, most) : 0)
+    if (counted > most) cache.atLeast.set(term, counted)
+    return counted > most
+  }
   return { size, postings, isOver }
 }
 
@@ -102,7 +108,7 @@ function grantedPassages(scope: Scope): Granted {
 function cacheFor(db: Database, stamp: string): Cache {
   const kept = caches.get(db)
   if (kept?.stamp === stamp && kept.held < CACHED_POSTINGS) return kept
-  const cache: Cache = { stamp, held: 0, terms: new Map() }
+  const cache: Cache = { stamp, held: 0, terms: new Map(), atLeast: new Map() }
   // What is read inside a write may yet be rolled back.
   if (!db.inTransaction) caches.set(db, cache)
   return cache
