@@ -11,14 +11,20 @@ export function anyPhrase(phrases: string, lead: string = '\\b'): RegExp {
 
 export type PhraseList = Pick<RegExp, 'test'>
 
+const MANY_TESTS = 2000
+
 /**
  * The same for a long list, and for text in lower case. Compiling costs far more than matching, so a phrase is
- * compiled only once some text has its fixed words.
+ * compiled only once some text has its fixed words, until so many texts have come that the whole list is worth it.
  */
 export function phraseList(phrases: string): PhraseList {
   let entries: { fixed: string[]; phrase: string; pattern?: RegExp }[] | undefined
+  let whole: RegExp | undefined
+  let tests = 0
   return {
     test(text): boolean {
+      if (++tests > MANY_TESTS) whole ??= anyPhrase(phrases)
+      if (whole) return whole.test(text)
       entries ??= split(phrases).map((phrase) => ({ phrase, fixed: fixedWordsOf(phrase) }))
       return entries.some((entry) => {
         if (!entry.fixed.some((words) => text.includes(words))) return false
