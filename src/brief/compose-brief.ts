@@ -17,7 +17,7 @@ import { passagesBySeq } from '../store/memory/read-passages'
 import type { Scope } from '../store/memory/scope'
 import { printable } from '../text/printable'
 import { byDate, factsOfKind, isOnClaimedTopic } from './brief-facts'
-import { fit } from './fit-budget'
+import { layOut } from './lay-out'
 import type { Listing } from './listing'
 import { listing } from './listing'
 import type { Recap } from './recap'
@@ -29,7 +29,6 @@ import {
   teammatesSection,
   toBriefClaim,
   USUAL_BUDGET,
-  usualBudgetWith,
 } from './sections'
 import type { SessionSummary } from './session-summary'
 import { summarise } from './session-summary'
@@ -153,18 +152,9 @@ function compose(
   const instructions = instructionSections(scopesOf(view), team)
   const quotes = stopped.length > 0 ? ' Below are quotations, with ids that `read` opens.' : ''
   const opening = `knos remembers ${printable(repo.name)}: search it before guessing, and claim work before editing.${workspace ? ` ${workspace}` : ''}${quotes}${isBehind ? BEHIND : ''}`
-  const { text, taken, leftOut } = fit(
-    [
-      ...instructions,
-      { name: 'the opening', title: '', line: (at) => [opening][at], pace: 1 },
-      ...Object.values(parts),
-    ],
-    Math.min(ceiling, budget ?? usualBudgetWith(instructions)),
-  )
-  const shown = <Item>(part: Listing<Item>): Item[] => part.items(taken.get(part) ?? 0)
+  const { shown, ...laidOut } = layOut({ instructions, opening, parts, budget, ceiling })
   return {
-    text,
-    instructions: [...new Set(instructions.filter((each) => taken.get(each)).map(({ scope }) => scope))],
+    ...laidOut,
     stopped: shown(parts.stopped).flatMap(({ quotes }) =>
       quotes ? [toAnswer(scope, quotes, bestWindow(quotes.text, new Map()))] : [],
     ),
@@ -179,8 +169,6 @@ function compose(
     decisions: shown(parts.decisions),
     orders: shown(parts.orders),
     teammates: shown(parts.teammates),
-    truncated: leftOut.length > 0,
-    leftOut,
   }
 }
 

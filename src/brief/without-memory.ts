@@ -4,17 +4,10 @@ import type { Answer } from '../reply'
 import type { Scope } from '../store/memory/scope'
 import { oneLine } from '../text/phrases'
 import type { Brief } from './compose-brief'
-import { fit } from './fit-budget'
+import { layOut } from './lay-out'
 import type { Listing } from './listing'
 import { listing } from './listing'
-import {
-  claimListing,
-  factListing,
-  instructionSections,
-  teammatesSection,
-  toBriefClaim,
-  usualBudgetWith,
-} from './sections'
+import { claimListing, factListing, instructionSections, teammatesSection, toBriefClaim } from './sections'
 import type { TeamBrief } from './team-brief'
 
 const NO_REPO =
@@ -56,18 +49,9 @@ export function briefWithoutMemory({
     teammates: teammatesSection(joined),
   }
   const opening = hasRepo ? (team.teams.length > 0 ? NOT_READ : undefined) : NO_REPO
-  const { text, taken, leftOut } = fit(
-    [
-      ...instructions,
-      { name: 'the opening', title: '', line: (at) => [opening][at], pace: 1 },
-      ...Object.values(parts),
-    ],
-    Math.min(ceiling, budget ?? usualBudgetWith(instructions)),
-  )
-  const shown = <Item>(part: Listing<Item>): Item[] => part.items(taken.get(part) ?? 0)
+  const { shown, ...laidOut } = layOut({ instructions, opening, parts, budget, ceiling })
   return {
-    text,
-    instructions: [...new Set(instructions.filter((each) => taken.get(each)).map(({ scope }) => scope))],
+    ...laidOut,
     stopped: [],
     uncommitted: [],
     unfinished: [],
@@ -80,7 +64,5 @@ export function briefWithoutMemory({
     decisions: shown(parts.decisions),
     orders: [],
     teammates: shown(parts.teammates),
-    truncated: leftOut.length > 0,
-    leftOut,
   }
 }
