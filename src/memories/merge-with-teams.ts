@@ -14,11 +14,14 @@ export function mergeWithTeams<Result extends Reply>(
 ): Result | Reply {
   if (teams.length === 0) return local
   const answered = teams.filter(({ status }) => status === 'answered')
-  const lists = answered.map(({ answers }) => answers.map((answer) => (isKnown(answer) ? undefined : answer)))
+  const lists = answered.map(({ answers }) => answers)
   const answers =
     tool === 'search'
-      ? byRank(local.answers, lists, Number(extra?.limit))
-      : inOrder(local.answers, lists.flat())
+      ? byRank(local.answers, lists, isKnown, Number(extra?.limit))
+      : inOrder(
+          local.answers,
+          lists.flat().filter((answer) => !isKnown(answer)),
+        )
   const isFromTeam = answers.some(({ source }) => source.owner)
 
   const isTopic = (reply: Reply): boolean => (reply as Partial<Description>).thing?.kind === 'topic'
@@ -49,12 +52,21 @@ export function mergeWithTeams<Result extends Reply>(
  */
 function byRank(
   local: readonly Answer[],
-  teams: readonly (readonly (Answer | undefined)[])[],
+  teams: readonly (readonly Answer[])[],
+  isKnown: (answer: Answer) => boolean,
   limit: number,
 ): Answer[] {
-  const placed = [local, ...teams]
-    .flatMap((list) => list.map((answer, place) => ({ answer, place })))
-    .sort((a, b) => a.place - b.place)
+  // The local answer wins a tie, unless the hub has seen both and judged otherwise.
+  const beatsLocal = (list: readonly Answer[], place: number): boolean =>
+    list.slice(place + 1).some(({ source }) => source.ref === local[place]?.source.ref)
+  const theirs = teams.flatMap((list) =>
+    list.flatMap((answer, place) =>
+      isKnown(answer) ? [] : { answer, place: beatsLocal(list, place) ? place - 0.5 : place },
+    ),
+  )
+  const placed = [...local.map((answer, place) => ({ answer, place })), ...theirs].sort(
+    (a, b) => a.place - b.place,
+  )
   const all = inOrder(
     [],
     placed.map(({ answer }) => answer),
@@ -68,11 +80,11 @@ function byRank(
 /** Returns each answer once, a local one as it was found here, and each correction ahead of the fact that it disputes. */
 function inOrder(
   first: readonly Answer[],
-  rest: readonly (Answer | undefined)[],
+  rest: readonly Answer[],
   local: readonly Answer[] = first,
 ): Answer[] {
   const byId = new Map<string, Answer>()
-  for (const answer of [...first, ...rest].filter((each) => each !== undefined)) {
+  for (const answer of [...first, ...rest]) {
     const copies = [byId.get(answer.id), answer]
     const conflictsWith = [...new Set(copies.flatMap((copy) => copy?.conflictsWith ?? []))]
     const disputedBy = copies.find((copy) => copy?.disputedBy)?.disputedBy

@@ -51,6 +51,18 @@ describe("what a team's members get from its hub", () => {
     expect(answers.map(({ source }) => [source.ref, source.owner])).to.eql([['docs/guide.md:1', undefined]])
   })
 
+  it("puts a teammate's fact ahead of a local answer that the hub ranked below it", async () => {
+    const question = 'which weekday is the ledger closed monthly'
+    const { id, inTeam } = await tell(ann, 'The ledger is closed monthly, on the last weekday')
+    const { answers } = await ask(bob.agent, { question })
+    await forget(ann.owner, { id })
+    await sync(ann.owner)
+    expect(answers.map((each) => (each.source.owner ? each.id : each.source.ref))).to.eql([
+      inTeam,
+      'docs/guide.md:1',
+    ])
+  })
+
   it("gives a commit that only a teammate has, and one's own fact once", async () => {
     const sha = ann.repo.commit('Cache the hazelnut prices', { 'lib/cache.js': 'exports.prices = {}\n' })
     await sync(ann.owner)
