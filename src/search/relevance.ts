@@ -1,3 +1,4 @@
+import type { SourceKind } from '../reply'
 import { type Found, totalShare } from './find'
 
 /** Between these sizes, a memory goes from lacking many everyday words to lacking almost none. */
@@ -15,20 +16,12 @@ const SEVERAL_WORDS = 3
 export function isAnswerable({ candidates, known, unknown, size }: Found): boolean {
   const together = Math.max(0, ...candidates.map(({ covered }) => covered))
   const missing = totalShare(unknown) + unknown.filter(({ isName }) => isName).length * NAME_SURCHARGE
-  // A fact is one short sentence, so it often lacks a plain word of a question that it answers.
-  const isOnlyWording = missing <= 1 && known.length > 1 && known.some(({ isName }) => isName)
-  if (
-    isOnlyWording &&
-    candidates.some(({ kind, covered }) => kind === 'fact' && covered >= totalShare(known))
-  )
-    return true
-  // So does a turn, which must then have several words, and all the rest.
-  const isInOtherWords = missing <= 1 && totalShare(known) >= SEVERAL_WORDS
-  if (
-    isInOtherWords &&
-    candidates.some(({ kind, covered }) => kind === 'session' && covered >= totalShare(known))
-  )
-    return true
+  // A fact or a turn is short, so it often lacks one plain word of a question that it answers.
+  const hasTheRest = (kind: SourceKind): boolean =>
+    missing <= 1 && candidates.some((each) => each.kind === kind && each.covered >= totalShare(known))
+  const namesSomething = known.length > 1 && known.some(({ isName }) => isName)
+  if (namesSomething && hasTheRest('fact')) return true
+  if ((namesSomething || totalShare(known) >= SEVERAL_WORDS) && hasTheRest('session')) return true
   const breadth = breadthOf(size)
   const outweighing = OUTWEIGHING.small + (OUTWEIGHING.large - OUTWEIGHING.small) * breadth
   return (

@@ -58,6 +58,16 @@ describe('searching', () => {
       expect((await ask(owner, { question })).status, question).to.equal('nothing')
   })
 
+  it('finds a turn that has the name asked about, and all but one plain word, in a large memory', async () => {
+    const { repo, machine, owner } = scratchProject()
+    const chatter = Array.from({ length: 1500 }, (_, at) => ({ person: `Close ticket ${at}` }))
+    const beats = [{ person: 'Put the ETag cache in a WeakMap' }, ...chatter]
+    writeClaudeSession(machine.home, { directory: repo.root, beats })
+    await point(owner)
+    expect((await textsOf(owner, 'what holds the ETag cache?'))[0]).to.equal(beats[0].person)
+    expect(await textsOf(owner, 'what holds the Varnish cache?')).to.eql([])
+  })
+
   it('takes any text as a question, and quotes only what is stored', async () => {
     const fact = 'The queue OR the "worker" is NEAR( full*'
     const owner = await withFacts(fact)
