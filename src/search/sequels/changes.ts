@@ -76,6 +76,7 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
   const reply = dialogue.reply(said)
   // A number is seldom changed without another.
   const needsNumber = subject.quantities.length > 0 || asked.measures.length === 1
+  const isOnSameFile = (paths: Passage['paths']): boolean => paths.some((path) => said.paths.includes(path))
   const weightOf = ({ origin, paths }: Passage, read: readonly Passage[]): Weight => {
     const gists = read.map((turn) => gistOf(asked, turn))
     const text = gists.join('\n')
@@ -85,8 +86,7 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
       ABOUT.named * shareNamed(asked, subject, gists)
     const lacksNumber = needsNumber && numbersAsked(asked, text).length === 0
     const edit = origin === reworks[0] ? CHANGES.nextEdit : reworks.includes(origin) ? CHANGES.laterEdit : 0
-    const isElsewhere =
-      !renumbered && said.paths.length > 0 && !paths.some((path) => said.paths.includes(path))
+    const isElsewhere = !renumbered && said.paths.length > 0 && !isOnSameFile(paths)
     const changes =
       renumbered + (isElsewhere ? CHANGES.elsewhere : edit) + (origin === reply?.origin ? CHANGES.atOnce : 0)
     return lacksNumber ? { about: words / 2, changes: changes / 2 } : { about: words + renumbered, changes }
@@ -100,7 +100,7 @@ function weigh({ dialogue, asked }: Trail, subject: Subject, { turns, reworks }:
   const standsOut = ({ turn, about, changes }: (typeof later)[number]): boolean =>
     changes > 0 ||
     about >= NEEDED.again.about ||
-    turn.paths.some((path) => said.paths.includes(path)) ||
+    isOnSameFile(turn.paths) ||
     shareNamed(asked, subject, [gistOf(asked, turn)]) >= NAMES_THE_CHOICE
   return (isCrowded && !needsNumber ? later.filter(standsOut) : later)
     .slice(0, EXCHANGES_READ)
