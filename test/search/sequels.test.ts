@@ -322,6 +322,24 @@ describe('a decision that was reversed', () => {
     expect(await ask(agent, { question: STATUS })).to.eql(before)
   })
 
+  it('steps over a hidden turn on either side, and leaves no gap', async () => {
+    const hidden = 'Wait, test it with curl -u admin:Zq7-mole-41x localhost'
+    const [request, proposal, ...reply] = OVERRULED
+    const answers = async (turns: Beat[], reader: 'owner' | 'agent') => {
+      const project = scratchProject()
+      writeClaudeSession(project.machine.home, { directory: project.repo.root, beats: turns })
+      await point(project.owner)
+      const all = []
+      for (const question of [STATUS, 'Is there a deadline in the middleware?'])
+        all.push(everyAnswer((await ask(project[reader], { question })).answers).map(({ text }) => text))
+      return all
+    }
+    const person = { person: hidden }
+    const beats = [{ person: request }, person, { assistant: proposal }, person, ...toBeats(reply)]
+    expect((await answers(beats, 'owner')).flat()).to.include(hidden)
+    expect(await answers(beats, 'agent')).to.eql(await answers(toBeats(OVERRULED), 'agent'))
+  })
+
   it('reaches a model, a terminal and a teammate with the last word first', async () => {
     const { agent } = await withDays([OVERRULED, CHORE, ['503 was a mistake, go to 504.', 'Done.']])
     const reply = await ask(agent, { question: STATUS, limit: 1 })
